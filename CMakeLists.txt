@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(texflow VERSION 0.1.0 DESCRIPTION "Image filters on CUDA and OpenCL" LANGUAGES C CXX)
+
+option(TEXFLOW_CUDA "Build the CUDA backend if the CUDA Toolkit is found" ON)
+option(TEXFLOW_BUILD_APPS "Build the command, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(TEXFLOW_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TEXFLOW_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(runtime)
+add_subdirectory(filters)
+texflow_library(texflow OBJECTS texflow_runtime texflow_filters)
+
+# Parts that can be built or left out on their own.
+foreach(part runtime/io runtime/opencv)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()
+if(TEXFLOW_BUILD_APPS)
+  add_subdirectory(apps)
+endif()
+if(TEXFLOW_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

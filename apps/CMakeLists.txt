@@ -1,0 +1,5 @@
+foreach(app texflow bench examples)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${app}/CMakeLists.txt)
+    add_subdirectory(${app})
+  endif()
+endforeach()

@@ -1,0 +1,17 @@
+# What the core library needs. The other parts find their own dependencies.
+find_package(Threads REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_path(TEXFLOW_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# Only headers are needed: the driver and NVRTC are loaded at run time.
+set(TEXFLOW_HAS_CUDA OFF)
+if(TEXFLOW_CUDA)
+  find_package(CUDAToolkit 11.8 QUIET)
+  if(CUDAToolkit_FOUND)
+    set(TEXFLOW_HAS_CUDA ON)
+  else()
+    message(STATUS "texflow: no CUDA Toolkit 11.8 or later, so only the OpenCL backend is built")
+  endif()
+endif()

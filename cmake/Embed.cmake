@@ -1,0 +1,17 @@
+# Writes HEADER with the text of FILES. Run by texflow_embed.
+set(text "// Generated from ${FOLDER}.\n#pragma once\n#include <array>\n#include \"runtime/core/source.hpp\"\n")
+string(APPEND text "namespace texflow::embedded {\n")
+set(names "")
+foreach(file ${FILES})
+  cmake_path(GET file STEM stem)
+  string(MAKE_C_IDENTIFIER ${stem} name)
+  file(RELATIVE_PATH path ${ROOT} ${file})
+  file(READ ${file} content)
+  string(APPEND text "inline constexpr Source ${name}{\"${path}\", R\"embedded(${content})embedded\"};\n")
+  string(APPEND names "${name}, ")
+endforeach()
+string(MAKE_C_IDENTIFIER ${FOLDER} all)
+string(APPEND text "inline constexpr std::array ${all}{${names}};\n}\n")
+# Stems must be unique in the project; the inline namespace keeps two that are not from being merged by the linker.
+string(REPLACE "namespace texflow::embedded {" "namespace texflow::embedded::inline in_${all} {" text "${text}")
+file(WRITE ${HEADER} "${text}")

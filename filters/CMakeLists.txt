@@ -1,0 +1,28 @@
+# The one list of filter families. Each has a folder with include/texflow/<family>.hpp and defines
+# text::declare_<family>.
+set(families
+    linear
+    resize
+    bilateral
+    pointwise
+)
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+set(includes ${CMAKE_CURRENT_SOURCE_DIR}/include ${generated}/include)
+foreach(family ${families})
+  list(APPEND includes ${CMAKE_CURRENT_SOURCE_DIR}/${family}/include)
+  string(APPEND FAMILY_INCLUDES "#include <texflow/${family}.hpp>\n")
+  string(APPEND FAMILY_DECLARATIONS "void declare_${family}(std::vector<StageDeclaration>& stages);\n")
+  string(APPEND FAMILY_CALLS "    declare_${family}(stages);\n")
+endforeach()
+configure_file(texflow.hpp.in ${generated}/include/texflow/texflow.hpp @ONLY)
+configure_file(text/catalog.cpp.in ${generated}/catalog.cpp @ONLY)
+
+texflow_objects(texflow_filters INCLUDES ${includes})
+target_link_libraries(texflow_filters PUBLIC texflow_runtime)
+target_sources(texflow_filters PRIVATE ${generated}/catalog.cpp)
+foreach(folder common text ${families})
+  texflow_sources(texflow_filters ${folder})
+  texflow_embed(texflow_filters filters/${folder} *.cl)
+endforeach()
+texflow_embed(texflow_filters data/pipelines *.flow)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <texflow/graph.hpp>
+
+namespace texflow {
+
+/// `cv::bilateralFilter`, for every format: a round window, and one weight for all channels from the sum of their
+/// absolute differences.
+class TEXFLOW_API Bilateral : public Filter {
+ public:
+  struct Options {
+    int diameter = 0;      ///< 0 derives it from `sigma_space`.
+    Number sigma_color{};  ///< In the pixels' own units.
+    Number sigma_space{};  ///< In pixels. Either sigma at or below 1e-6 copies the image.
+    Border border = Border::reflect101;
+    Numbers border_value{};
+  };
+  explicit Bilateral(const Options& options);
+};
+
+/// `cv::ximgproc::jointBilateralFilter`. It takes the image, then a guide of the same size, from which the weights
+/// come; `sigma_color` is in the guide's units.
+class TEXFLOW_API JointBilateral : public Filter {
+ public:
+  using Options = Bilateral::Options;
+  explicit JointBilateral(const Options& options);
+};
+
+}  // namespace texflow

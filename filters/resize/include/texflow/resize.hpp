@@ -1,0 +1,29 @@
+#pragma once
+
+#include <texflow/graph.hpp>
+
+namespace texflow {
+
+/// Pillow's `Image.resize`, or `cv::resize`. Give one of `size`, `fit`, `cover`, `short_side` and `scale`.
+class TEXFLOW_API Resize : public Filter {
+ public:
+  enum class Method : std::uint8_t { nearest, linear, cubic, lanczos, area };
+  enum class Like : std::uint8_t {
+    pillow,  ///< Antialiases when shrinking. `area` is Pillow's BOX.
+    opencv,  ///< Kernels never widen, so only `area` antialiases.
+  };
+  struct Options {
+    Size size{};           ///< Exactly this.
+    Size fit{};            ///< The largest size within this that keeps the shape, rounded half up.
+    Size cover{};          ///< Exactly this, from the largest centred part of that shape.
+    int short_side = 0;    ///< The shorter side; the other is truncated, as in torchvision.
+    double scale = 0;      ///< A factor; sides round to nearest, ties to even.
+    double scale_y = 0;    ///< 0 takes `scale`.
+    bool enlarge = false;  ///< Whether `fit` may make an image larger.
+    Method method = Method::lanczos;
+    Like like = Like::pillow;
+  };
+  explicit Resize(const Options& options);
+};
+
+}  // namespace texflow

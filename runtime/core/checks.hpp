@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "runtime/core/limits.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow {
+
+/// Throws unless an image can have this size. `what` names the image.
+inline void check_size(Size size, std::string_view what) {
+  if (size.width < 1 || size.height < 1) {
+    fail(ErrorKind::invalid_argument, "{}: the size must be at least 1x1, not {}", what, to_string(size));
+  }
+  if (size.width > limits::side || size.height > limits::side) {
+    fail(ErrorKind::limit, "{}: {} is beyond the limit of {} pixels a side", what, to_string(size), limits::side);
+  }
+}
+
+}  // namespace texflow

@@ -1,0 +1,37 @@
+#include <cstring>
+#include <new>
+#include <texflow/image.hpp>
+
+#include "runtime/core/checks.hpp"
+
+namespace texflow {
+
+Image::Image(Size size, Format format) : size_(size), format_(format) {
+  check_size(size, "image");
+  auto* pixels = new (std::nothrow) std::byte[byte_count()];
+  if (pixels == nullptr) {
+    fail(ErrorKind::out_of_memory, "image: no host memory for {} {} ({} bytes)", to_string(size), to_string(format),
+         byte_count());
+  }
+  pixels_.reset(pixels, [](const std::byte* owned) { delete[] owned; });
+}
+
+Image::Image(Size size, Format format, std::shared_ptr<std::byte> pixels)
+    : size_(size), format_(format), pixels_(std::move(pixels)) {
+  check_size(size, "image");
+  require(pixels_ != nullptr, "image: the pixels are null");
+}
+
+Image Image::clone() const {
+  if (empty()) return {};
+  Image copy(size_, format_);
+  std::memcpy(copy.data(), data(), byte_count());
+  return copy;
+}
+
+View Image::view() const {
+  require(!empty(), "image: it is empty");
+  return View::host(pixels_.get(), size_, format_);
+}
+
+}  // namespace texflow

@@ -1,0 +1,33 @@
+// How the library reports: by exception or by log message.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <texflow/error.hpp>
+#include <texflow/log.hpp>
+#include <texflow/types.hpp>
+
+namespace texflow {
+
+void log(LogLevel level, std::string_view message);
+
+template <class... Args>
+[[noreturn]] void fail(ErrorKind kind, fmt::format_string<Args...> format, Args&&... args) {
+  throw Error(kind, fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// Throws an `invalid_argument` error unless the condition holds.
+template <class... Args>
+void require(bool condition, fmt::format_string<Args...> format, Args&&... args) {
+  if (!condition) fail(ErrorKind::invalid_argument, format, std::forward<Args>(args)...);
+}
+
+template <class... Args>
+void warn(fmt::format_string<Args...> format, Args&&... args) {
+  log(LogLevel::warning, fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// `640x480`.
+std::string to_string(Size size);
+
+}  // namespace texflow

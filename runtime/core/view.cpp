@@ -1,0 +1,126 @@
+#include <atomic>
+#include <texflow/view.hpp>
+
+#include "runtime/core/checks.hpp"
+#include "runtime/core/numbers.hpp"
+
+namespace texflow {
+namespace {
+
+bool is_tiled(Memory memory) { return memory == Memory::cuda_array || memory == Memory::opencl_image; }
+
+void check_whole_samples(std::size_t bytes, Format format, std::string_view what) {
+  const int sample = sample_bytes(depth_of(format));
+  require(bytes % sample == 0, "view: the {} must be a multiple of {} bytes for {}", what, sample, to_string(format));
+}
+
+}  // namespace
+
+View::View(Memory memory, const void* handle, Size size, Format format, std::size_t pitch, bool writable)
+    : memory_(memory),
+      format_(format),
+      writable_(writable),
+      size_(size),
+      handle_(const_cast<void*>(handle)),
+      pitch_(pitch == 0 ? row_bytes(size, format) : pitch) {
+  require(handle != nullptr, "view: the memory is null");
+  require(format <= Format::f32x4, "view: {} is no pixel format", static_cast<int>(format));
+  check_size(size, "view");
+  require(pitch_ >= row_bytes(size, format), "view: a pitch of {} bytes is less than a row of {}", pitch_,
+          row_bytes(size, format));
+  check_whole_samples(pitch_, format, "pitch");
+  if (memory == Memory::host || memory == Memory::cuda_pointer) {
+    check_whole_samples(reinterpret_cast<std::uintptr_t>(handle), format, "address");
+  }
+}
+
+View View::host(void* pixels, Size size, Format format, std::size_t pitch) {
+  return {Memory::host, pixels, size, format, pitch, true};
+}
+
+View View::host(const void* pixels, Size size, Format format, std::size_t pitch) {
+  return {Memory::host, pixels, size, format, pitch, false};
+}
+
+View View::cuda(void* pixels, Size size, Format format, std::size_t pitch) {
+  return {Memory::cuda_pointer, pixels, size, format, pitch, true};
+}
+
+View View::cuda(const void* pixels, Size size, Format format, std::size_t pitch) {
+  return {Memory::cuda_pointer, pixels, size, format, pitch, false};
+}
+
+View View::cuda_array(CUarray_st* array, Size size, Format format) {
+  static std::atomic<std::uint64_t> last_identity = 0;
+  View view(Memory::cuda_array, array, size, format, 0, true);
+  view.identity_ = ++last_identity;
+  return view;
+}
+
+View View::cuda_array(cudaArray* array, Size size, Format format) {
+  return cuda_array(reinterpret_cast<CUarray_st*>(array), size, format);
+}
+
+View View::opencl_buffer(_cl_mem* buffer, Size size, Format format, std::size_t pitch, std::size_t offset) {
+  check_whole_samples(offset, format, "offset");
+  View view(Memory::opencl_buffer, buffer, size, format, pitch, true);
+  view.offset_ = offset;
+  return view;
+}
+
+View View::opencl_image(_cl_mem* image, Size size, Format format) {
+  return {Memory::opencl_image, image, size, format, 0, true};
+}
+
+View View::roi(Rect part) const {
+  check_size({part.width, part.height}, "view: roi");
+  require(part.x >= 0 && part.y >= 0 && part.x <= size_.width - part.width && part.y <= size_.height - part.height,
+          "view: the roi {}x{} at {},{} is not inside {}", part.width, part.height, part.x, part.y, to_string(size_));
+  View view = *this;
+  view.size_ = {part.width, part.height};
+  view.margin_ = {};
+  if (is_tiled(memory_)) {
+    view.origin_ = {origin_.x + part.x, origin_.y + part.y};
+  } else {
+    const std::size_t step = plane_pitch_ != 0 ? sample_bytes(depth_of(format_)) : pixel_bytes(format_);
+    view.offset_ += pitch_ * part.y + step * part.x;
+  }
+  return view;
+}
+
+View View::with_margin(Margin margin) const {
+  for (const int side : {margin.left, margin.top, margin.right, margin.bottom}) {
+    require(side >= 0 && side <= limits::side, "view: a margin is 0 to {} pixels, not {}", limits::side, side);
+  }
+  const Size whole{size_.width + margin.left + margin.right, size_.height + margin.top + margin.bottom};
+  check_size(whole, "view with its margin");
+  const std::size_t step = plane_pitch_ != 0 ? sample_bytes(depth_of(format_)) : pixel_bytes(format_);
+  if (is_tiled(memory_)) {
+    require(margin.left <= origin_.x && margin.top <= origin_.y, "view: the margin starts before the image does");
+  } else {
+    require(step * whole.width <= pitch_, "view: a row with its margin is longer than the pitch of {} bytes", pitch_);
+    require(memory_ != Memory::opencl_buffer || pitch_ * margin.top + step * margin.left <= offset_,
+            "view: the margin starts before the buffer does");
+  }
+  View view = *this;
+  view.margin_ = margin;
+  return view;
+}
+
+View View::planar(std::size_t pitch, std::size_t plane_pitch) const {
+  require(!is_tiled(memory_), "view: arrays and images cannot be planar");
+  const std::size_t row = row_bytes(size_, make_format(depth_of(format_), 1));
+  View view = *this;
+  view.margin_ = {};
+  view.pitch_ = pitch == 0 ? row : pitch;
+  view.plane_pitch_ = plane_pitch == 0 ? view.pitch_ * size_.height : plane_pitch;
+  require(view.pitch_ >= row, "view: a pitch of {} bytes is less than a plane's row of {}", view.pitch_, row);
+  require(view.plane_pitch_ >= view.pitch_ * (size_.height - 1) + row, "view: planes {} bytes apart would overlap",
+          view.plane_pitch_);
+  check_whole_samples(view.pitch_, format_, "pitch");
+  check_whole_samples(view.plane_pitch_, format_, "plane pitch");
+  if (channels_of(format_) == 1) view.plane_pitch_ = 0;
+  return view;
+}
+
+}  // namespace texflow

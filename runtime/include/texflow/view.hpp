@@ -1,0 +1,75 @@
+#pragma once
+
+#include <texflow/types.hpp>
+
+// The handle types of CUDA and OpenCL, declared as their own headers do, so that none is needed here.
+struct CUarray_st;
+struct cudaArray;
+struct _cl_mem;  // NOLINT(bugprone-reserved-identifier)
+
+namespace texflow {
+
+enum class Memory : std::uint8_t { host, cuda_pointer, cuda_array, opencl_buffer, opencl_image };
+
+/// Pixels that someone else owns and keeps alive until the work on them is done. Cheap to copy.
+/// A pitch is the bytes from one row to the next; 0 means packed rows. Addresses and pitches are multiples of the
+/// sample size.
+class TEXFLOW_API View {
+ public:
+  /// The `const` forms make views that are refused as outputs.
+  static View host(void* pixels, Size size, Format format, std::size_t pitch = 0);
+  static View host(const void* pixels, Size size, Format format, std::size_t pitch = 0);
+  static View cuda(void* pixels, Size size, Format format, std::size_t pitch = 0);
+  static View cuda(const void* pixels, Size size, Format format, std::size_t pitch = 0);
+
+  /// An output needs the surface load/store flag. Three-channel pixels lie in a one-channel array three times as
+  /// wide. Runners keep texture objects for this view and its copies: reuse it, and make a new one for a new array.
+  static View cuda_array(CUarray_st* array, Size size, Format format);
+  static View cuda_array(cudaArray* array, Size size, Format format);
+
+  static View opencl_buffer(_cl_mem* buffer, Size size, Format format, std::size_t pitch = 0, std::size_t offset = 0);
+  /// A 2D image of order R, RG or RGBA, integer or normalised. Three channels lie as in `cuda_array`.
+  static View opencl_image(_cl_mem* image, Size size, Format format);
+
+  /// A part of this view, as an image of its own: filters read nothing outside it.
+  [[nodiscard]] View roi(Rect part) const;
+  /// Declares real pixels around the view. Convolutions and other stencils that take the view directly read them,
+  /// and extrapolate only beyond them, as OpenCV does on a ROI.
+  [[nodiscard]] View with_margin(Margin margin) const;
+  /// The same memory with one plane for each channel, as in a CHW tensor. `pitch` is a plane's row pitch and
+  /// `plane_pitch` the bytes between planes; 0 means packed. Not for arrays and images.
+  [[nodiscard]] View planar(std::size_t pitch = 0, std::size_t plane_pitch = 0) const;
+
+  [[nodiscard]] Memory memory() const { return memory_; }
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] Format format() const { return format_; }
+  [[nodiscard]] std::size_t pitch() const { return pitch_; }
+  /// 0 where the channels are interleaved.
+  [[nodiscard]] std::size_t plane_pitch() const { return plane_pitch_; }
+  [[nodiscard]] Margin margin() const { return margin_; }
+  [[nodiscard]] bool writable() const { return writable_; }
+  /// The pointer, array, buffer or image that the view was made from.
+  [[nodiscard]] void* handle() const { return handle_; }
+  /// Bytes from `handle()` to the first pixel, in linear memory.
+  [[nodiscard]] std::size_t offset() const { return offset_; }
+  /// The first pixel's place in an array or image.
+  [[nodiscard]] Point origin() const { return origin_; }
+
+ private:
+  friend struct Internals;
+  View(Memory memory, const void* handle, Size size, Format format, std::size_t pitch, bool writable);
+
+  Memory memory_;
+  Format format_;
+  bool writable_;
+  Size size_;
+  void* handle_;
+  std::size_t pitch_;
+  std::size_t plane_pitch_ = 0;
+  std::size_t offset_ = 0;
+  Point origin_;
+  Margin margin_;
+  std::uint64_t identity_ = 0;  // Tells apart arrays that were given the same handle in turn.
+};
+
+}  // namespace texflow
