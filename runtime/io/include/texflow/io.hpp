@@ -1,0 +1,30 @@
+// Image files. Link `texflow::io`. Any thread may call these functions.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <texflow/image.hpp>
+
+namespace texflow {
+
+struct LoadOptions {
+  /// A larger image is refused before its pixels are allocated.
+  std::uint64_t max_pixels = 1'000'000'000;
+  /// Converts from the file's ICC profile, since an `Image` carries none. Off, the samples are the file's own.
+  bool srgb = true;
+};
+
+struct SaveOptions {
+  int quality = 90;       ///< 1 to 100, for JPEG and lossy WebP.
+  bool lossless = false;  ///< For WebP. PNG and TIFF always are; JPEG refuses it.
+};
+
+/// Reads the first frame of a file, whose format is told by its content, upright. The channels are grey, grey and
+/// alpha, RGB or RGBA; alpha is not premultiplied. The depth is `u8`, `u16` or `f32`. A damaged file throws.
+TEXFLOW_API Image load(const std::filesystem::path& path, const LoadOptions& options = {});
+
+/// Writes JPEG, PNG, TIFF or WebP, as the extension says, whole or not at all, replacing any file there. The image is
+/// reduced to what the format holds: for JPEG, 8 bits, flattened onto white.
+TEXFLOW_API void save(const std::filesystem::path& path, const Image& image, const SaveOptions& options = {});
+
+}  // namespace texflow

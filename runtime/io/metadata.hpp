@@ -1,0 +1,27 @@
+// What a file says about its pixels, carried from an input to an output.
+#pragma once
+
+#include <string>
+#include <texflow/types.hpp>
+
+#include "runtime/io/bytes.hpp"
+
+namespace texflow::io {
+
+/// Each part is empty if absent. To strip everything, use `Metadata{}`.
+struct Metadata {
+  Bytes icc;
+  Bytes exif;  ///< A TIFF structure, without JPEG's `Exif\0\0`.
+  std::string xmp;
+};
+
+/// Removes where the picture was taken, from EXIF and XMP. What cannot be parsed is removed whole.
+void strip_location(Metadata& metadata);
+
+/// Resets the orientation in EXIF and XMP, and drops their thumbnails. Returns what it was: 1 to 8, as in EXIF.
+int take_orientation(Metadata& metadata);
+
+/// Corrects the dimensions that EXIF and XMP state. `encode` does this itself.
+void set_dimensions(Metadata& metadata, Size size);
+
+}  // namespace texflow::io

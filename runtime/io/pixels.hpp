@@ -1,0 +1,27 @@
+// Host work on decoded pixels.
+#pragma once
+
+#include <array>
+#include <texflow/image.hpp>
+
+#include "runtime/io/metadata.hpp"
+
+namespace texflow::io {
+
+/// The size after `orient`.
+constexpr Size oriented(Size size, int orientation) { return orientation >= 5 ? Size{size.height, size.width} : size; }
+/// Turns upright an image stored with this EXIF orientation. For 1 it shares the pixels.
+Image orient(const Image& stored, int orientation);
+
+/// Converts the pixels in place from `metadata.icc` and drops the profile. Costs nothing if there is none, or it is
+/// sRGB. Throws if the profile is damaged.
+void convert_to_srgb(Image& image, Metadata& metadata);
+
+/// Red, green and blue.
+using Colour = std::array<std::uint8_t, 3>;
+
+/// The image in another format: white stays white, grey becomes RGB, and alpha is flattened onto `background`. Colour
+/// never becomes grey. Shares the pixels if nothing changes.
+Image adapt(const Image& image, Format format, Colour background);
+
+}  // namespace texflow::io
