@@ -31,7 +31,7 @@ struct KeyDeclaration {
   std::string syntax;         ///< Such as `WxH` or `nearest|linear`.
   std::string default_value;  ///< Empty where the help says it.
   std::string help;
-  std::vector<std::string> choices;
+  Units units;
   /// Stores the value in the options, or throws the reason.
   std::function<void(std::any& options, std::string_view value, const ValueContext&)> assign;
 };
@@ -81,7 +81,7 @@ class Declare {
       std::any_cast<Options&>(options).*field = Value<Field>::parse(value, context);
     };
     stage_.keys.push_back({std::move(name), Value<Field>::syntax(), Value<Field>::show(defaults().*field),
-                           std::move(help), choices_of<Field>(), assign});
+                           std::move(help), units, assign});
     return *this;
   }
 

@@ -15,6 +15,7 @@ namespace texflow::text {
 struct ValueContext {
   double unit = 1;  ///< Multiplies real numbers: what 1 on text's 0-255 scale is at the image's depth.
   std::filesystem::path directory;
+  std::vector<std::filesystem::path>* files = nullptr;  ///< If set, collects the paths that values name.
 };
 
 /// Specialise for an enum, with its enumerators' names in order, separated by `|`.
@@ -53,11 +54,5 @@ template <class Type>
 struct Value<std::optional<Type>> : Value<Type> {
   static std::string show(const std::optional<Type>& value) { return value ? Value<Type>::show(*value) : ""; }
 };
-
-template <class Type>
-std::vector<std::string> choices_of() {
-  if constexpr (std::is_enum_v<Type>) return split_choices(enum_names<Type>);
-  return {};
-}
 
 }  // namespace texflow::text

@@ -1,0 +1,241 @@
+#include "filters/text/script.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "data/pipelines/embedded.hpp"
+#include "filters/text/words.hpp"
+#include "runtime/core/files.hpp"
+#include "runtime/core/limits.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow::text {
+namespace {
+
+constexpr std::size_t deepest_include = 32;
+
+// Lets `output` declare its keys as a filter does.
+struct OutputStatement : Filter {
+  explicit OutputStatement(const FileOptions& /*options*/) {}
+};
+
+template <class Items>
+std::vector<std::string> names_in(const Items& items) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const auto& item : items) names.push_back(item.name);
+  return names;
+}
+
+template <class Item>
+const Item* find_by_name(const std::vector<Item>& items, std::string_view name) {
+  const auto found = std::ranges::find(items, name, &Item::name);
+  return found == items.end() ? nullptr : &*found;
+}
+
+// Runs `action`, and points any error from it at the word.
+template <class Action>
+auto blaming(const Document& document, const Word& word, std::string_view subject, Action action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    fail_at(document, word, fmt::format("{}{}{}", subject, subject.empty() ? "" : ": ", error.what()), error.kind());
+  }
+}
+
+void assign_settings(const ScriptStage& stage, std::any& options, const ValueContext& context) {
+  const StageDeclaration& declaration = *stage.declaration;
+  for (const Setting& setting : stage.statement.settings) {
+    const KeyDeclaration* key = find_by_name(declaration.keys, setting.key.text);
+    if (key == nullptr && !declaration.other_key) {
+      auto names = names_in(declaration.keys);
+      if (&declaration != &output_declaration()) names.emplace_back("times");
+      fail_at(*stage.document, setting.key,
+              fmt::format("{} has no key {}; {}", declaration.name, in_quotes(setting.key.text),
+                          suggest(setting.key.text, names)));
+    }
+    blaming(*stage.document, setting.value, key != nullptr ? key->name : "", [&] {
+      if (key != nullptr) return key->assign(options, setting.value.text, context);
+      // A user's own names keep their letter case.
+      const auto name = std::string_view(stage.document->text).substr(setting.key.offset, setting.key.length);
+      declaration.other_key(options, name, setting.value.text);
+    });
+  }
+}
+
+class ScriptReader {
+ public:
+  Script script;
+
+  void read(Document text) {  // NOLINT(misc-no-recursion): bounded by deepest_include
+    bytes_ += text.text.size();
+    if (bytes_ > limits::text_bytes) {
+      fail(ErrorKind::limit, "the pipeline text is beyond the limit of {} bytes", limits::text_bytes);
+    }
+    const auto document = std::make_shared<const Document>(std::move(text));
+    for (Statement& statement : read_statements(*document)) {
+      if (statement.is_include) {
+        include(*document, statement.name);
+      } else {
+        add({nullptr, document, std::move(statement)});
+      }
+    }
+  }
+
+  [[nodiscard]] bool saw_anything() const { return !script.stages.empty() || saw_output_; }
+
+ private:
+  void count(const Document& document, const Word& word, int stages) {
+    stages_ += stages;
+    if (stages_ > limits::stages) {
+      fail_at(document, word, fmt::format("beyond the limit of {} stages, counting repeats", limits::stages),
+              ErrorKind::limit);
+    }
+  }
+
+  void include(const Document& document, const Word& name) {  // NOLINT(misc-no-recursion)
+    count(document, name, 1);
+    if (const auto* ready = find_by_name(ready_pipelines(), lower_case(name.text))) {
+      return read({'@' + ready->name, std::string(ready->text), {}});
+    }
+    const auto path = document.directory / name.text;
+    std::error_code error;
+    if (!std::filesystem::exists(path, error) && !error) {
+      const auto stem = std::filesystem::path(name.text).stem().string();
+      fail_at(document, name,
+              fmt::format("there is no file {}; for a ready pipeline, {}", in_quotes(path.string()),
+                          suggest(stem, names_in(ready_pipelines()))),
+              ErrorKind::file);
+    }
+    const auto is_same = [&](const auto& open) { return std::filesystem::equivalent(open, path, error); };
+    if (std::ranges::any_of(open_files_, is_same)) {
+      fail_at(document, name, fmt::format("{} includes itself", in_quotes(name.text)));
+    }
+    if (open_files_.size() == deepest_include) {
+      fail_at(document, name, fmt::format("beyond the limit of {} files within files", deepest_include),
+              ErrorKind::limit);
+    }
+    auto text = blaming(document, name, "", [&] { return read_file(path, limits::text_bytes); });
+    open_files_.push_back(path);
+    read({path.string(), std::move(text), path.parent_path()});
+    open_files_.pop_back();
+  }
+
+  void add(ScriptStage stage) {
+    const Document& document = *stage.document;
+    const Word& name = stage.statement.name;
+    std::set<std::string_view> keys;
+    for (const Setting& setting : stage.statement.settings) {
+      if (!keys.insert(setting.key.text).second) {
+        fail_at(document, setting.key, fmt::format("{} is given twice", in_quotes(setting.key.text)));
+      }
+    }
+    if (name.text == output_declaration().name) {
+      stage.declaration = &output_declaration();
+      std::any options = script.file_options;
+      assign_settings(stage, options, {});
+      script.file_options = std::any_cast<FileOptions>(options);
+      saw_output_ = true;
+      return;
+    }
+    stage.declaration = find_by_name(catalog(), name.text);
+    if (stage.declaration == nullptr) {
+      auto names = names_in(catalog());
+      names.push_back(output_declaration().name);
+      fail_at(document, name,
+              find_by_name(ready_pipelines(), name.text) != nullptr
+                  ? fmt::format("a ready pipeline is written @{}", name.text)
+                  : fmt::format("there is no stage {}; {}", in_quotes(name.text), suggest(name.text, names)));
+    }
+    take_times(stage);
+    count(document, name, stage.times);
+    const std::any options = stage_options(stage, 1, &script.files);
+    blaming(document, name, "", [&] { return stage.declaration->make(options); });
+    script.stages.push_back(std::move(stage));
+  }
+
+  static void take_times(ScriptStage& stage) {
+    auto& settings = stage.statement.settings;
+    const auto times = std::ranges::find_if(settings, [](const Setting& one) { return one.key.text == "times"; });
+    if (times == settings.end()) return;
+    blaming(*stage.document, times->value, "times", [&] {
+      stage.times = Value<int>::parse(times->value.text, {});
+      require(stage.times >= 1, "it must be at least 1, not {}", stage.times);
+    });
+    settings.erase(times);
+  }
+
+  std::vector<std::filesystem::path> open_files_;
+  std::size_t bytes_ = 0;
+  std::int64_t stages_ = 0;
+  bool saw_output_ = false;
+};
+
+std::string value_as_text(std::string_view value) {
+  if (!value.empty() && value.find_first_of(" \t|\"#=") == std::string_view::npos) return std::string(value);
+  std::string text = "\"";
+  for (const char c : value) {
+    if (c == '"' || c == '\\') text += '\\';
+    text += c;
+  }
+  return text + '"';
+}
+
+}  // namespace
+
+Script read_script(std::string_view text, const std::filesystem::path& directory) {
+  ScriptReader reader;
+  reader.read({"pipeline", std::string(text.substr(0, limits::text_bytes + 1)), directory});
+  require(reader.saw_anything(), "the pipeline has no stage");
+  return std::move(reader.script);
+}
+
+std::any stage_options(const ScriptStage& stage, double unit, std::vector<std::filesystem::path>* files) {
+  const ValueContext context{unit, stage.document->directory, files};
+  std::any options = stage.declaration->defaults;
+  for (const KeyDeclaration& key : stage.declaration->keys) {
+    if (key.units != Units::plain && !key.default_value.empty()) key.assign(options, key.default_value, context);
+  }
+  assign_settings(stage, options, context);
+  return options;
+}
+
+std::string to_text(const Script& script) {
+  std::string text;
+  for (const ScriptStage& stage : script.stages) {
+    text += (text.empty() ? "" : " | ") + stage.declaration->name;
+    for (const Setting& setting : stage.statement.settings) {
+      text += fmt::format(" {}={}", setting.key.text, value_as_text(setting.value.text));
+    }
+    if (stage.times > 1) text += fmt::format(" times={}", stage.times);
+  }
+  return text;
+}
+
+const StageDeclaration& output_declaration() {
+  static const auto declarations = [] {
+    std::vector<StageDeclaration> one;
+    Declare<OutputStatement, FileOptions>(one, "output", Role::colour,
+                                          "Tells the command how to write files. It adds no stage, and "
+                                          "parse_pipeline ignores it.")
+        .key("strip", &FileOptions::strip, "The metadata to leave out. --strip overrides it.")
+        .key("srgb", &FileOptions::srgb, "Converts colours from the file's profile to sRGB.")
+        .example("output strip=location srgb=true");
+    return one;
+  }();
+  return declarations.front();
+}
+
+const std::vector<ReadyPipeline>& ready_pipelines() {
+  static const auto all = [] {
+    std::vector<ReadyPipeline> pipelines;
+    for (const Source& source : embedded::data_pipelines) {
+      const auto summary = trimmed(source.text.substr(1, source.text.find('\n') - 1));
+      pipelines.push_back({std::filesystem::path(source.path).stem().string(), std::string(summary), source.text});
+    }
+    return pipelines;
+  }();
+  return all;
+}
+
+}  // namespace texflow::text

@@ -1,0 +1,81 @@
+// Turns a script into a filter. Units, alpha and linear light are settled stage by stage, from the node that each
+// one meets.
+#include <algorithm>
+#include <texflow/pointwise.hpp>
+#include <texflow/text.hpp>
+
+#include "filters/text/script.hpp"
+#include "runtime/core/numbers.hpp"
+
+namespace texflow {
+namespace text {
+namespace {
+
+bool mixes_pixels(const ScriptStage& stage) {
+  return stage.declaration->role == Role::spatial || stage.declaration->role == Role::resampling;
+}
+
+// A stage that picks its result's depth makes data, such as a gradient, and not light.
+bool works_on_light(const ScriptStage& stage) {
+  const auto sets_depth = [](const Setting& setting) { return setting.key.text == "to"; };
+  return mixes_pixels(stage) && std::ranges::none_of(stage.statement.settings, sets_depth);
+}
+
+Filter repeated_stage(const ScriptStage& stage, const std::any& options) {
+  const Filter filter = stage.declaration->make(options);
+  return stage.times == 1 ? filter : filter.times(stage.times);
+}
+
+Node apply_to_labels(const Script& script, Node node) {
+  for (const ScriptStage& stage : script.stages) {
+    const StageDeclaration& declaration = *stage.declaration;
+    if (declaration.role != Role::resampling && declaration.role != Role::placement) continue;
+    std::any options = stage_options(stage, 1);
+    // A colour for the border is no label.
+    for (const KeyDeclaration& key : declaration.keys) {
+      if (key.units == Units::pixel) key.assign(options, "0", {});
+    }
+    if (declaration.for_masks) declaration.for_masks(options);
+    node = node | repeated_stage(stage, options);
+  }
+  return node;
+}
+
+Node apply_to_picture(const Script& script, const Treatment& treatment, Node node) {
+  std::optional<Depth> encoded;  // Set while the node is in linear light.
+  const auto leave_linear = [&] {
+    if (encoded) node = node | ToSrgb({.to = encoded});
+    encoded.reset();
+  };
+  for (const ScriptStage& stage : script.stages) {
+    const Depth depth = depth_of(node.format());
+    if (!treatment.linear || !works_on_light(stage)) {
+      leave_linear();
+    } else if (depth == Depth::u8 || depth == Depth::u16) {
+      encoded = depth;
+      node = node | ToLinear();
+    }
+    const Filter filter = repeated_stage(stage, stage_options(stage, full_scale(depth_of(node.format())) / 255));
+    node = treatment.alpha && mixes_pixels(stage) ? node | Premultiplied(filter) : node | filter;
+  }
+  leave_linear();
+  return node;
+}
+
+}  // namespace
+
+Filter make_filter(Script script, const Treatment& treatment) {
+  return {"pipeline", 1,
+          [script = std::make_shared<const Script>(std::move(script)), treatment](const std::vector<Node>& inputs) {
+            return treatment.mask ? apply_to_labels(*script, inputs.front())
+                                  : apply_to_picture(*script, treatment, inputs.front());
+          }};
+}
+
+}  // namespace text
+
+Filter parse_pipeline(std::string_view text, const TextOptions& options) {
+  return text::make_filter(text::read_script(text, options.directory), {.alpha = options.alpha});
+}
+
+}  // namespace texflow

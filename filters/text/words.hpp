@@ -1,0 +1,24 @@
+// Small helpers for names that people type.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace texflow::text {
+
+/// ASCII only, whatever the locale.
+std::string lower_case(std::string_view text);
+
+std::string_view trimmed(std::string_view text);
+
+/// The trimmed parts between any of the separators. There is always at least one.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+/// In double quotes for a message: shortened, and on one line.
+std::string in_quotes(std::string_view text);
+
+/// `did you mean "sigma"?` if a name is close to `word`, and otherwise the whole list.
+std::string suggest(std::string_view word, const std::vector<std::string>& names);
+
+}  // namespace texflow::text
