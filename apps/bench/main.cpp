@@ -1,0 +1,103 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <thread>
+
+#include "apps/bench/report/formats.hpp"
+#include "apps/bench/suite.hpp"
+#include "runtime/core/files.hpp"
+
+namespace texflow::bench {
+namespace {
+
+void add_suite_options(CLI::App& command, Options& options, std::string& json_path) {
+  command.add_option("--device", options.device, "As `texflow devices` lists them");
+  command.add_option("--only", options.only, "Only the rows whose label holds this text; may be repeated");
+  command.add_option("--json", json_path, "Also write the results to this file");
+  const auto set_storage = [&options](const std::string& name) {
+    for (const Storage storage : {Storage::array, Storage::pitch, Storage::image, Storage::texel, Storage::buffer}) {
+      if (to_string(storage) == name) options.storage = storage;
+    }
+    if (!options.storage) throw CLI::ValidationError("--storage", name + " is not a storage");
+  };
+  command.add_option_function<std::string>("--storage", set_storage,
+                                           "Force array, pitch, image, texel or buffer; inputs start there");
+  command.add_option("--variant", options.variant, "Force this kernel variant");
+  command.add_flag("--tuned", options.tuned, "Add a column for the plan that tuning finds");
+  command.add_flag("--variants", options.variants, "Time every kernel variant of each row");
+  command.add_flag("--once", options.once, "Run texflow once on each row and time nothing, for a profiler");
+  command.add_flag("--list", options.list, "Print the rows' labels and run nothing");
+  command.add_option("--jobs", options.jobs, "Threads that build kernels and references")->check(CLI::Range(1, 1024));
+}
+
+int run_suite(const Suite& suite, const Options& options, const std::string& json_path) {
+  Report report{.suite = suite.name, .title = suite.title};
+  suite.run(options, report);
+  if (options.list || options.once) return 0;
+  if (report.rows.empty()) throw std::runtime_error("no row matches --only; --list shows the labels");
+  print_summary(report);
+  if (!json_path.empty()) replace_file(std::filesystem::absolute(json_path), to_json(report));
+  return failures(report) == 0 ? 0 : 1;
+}
+
+void write_charts(const std::vector<std::string>& json_paths, const std::filesystem::path& folder) {
+  constexpr std::size_t max_bytes = std::size_t{64} << 20;
+  for (const std::filesystem::path path : json_paths) {
+    const Report report = from_json(read_file(path, max_bytes), path.string());
+    for (const auto& [extension, text] : {std::pair{".md", to_markdown(report)}, {".svg", to_svg(report)}}) {
+      if (text.empty()) continue;
+      const auto target = folder / (path.stem().string() + extension);
+      replace_file(target, text);
+      fmt::print("{}\n", target.string());
+    }
+  }
+}
+
+int run_command_line(int argc, char** argv) {
+  CLI::App app("Times texflow beside its peers, and checks every result against OpenCV's on the CPU.", "texflow-bench");
+  app.require_subcommand(1);
+  app.footer(R"(Examples:
+  texflow-bench npp --json npp.json
+  texflow-bench npp --only "gaussian 15" --variants
+  ncu texflow-bench npp --only "bilateral 9 u8x3" --once
+  texflow-bench charts npp.json -o charts
+
+The exit status is 0 when every result was right, 1 when one was wrong or failed, and 2 for a wrong command.)");
+
+  int status = 0;
+  Options options{.jobs = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()))};
+  std::string json_path;
+  std::ranges::sort(suites(), {}, &Suite::name);
+  for (const Suite& suite : suites()) {
+    CLI::App* command = app.add_subcommand(suite.name, suite.title);
+    add_suite_options(*command, options, json_path);
+    command->callback([&] { status = run_suite(suite, options, json_path); });
+  }
+
+  std::vector<std::string> results;
+  std::string folder = ".";
+  CLI::App* charts = app.add_subcommand("charts", "Turn results into SVG charts and Markdown tables");
+  charts->add_option("results", results, "Files written by --json")->required();
+  charts->add_option("-o,--output", folder, "The folder to write into");
+  charts->callback([&] { write_charts(results, folder); });
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  return status;
+}
+
+}  // namespace
+}  // namespace texflow::bench
+
+int main(int argc, char** argv) {
+  try {
+    return texflow::bench::run_command_line(argc, argv);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "texflow-bench: {}\n", error.what());
+    return 1;
+  }
+}

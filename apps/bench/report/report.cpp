@@ -1,0 +1,77 @@
+#include "apps/bench/report/report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "apps/bench/report/formats.hpp"
+
+namespace texflow::bench {
+
+Timing Timing::of(std::vector<double> samples) {
+  std::ranges::sort(samples);
+  return {samples[samples.size() / 2], samples.front(), samples.back()};
+}
+
+const Measurement* Row::find(const std::string& column) const {
+  const auto found = std::ranges::find(measurements, column, &Measurement::column);
+  return found == measurements.end() ? nullptr : &*found;
+}
+
+std::optional<double> Ratio::of(const Row& row) const {
+  const Measurement* above = row.find(numerator);
+  const Measurement* below = row.find(denominator);
+  if (!above || !below || above->time.median <= 0 || below->time.median <= 0) return std::nullopt;
+  return above->time.median / below->time.median;
+}
+
+bool Ratio::counts(const Row& row) const {
+  const auto sound = [](const Measurement* side) { return side->error.empty() && side->caveat.empty(); };
+  return of(row) && sound(row.find(numerator)) && sound(row.find(denominator));
+}
+
+void Report::add(Row row) {
+  if (rows.empty()) print_heading(*this);
+  rows.push_back(std::move(row));
+  print_row(*this, rows.back());
+}
+
+int failures(const Report& report) {
+  int count = 0;
+  for (const Row& row : report.rows) {
+    for (const Measurement& measurement : row.measurements) count += measurement.error.empty() ? 0 : 1;
+  }
+  return count;
+}
+
+std::vector<std::string> notes(const Report& report) {
+  std::vector<std::string> distinct;
+  for (const Row& row : report.rows) {
+    if (!row.note.empty() && std::ranges::find(distinct, row.note) == distinct.end()) distinct.push_back(row.note);
+  }
+  return distinct;
+}
+
+std::vector<std::string> summary(const Report& report) {
+  std::vector<std::string> lines;
+  for (const Ratio& ratio : report.ratios) {
+    std::vector<std::pair<double, std::string>> values;
+    double log_sum = 0;
+    for (const Row& row : report.rows) {
+      if (!ratio.counts(row)) continue;
+      values.emplace_back(*ratio.of(row), row.label);
+      log_sum += std::log(values.back().first);
+    }
+    if (values.empty()) continue;
+    const auto [low, high] = std::ranges::minmax(values);
+    lines.push_back(
+        fmt::format("{}: geometric mean {:.2f} over {} of {} rows; lowest {:.2f} ({}), highest {:.2f} ({}).",
+                    ratio.name(), std::exp(log_sum / static_cast<double>(values.size())), values.size(),
+                    report.rows.size(), low.first, low.second, high.first, high.second));
+  }
+  if (const int count = failures(report)) lines.push_back(fmt::format("{} measurements failed or were wrong.", count));
+  return lines;
+}
+
+}  // namespace texflow::bench

@@ -1,0 +1,43 @@
+// A suite is one subcommand and one table. Each file in suites/ registers its own.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <texflow/types.hpp>
+#include <vector>
+
+#include "apps/bench/report/report.hpp"
+
+namespace texflow::bench {
+
+/// The flags that every suite takes.
+struct Options {
+  std::string device;             ///< Empty leaves the choice to the suite.
+  std::vector<std::string> only;  ///< A row runs if its label holds any of these.
+  std::optional<Storage> storage;
+  std::string variant;
+  bool tuned = false;
+  bool variants = false;
+  bool once = false;
+  bool list = false;
+  int jobs = 1;
+
+  [[nodiscard]] bool selects(const std::string& label) const;
+};
+
+struct Suite {
+  std::string name;
+  std::string title;
+  /// Fills in the report's heading, prints it, and adds the rows.
+  std::function<void(const Options&, Report&)> run;
+};
+
+std::vector<Suite>& suites();
+
+/// At namespace scope, adds a suite to the program.
+struct Registration {
+  explicit Registration(Suite suite) { suites().push_back(std::move(suite)); }
+};
+
+}  // namespace texflow::bench
