@@ -4,6 +4,7 @@ project(texflow VERSION 0.1.0 DESCRIPTION "Image filters on CUDA and OpenCL" LAN
 option(TEXFLOW_CUDA "Build the CUDA backend if the CUDA Toolkit is found" ON)
 option(TEXFLOW_BUILD_APPS "Build the command, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(TEXFLOW_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TEXFLOW_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TEXFLOW_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -15,6 +16,9 @@ endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+if(TEXFLOW_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 
 add_subdirectory(runtime)
 add_subdirectory(filters)
@@ -31,5 +35,9 @@ if(TEXFLOW_BUILD_APPS)
 endif()
 if(TEXFLOW_BUILD_TESTS)
   enable_testing()
+  # Optimising the tests further would take longer than it saves.
+  add_compile_options($<$<CONFIG:Release>:-O1>)
   add_subdirectory(tests)
+  # Catch2's implementation has to come before any other use of its header.
+  set_source_files_properties(tests/support/main.cpp DIRECTORY tests PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()

@@ -8,9 +8,10 @@ function(texflow_defaults target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
   # Host tables must round as OpenCV's and Pillow's do, so nothing is contracted into an FMA.
   # GCC 12's -Wrestrict and -Wmaybe-uninitialized fire inside the standard library (its bugs 105329 and 80635).
+  # Its -Wsubobject-linkage takes the sources of a unity build for headers.
   target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
                          -Wno-missing-field-initializers
-                         $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+                         $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized -Wno-subobject-linkage>
                          $<$<BOOL:${TEXFLOW_WERROR}>:-Werror>)
 endfunction()
 
@@ -37,9 +38,24 @@ function(texflow_embed target folder pattern)
   target_sources(${target} PRIVATE ${header})
 endfunction()
 
+# Sets `result` to the link libraries in a target's `property` that this project does not build.
+function(texflow_outside_libraries result target property)
+  get_property(libraries TARGET ${target} PROPERTY ${property})
+  foreach(library ${libraries})
+    if(TARGET ${library})
+      get_target_property(imported ${library} IMPORTED)
+      if(NOT imported)
+        list(REMOVE_ITEM libraries ${library})
+      endif()
+    endif()
+  endforeach()
+  set(${result} ${libraries} PARENT_SCOPE)
+endfunction()
+
 # Makes two libraries of the same objects: `name`, which users link and which exports only the public API, and the
 # static `name_internal`, through which our own programs and tests also reach the rest.
-# USES names other libraries made by this function.
+# USES names other libraries made by this function. Call it once the objects have all their link libraries; what the
+# library's own headers need may be linked to `name` as PUBLIC afterwards.
 function(texflow_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OBJECTS;USES")
   add_library(${name})
@@ -48,22 +64,31 @@ function(texflow_library name)
   add_library(texflow::${exported} ALIAS ${name})
   set_target_properties(${name} PROPERTIES EXPORT_NAME ${exported} VERSION ${PROJECT_VERSION} SOVERSION 1)
   target_compile_features(${name} PUBLIC cxx_std_20)
+  if(BUILD_SHARED_LIBS)
+    target_link_options(${name} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map
+                        LINKER:--no-undefined)
+  endif()
   foreach(objects ${arg_OBJECTS})
     target_sources(${name} PRIVATE $<TARGET_OBJECTS:${objects}>)
     get_target_property(includes ${objects} TEXFLOW_PUBLIC_INCLUDES)
     foreach(include ${includes})
       target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${include}>)
     endforeach()
-    get_target_property(libraries ${objects} TEXFLOW_LINK_LIBRARIES)
-    if(libraries)
-      target_link_libraries(${name} PRIVATE ${libraries})
-    endif()
+    texflow_outside_libraries(libraries ${objects} LINK_LIBRARIES)
+    foreach(library ${libraries})
+      target_link_libraries(${name} PRIVATE $<BUILD_INTERFACE:${library}>)
+    endforeach()
     target_link_libraries(${name}_internal PUBLIC ${objects})
   endforeach()
   foreach(used ${arg_USES})
     target_link_libraries(${name} PUBLIC ${used})
     target_link_libraries(${name}_internal PUBLIC ${used}_internal)
   endforeach()
+  if(TEXFLOW_INSTALL)
+    # Deferred to the end of the calling folder, to see all of the target. EVAL expands the arguments now.
+    cmake_language(EVAL CODE
+      "cmake_language(DEFER CALL texflow_install_library ${name} OBJECTS ${arg_OBJECTS} USES ${arg_USES})")
+  endif()
 endfunction()
 
 # An object library for texflow_library. INCLUDES holds its installed headers, LINKS what its objects link against.
@@ -73,6 +98,5 @@ function(texflow_objects name)
   texflow_defaults(${name})
   target_include_directories(${name} PUBLIC ${arg_INCLUDES})
   target_link_libraries(${name} PUBLIC ${arg_LINKS})
-  set_target_properties(${name} PROPERTIES TEXFLOW_PUBLIC_INCLUDES "${arg_INCLUDES}"
-                        TEXFLOW_LINK_LIBRARIES "${arg_LINKS}")
+  set_target_properties(${name} PROPERTIES TEXFLOW_PUBLIC_INCLUDES "${arg_INCLUDES}")
 endfunction()

@@ -1,0 +1,25 @@
+# An application's project, which takes texflow from a package or from the git repository at TEXFLOW_URL.
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES CXX)
+
+if(TEXFLOW_URL)
+  include(FetchContent)
+  FetchContent_Declare(texflow GIT_REPOSITORY ${TEXFLOW_URL} GIT_TAG ${TEXFLOW_COMMIT})
+  FetchContent_MakeAvailable(texflow)
+else()
+  find_package(texflow REQUIRED COMPONENTS io OPTIONAL_COMPONENTS opencv)
+endif()
+
+enable_testing()
+function(add_consumer part)
+  add_executable(uses_${part} ${part}.cpp)
+  target_link_libraries(uses_${part} PRIVATE texflow::${part} ${ARGN})
+  add_test(NAME ${part} COMMAND uses_${part})
+endfunction()
+
+add_consumer(texflow)
+add_consumer(io)
+if(TARGET texflow::opencv)
+  find_package(OpenCV REQUIRED COMPONENTS core imgproc)
+  add_consumer(opencv opencv_core opencv_imgproc)
+endif()
