@@ -17,7 +17,7 @@ using Palette = std::vector<std::array<std::uint8_t, 4>>;
 struct Header {
   FileFormat file_format = FileFormat::jpeg;
   Size size;                     ///< Upright.
-  Format format = Format::u8x3;  ///< Grey, grey and alpha, RGB or RGBA; `u8`, `u16` or `f32`.
+  Format format = Format::u8x3;  ///< Grey, grey and alpha, RGB or RGBA; `u8`, `u16`, `f32`, or from TIFF `s16`.
   int orientation = 1;           ///< Of the stored pixels, as in EXIF.
   int frames = 1;                ///< Or pages. Only the first is decoded.
   bool lossy = false;

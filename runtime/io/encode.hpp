@@ -28,6 +28,9 @@ struct Encoded {
 /// Takes any pixel format, and reduces it to `stored_format`.
 Encoded encode(const Image& image, const EncodeOptions& options, const Metadata& metadata = {});
 
+/// `options.subsampling`, with `automatic` decided.
+Subsampling chosen_subsampling(const EncodeOptions& options);
+
 /// The nearest to `pixels` that the file format holds.
 Format stored_format(FileFormat file_format, Format pixels);
 

@@ -1,4 +1,5 @@
 // What a file says about its pixels, carried from an input to an output.
+// Each function drops an EXIF or XMP block that it cannot parse, since that could hide what it must change.
 #pragma once
 
 #include <string>
@@ -15,13 +16,16 @@ struct Metadata {
   std::string xmp;
 };
 
-/// Removes where the picture was taken, from EXIF and XMP. What cannot be parsed is removed whole.
+/// Removes where the picture was taken, from EXIF and XMP.
 void strip_location(Metadata& metadata);
 
 /// Resets the orientation in EXIF and XMP, and drops their thumbnails. Returns what it was: 1 to 8, as in EXIF.
 int take_orientation(Metadata& metadata);
 
-/// Corrects the dimensions that EXIF and XMP state. `encode` does this itself.
+/// Corrects the dimensions in EXIF, and removes those in XMP. `encode` does this itself.
 void set_dimensions(Metadata& metadata, Size size);
+
+/// Drops the profile, and whatever else names another colour space.
+void declare_srgb(Metadata& metadata);
 
 }  // namespace texflow::io

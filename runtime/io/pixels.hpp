@@ -17,6 +17,15 @@ Image orient(const Image& stored, int orientation);
 /// sRGB. Throws if the profile is damaged.
 void convert_to_srgb(Image& image, Metadata& metadata);
 
+/// From four channels of ink, `u8` or `u16`, 0 being none. Without a profile the conversion is a plain formula.
+Image cmyk_to_srgb(const Image& inks, ByteSpan icc);
+
+/// The channels that a profile is for: 1, 3, 4, or 0 if it is none of grey, RGB and CMYK.
+int profile_channels(ByteSpan icc);
+
+/// Of a pixel format, less alpha.
+constexpr int colour_channels(Format format) { return channels_of(format) < 3 ? 1 : 3; }
+
 /// Red, green and blue.
 using Colour = std::array<std::uint8_t, 3>;
 

@@ -20,7 +20,7 @@ struct SaveOptions {
 };
 
 /// Reads the first frame of a file, whose format is told by its content, upright. The channels are grey, grey and
-/// alpha, RGB or RGBA; alpha is not premultiplied. The depth is `u8`, `u16` or `f32`. A damaged file throws.
+/// alpha, RGB or RGBA; alpha is not premultiplied. The depth is the file's. A damaged file throws.
 TEXFLOW_API Image load(const std::filesystem::path& path, const LoadOptions& options = {});
 
 /// Writes JPEG, PNG, TIFF or WebP, as the extension says, whole or not at all, replacing any file there. The image is

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <tiffio.h>
+
+#include <string>
+
+#include "runtime/io/codecs/codec.hpp"
+
+namespace texflow::io {
+
+/// libtiff on memory, with its messages kept and not printed.
+class TiffFile {
+ public:
+  explicit TiffFile(ByteSpan file);
+  /// Writes into `output`, which is whole once this object is gone.
+  TiffFile(Bytes& output, bool big);
+  TiffFile(const TiffFile&) = delete;
+  TiffFile& operator=(const TiffFile&) = delete;
+
+  [[nodiscard]] TIFF* get() const { return tiff_.get(); }
+  /// Throws libtiff's message unless a call succeeded, and none so far has warned of lost data.
+  void check(bool succeeded) const;
+
+  /// A field of one value, or its default, or `absent`.
+  template <class Value>
+  [[nodiscard]] Value field(std::uint32_t tag, Value absent = 0) const {
+    TIFFGetFieldDefaulted(get(), tag, &absent);
+    return absent;
+  }
+  [[nodiscard]] ByteSpan blob(std::uint32_t tag) const;
+
+ private:
+  void open(const char* mode);
+  [[nodiscard]] ByteSpan content() const { return output_ != nullptr ? ByteSpan(*output_) : input_; }
+
+  ByteSpan input_;
+  Bytes* output_ = nullptr;
+  std::uint64_t position_ = 0;
+  std::string message_;
+  bool lost_data_ = false;
+  Owned<TIFF, TIFFClose> tiff_;
+};
+
+}  // namespace texflow::io

@@ -1,0 +1,132 @@
+#include "runtime/io/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <utility>
+
+#include "runtime/core/report.hpp"
+
+namespace texflow::io {
+namespace {
+
+// Temporary names are `.texflow-PID.SERIAL-OWNER.tmp`: short, however long the final name is.
+constexpr std::string_view temporary_prefix = ".texflow-";
+constexpr std::string_view temporary_suffix = ".tmp";
+
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  ~Descriptor() {
+    if (number_ >= 0) close();
+  }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  [[nodiscard]] int number() const { return number_; }
+  /// Network file systems report a full disk here.
+  bool close() { return ::close(std::exchange(number_, -1)) == 0; }
+
+ private:
+  int number_;
+};
+
+[[noreturn]] void fail_with_errno(std::string_view action, const std::filesystem::path& path, int code = errno) {
+  fail(ErrorKind::file, "cannot {} {}: {}", action, path.string(), std::generic_category().message(code));
+}
+
+bool write_fully(int descriptor, ByteSpan content) {
+  while (!content.empty()) {
+    const ssize_t count = ::write(descriptor, content.data(), content.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) content = content.subspan(count);
+  }
+  return true;
+}
+
+bool rename_unless_taken(const char* from, const char* to) {
+  if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0) return true;
+  if (errno == EEXIST) return false;
+  if (link(from, to) == 0) {  // NFS lacks the flag, but has links.
+    unlink(from);
+    return true;
+  }
+  struct stat status {};
+  if (lstat(to, &status) != 0) return std::rename(from, to) == 0;  // Some FUSE mounts have neither.
+  errno = EEXIST;
+  return false;
+}
+
+}  // namespace
+
+Bytes read_bytes(const std::filesystem::path& path, std::size_t at_most) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (file.number() < 0 || fstat(file.number(), &status) != 0) fail_with_errno("read", path);
+  // One byte more than the size, to meet the end without growing.
+  Bytes bytes(std::min(static_cast<std::size_t>(status.st_size) + 1, at_most));
+  std::size_t filled = 0;
+  while (filled < at_most) {
+    if (filled == bytes.size()) bytes.resize(std::min(2 * filled + 65536, at_most));
+    const ssize_t count = ::read(file.number(), &bytes[filled], bytes.size() - filled);
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) fail_with_errno("read", path);
+    if (count > 0) filled += count;
+  }
+  bytes.resize(filled);
+  return bytes;
+}
+
+StagedFile::StagedFile(std::filesystem::path path, ByteSpan content, const WriteOptions& options)
+    : path_(std::move(path)), replace_(options.replace) {
+  std::error_code error;
+  if (path_.has_parent_path()) std::filesystem::create_directories(path_.parent_path(), error);
+  if (error) fail_with_errno("write", path_, error.value());
+
+  struct stat replaced {};
+  const bool replaces = replace_ && stat(path_.c_str(), &replaced) == 0 && S_ISREG(replaced.st_mode);
+  const mode_t mode = replaces ? replaced.st_mode & 0777 : 0666;
+
+  static std::atomic<unsigned> serial = 0;
+  int number = -1;
+  do {  // A process in another container can have our number.
+    temporary_ = path_.parent_path() /
+                 fmt::format("{}{}.{}-{}{}", temporary_prefix, getpid(), ++serial, options.owner, temporary_suffix);
+    number = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  } while (number < 0 && errno == EEXIST);
+  if (number < 0) fail_with_errno("write", path_);
+
+  Descriptor file(number);
+  if (replaces) fchmod(number, mode);  // Undoes the umask, where the file system has modes.
+  if (!write_fully(number, content) || (options.durable && fsync(number) != 0) || !file.close()) {
+    const int code = errno;
+    unlink(temporary_.c_str());
+    fail_with_errno("write", path_, code);
+  }
+}
+
+StagedFile::~StagedFile() {
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void StagedFile::commit() {
+  const bool renamed = replace_ ? std::rename(temporary_.c_str(), path_.c_str()) == 0
+                                : rename_unless_taken(temporary_.c_str(), path_.c_str());
+  if (!renamed) fail_with_errno("write", path_);
+  temporary_.clear();
+}
+
+std::optional<std::string> temporary_owner(const std::filesystem::path& path) {
+  const std::string name = path.filename();
+  if (!name.starts_with(temporary_prefix) || !name.ends_with(temporary_suffix)) return std::nullopt;
+  const std::size_t dash = name.find_first_not_of("0123456789.", temporary_prefix.size());
+  if (name[dash] != '-') return std::nullopt;
+  return name.substr(dash + 1, name.size() - temporary_suffix.size() - dash - 1);
+}
+
+}  // namespace texflow::io

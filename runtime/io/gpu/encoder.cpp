@@ -1,0 +1,88 @@
+#include "runtime/io/codecs/codec.hpp"
+#include "runtime/io/codecs/jpeg.hpp"
+#include "runtime/io/gpu/nvjpeg.hpp"
+#include "runtime/io/gpu_jpeg.hpp"
+
+namespace texflow::io {
+namespace {
+
+nvjpegChromaSubsampling_t nvjpeg_subsampling(Format format, const EncodeOptions& options) {
+  if (format == Format::u8x1) return NVJPEG_CSS_GRAY;
+  const Subsampling chosen = chosen_subsampling(options);
+  return chosen == Subsampling::s444 ? NVJPEG_CSS_444 : chosen == Subsampling::s422 ? NVJPEG_CSS_422 : NVJPEG_CSS_420;
+}
+
+class NvjpegEncoder final : public GpuJpegEncoder {
+ public:
+  explicit NvjpegEncoder(int ordinal) : context_(ordinal), handle_(context_.create_handle(NVJPEG_BACKEND_DEFAULT)) {}
+
+  Encoded encode(const View& pixels, const EncodeOptions& options, const Metadata& metadata,
+                 const Stream& stream) override {
+    require(options.format == FileFormat::jpeg && !options.labels, "nvJPEG writes only JPEG, and no labels");
+    check_encodable(pixels.size(), options);
+    Encoded encoded{compress(pixels, options, nvjpeg_stream(stream))};
+    Metadata written = metadata;
+    set_dimensions(written, pixels.size());
+    add_jpeg_metadata(encoded, written);
+    return encoded;
+  }
+
+ private:
+  struct Worker {
+    NvjpegObject<nvjpegEncoderState_t> state;
+    NvjpegObject<nvjpegEncoderParams_t> settings;
+  };
+
+  Worker take_worker(CUstream stream) {
+    Worker worker = workers_.take();
+    if (worker.state) return worker;
+    nvjpegEncoderState_t state = nullptr;
+    check_nvjpeg(api_.nvjpegEncoderStateCreate(handle_.get(), &state, stream), "make an encoder");
+    worker.state = context_.adopt(state, api_.nvjpegEncoderStateDestroy);
+    nvjpegEncoderParams_t settings = nullptr;
+    check_nvjpeg(api_.nvjpegEncoderParamsCreate(handle_.get(), &settings, stream), "make an encoder");
+    worker.settings = context_.adopt(settings, api_.nvjpegEncoderParamsDestroy);
+    return worker;
+  }
+
+  Bytes compress(const View& pixels, const EncodeOptions& options, CUstream stream) {
+    const nvjpegImage_t image = nvjpeg_image(pixels);
+    const auto [width, height] = pixels.size();
+    const nvjpegChromaSubsampling_t subsampling = nvjpeg_subsampling(pixels.format(), options);
+    const NvjpegContext::Current current(context_);
+    Worker worker = take_worker(stream);
+    nvjpegEncoderState_t state = worker.state.get();
+    nvjpegEncoderParams_t settings = worker.settings.get();
+
+    check_nvjpeg(api_.nvjpegEncoderParamsSetQuality(settings, options.quality, stream), "set the quality");
+    check_nvjpeg(api_.nvjpegEncoderParamsSetSamplingFactors(settings, subsampling, stream), "set the subsampling");
+    check_nvjpeg(
+        subsampling == NVJPEG_CSS_GRAY
+            ? api_.nvjpegEncodeYUV(handle_.get(), state, settings, &image, subsampling, width, height, stream)
+            : api_.nvjpegEncodeImage(handle_.get(), state, settings, &image, NVJPEG_INPUT_RGBI, width, height, stream),
+        "encode");
+    sleep_until_done(stream);
+
+    std::size_t length = 0;
+    check_nvjpeg(api_.nvjpegEncodeRetrieveBitstream(handle_.get(), state, nullptr, &length, stream), "size the file");
+    sleep_until_done(stream);
+    Bytes bytes(length);
+    check_nvjpeg(api_.nvjpegEncodeRetrieveBitstream(handle_.get(), state, bytes.data(), &length, stream),
+                 "fetch the file");
+    sleep_until_done(stream);
+    bytes.resize(length);
+    workers_.give_back(std::move(worker));
+    return bytes;
+  }
+
+  const NvjpegApi& api_ = nvjpeg_api();
+  NvjpegContext context_;
+  NvjpegObject<nvjpegHandle_t> handle_;
+  NvjpegPool<Worker> workers_;
+};
+
+}  // namespace
+
+std::unique_ptr<GpuJpegEncoder> GpuJpegEncoder::open(int ordinal) { return std::make_unique<NvjpegEncoder>(ordinal); }
+
+}  // namespace texflow::io

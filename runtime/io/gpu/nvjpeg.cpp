@@ -1,0 +1,114 @@
+#include "runtime/io/gpu/nvjpeg.hpp"
+
+#include <dlfcn.h>
+
+#include <array>
+
+#include "runtime/core/report.hpp"
+
+namespace texflow::io {
+namespace {
+
+void* nvjpeg_symbol(void* library, const char* name) {
+  void* symbol = dlsym(library, name);
+  if (symbol == nullptr) fail(ErrorKind::unsupported, "nvJPEG or the NVIDIA driver is too old: it lacks {}", name);
+  return symbol;
+}
+
+NvjpegApi load_nvjpeg() {
+  void* driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+  if (driver == nullptr) fail(ErrorKind::device, "nvJPEG needs an NVIDIA GPU and its driver");
+  const std::string name = fmt::format("libnvjpeg.so.{}", NVJPEG_VER_MAJOR);
+  void* library = nullptr;
+  for (const char* folder : {"", TEXFLOW_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/"}) {
+    if (library == nullptr) library = dlopen((folder + name).c_str(), RTLD_NOW | RTLD_LOCAL);
+  }
+  if (library == nullptr) {
+    fail(ErrorKind::unsupported, "{} was not found; install the CUDA Toolkit, or add it to LD_LIBRARY_PATH", name);
+  }
+
+  NvjpegApi api;
+  void* from = driver;
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define TEXFLOW_LOAD(function) api.function = reinterpret_cast<decltype(api.function)>(nvjpeg_symbol(from, #function));
+  TEXFLOW_NVJPEG_DRIVER_FUNCTIONS(TEXFLOW_LOAD)
+  from = library;
+  TEXFLOW_NVJPEG_FUNCTIONS(TEXFLOW_LOAD)
+#undef TEXFLOW_LOAD
+  return api;
+}
+
+void check_driver_for_nvjpeg(CUresult result, std::string_view action) {
+  if (result == CUDA_SUCCESS) return;
+  const char* text = nullptr;
+  nvjpeg_api().cuGetErrorString(result, &text);
+  fail(ErrorKind::device, "nvJPEG cannot {}: {}", action, text != nullptr ? text : "an unknown CUDA error");
+}
+
+}  // namespace
+
+const NvjpegApi& nvjpeg_api() {
+  static const NvjpegApi api = load_nvjpeg();
+  return api;
+}
+
+void check_nvjpeg(nvjpegStatus_t status, std::string_view action) {
+  if (status == NVJPEG_STATUS_SUCCESS) return;
+  constexpr std::array causes = {"unknown error",      "not initialised", "invalid parameter",   "bad JPEG",
+                                 "JPEG not supported", "out of memory",   "execution failed",    "not on this GPU",
+                                 "internal error",     "not implemented", "incomplete bitstream"};
+  const auto index = static_cast<std::size_t>(status);
+  fail(status == NVJPEG_STATUS_ALLOCATOR_FAILURE ? ErrorKind::out_of_memory : ErrorKind::device, "nvJPEG cannot {}: {}",
+       action, causes[index < causes.size() ? index : 0]);
+}
+
+NvjpegContext::NvjpegContext(int ordinal) {
+  const NvjpegApi& api = nvjpeg_api();
+  check_driver_for_nvjpeg(api.cuInit(0), "start CUDA");
+  check_driver_for_nvjpeg(api.cuDeviceGet(&device_, ordinal), "find the device");
+  check_driver_for_nvjpeg(api.cuDevicePrimaryCtxRetain(&context_, device_), "open the device");
+}
+
+NvjpegContext::~NvjpegContext() { nvjpeg_api().cuDevicePrimaryCtxRelease_v2(device_); }
+
+NvjpegObject<nvjpegHandle_t> NvjpegContext::create_handle(nvjpegBackend_t backend) const {
+  const NvjpegApi& api = nvjpeg_api();
+  const Current current(*this);
+  nvjpegHandle_t handle = nullptr;
+  const nvjpegStatus_t status =
+      api.nvjpegCreateEx(backend, nullptr, nullptr, NVJPEG_FLAGS_UPSAMPLING_WITH_INTERPOLATION, &handle);
+  if (backend == NVJPEG_BACKEND_HARDWARE && status != NVJPEG_STATUS_SUCCESS) return nullptr;
+  check_nvjpeg(status, "start");
+  // Its buffers are reallocated whenever a file is larger than any before, and that stalls the whole device.
+  constexpr std::size_t padding = 4 << 20;
+  api.nvjpegSetDeviceMemoryPadding(padding, handle);
+  api.nvjpegSetPinnedMemoryPadding(padding, handle);
+  return adopt(handle, api.nvjpegDestroy);
+}
+
+CUstream nvjpeg_stream(const Stream& stream) {
+  require(stream.api() == Api::cuda, "nvJPEG needs a CUDA stream");
+  return static_cast<CUstream>(stream.handle());
+}
+
+void sleep_until_done(CUstream stream) {
+  const NvjpegApi& api = nvjpeg_api();
+  CUevent event = nullptr;
+  check_driver_for_nvjpeg(api.cuEventCreate(&event, CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING), "wait");
+  CUresult result = api.cuEventRecord(event, stream);
+  if (result == CUDA_SUCCESS) result = api.cuEventSynchronize(event);
+  api.cuEventDestroy_v2(event);
+  check_driver_for_nvjpeg(result, "finish");
+}
+
+nvjpegImage_t nvjpeg_image(const View& view) {
+  require(view.memory() == Memory::cuda_pointer && view.plane_pitch() == 0 &&
+              (view.format() == Format::u8x1 || view.format() == Format::u8x3),
+          "nvJPEG needs interleaved u8x1 or u8x3 pixels in CUDA linear memory");
+  nvjpegImage_t image{};
+  image.channel[0] = static_cast<unsigned char*>(view.handle()) + view.offset();
+  image.pitch[0] = view.pitch();
+  return image;
+}
+
+}  // namespace texflow::io

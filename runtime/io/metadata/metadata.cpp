@@ -1,0 +1,87 @@
+#include "runtime/io/metadata.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "runtime/io/metadata/exif.hpp"
+#include "runtime/io/metadata/xmp.hpp"
+
+namespace texflow::io {
+namespace {
+
+template <class Edit>
+void edit_exif(Metadata& metadata, Edit edit) {
+  std::optional<Exif> exif = parse_exif(metadata.exif);
+  if (exif) edit(*exif);
+  metadata.exif = exif ? serialize_exif(*exif) : Bytes{};
+}
+
+void edit_xmp(Metadata& metadata, XmpFilter unwanted) {
+  metadata.xmp = xmp_without(metadata.xmp, unwanted).value_or("");
+}
+
+void update_field(ExifDirectory& directory, std::uint16_t tag, int value) {
+  if (directory.contains(tag)) directory[tag] = ExifField::of(value);
+}
+
+bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+/// Whatever the prefix, since drones and phones have namespaces of their own.
+bool names_a_location(std::string_view name) {
+  name.remove_prefix(name.find(':') + 1);
+  for (const std::string_view part : {"GPS", "Gps", "Latitude", "Longitude", "Longtitude", "Altitude", "Location"}) {
+    if (name.find(part) != std::string_view::npos) return true;
+  }
+  return is_among(name, {"City", "State", "ProvinceState", "Country", "CountryCode", "CountryName", "Sublocation"});
+}
+
+/// The orientation, thumbnails, and what refers to parts of the file that are not carried over.
+bool describes_stored_pixels(std::string_view name) {
+  return name.starts_with("hdrgm:") || name.starts_with("GCamera:MicroVideo") ||
+         name.starts_with("GCamera:MotionPhoto") ||
+         is_among(name, {"tiff:Orientation", "xmp:Thumbnails", "xap:Thumbnails", "xmpNote:HasExtendedXMP",
+                         "Container:Directory"});
+}
+
+}  // namespace
+
+void strip_location(Metadata& metadata) {
+  edit_exif(metadata, [](Exif& exif) {
+    exif.gps.clear();
+    exif.photo.erase(exif_tag::maker_note);  // Several makers keep place names there.
+  });
+  edit_xmp(metadata, names_a_location);
+}
+
+int take_orientation(Metadata& metadata) {
+  std::uint32_t orientation = 1;
+  edit_exif(metadata, [&](Exif& exif) {
+    if (exif.image.contains(exif_tag::orientation)) orientation = exif.image[exif_tag::orientation].number();
+    update_field(exif.image, exif_tag::orientation, 1);
+  });
+  edit_xmp(metadata, describes_stored_pixels);
+  return orientation >= 1 && orientation <= 8 ? static_cast<int>(orientation) : 1;
+}
+
+void set_dimensions(Metadata& metadata, Size size) {
+  edit_exif(metadata, [&](Exif& exif) {
+    update_field(exif.photo, exif_tag::width, size.width);
+    update_field(exif.photo, exif_tag::height, size.height);
+  });
+  edit_xmp(metadata, [](std::string_view name) {
+    return is_among(name, {"tiff:ImageWidth", "tiff:ImageLength", "exif:PixelXDimension", "exif:PixelYDimension"});
+  });
+}
+
+void declare_srgb(Metadata& metadata) {
+  metadata.icc.clear();
+  edit_exif(metadata, [](Exif& exif) {
+    update_field(exif.photo, exif_tag::colour_space, 1);
+    exif.interoperability.clear();  // Its `R03` means Adobe RGB.
+  });
+  edit_xmp(metadata, [](std::string_view name) { return is_among(name, {"photoshop:ICCProfile", "exif:ColorSpace"}); });
+}
+
+}  // namespace texflow::io

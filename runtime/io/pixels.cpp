@@ -1,0 +1,127 @@
+#include "runtime/io/pixels.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/core/numbers.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow::io {
+namespace {
+
+/// `origin` is the stored pixel that becomes the first; the steps are in bytes, for one upright pixel.
+template <int bytes>
+void gather_pixels(const std::byte* origin, std::ptrdiff_t step_x, std::ptrdiff_t step_y, Image& upright) {
+  constexpr int tile = 64;  // Keeps the columns of a transposition in the cache.
+  const auto [width, height] = upright.size();
+  for (int top = 0; top < height; top += tile) {
+    for (int left = 0; left < width; left += tile) {
+      const int right = std::min(left + tile, width);
+      for (int y = top; y < std::min(top + tile, height); ++y) {
+        auto* row = upright.row<std::byte>(y);
+        for (std::ptrdiff_t x = left; x < right; ++x) {
+          std::memcpy(row + x * bytes, origin + (y * step_y + x * step_x), bytes);
+        }
+      }
+    }
+  }
+}
+
+/// Calls `visit` with a sample of the type that stores this depth.
+template <class Visit>
+void with_sample_type(Depth depth, Visit visit) {
+  switch (depth) {
+    case Depth::u8: return visit(std::uint8_t{});
+    case Depth::s16: return visit(std::int16_t{});
+    case Depth::f32: return visit(float{});
+    default: return visit(std::uint16_t{});
+  }
+}
+
+/// To the scale on which white is 1.
+void read_unit_row(const Image& image, int y, std::vector<float>& samples) {
+  const Depth depth = depth_of(image.format());
+  const auto white = static_cast<float>(full_scale(depth));
+  with_sample_type(depth, [&]<class Sample>(Sample) {
+    const auto* row = image.row<Sample>(y);
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      samples[i] =
+          depth == Depth::f16 ? from_half(static_cast<std::uint16_t>(row[i])) : static_cast<float>(row[i]) / white;
+    }
+  });
+}
+
+void write_unit_row(const std::vector<float>& samples, Image& image, int y) {
+  const Depth depth = depth_of(image.format());
+  const auto white = static_cast<float>(full_scale(depth));
+  with_sample_type(depth, [&]<class Sample>(Sample) {
+    auto* row = image.row<Sample>(y);
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      const float value = samples[i];
+      if (is_float(depth)) {
+        row[i] = depth == Depth::f16 ? static_cast<Sample>(to_half(value)) : static_cast<Sample>(value);
+      } else {
+        // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and NaN becomes 0.
+        row[i] = static_cast<Sample>((value > 0 ? std::min(value, 1.0F) : 0.0F) * white + 0.5F);
+      }
+    }
+  });
+}
+
+}  // namespace
+
+Image orient(const Image& stored, int orientation) {
+  if (orientation == 1) return stored;
+  const std::ptrdiff_t pixel = pixel_bytes(stored.format());
+  auto across = pixel;
+  auto down = static_cast<std::ptrdiff_t>(stored.pitch());
+  const std::byte* origin = stored.data();
+  if (orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8) {
+    origin += (stored.size().width - 1) * across;
+    across = -across;
+  }
+  if (orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7) {
+    origin += (stored.size().height - 1) * down;
+    down = -down;
+  }
+  if (orientation >= 5) std::swap(across, down);
+
+  Image upright(oriented(stored.size(), orientation), stored.format());
+  [&]<int... bytes>(std::integer_sequence<int, bytes...>) {
+    ((pixel == bytes ? gather_pixels<bytes>(origin, across, down, upright) : void()), ...);
+  }
+  (std::integer_sequence<int, 1, 2, 3, 4, 6, 8, 12, 16>{});
+  return upright;
+}
+
+Image adapt(const Image& image, Format format, Colour background) {
+  if (image.format() == format) return image;
+  const std::size_t from_colours = colour_channels(image.format());
+  const std::size_t to_colours = colour_channels(format);
+  require(to_colours >= from_colours, "{} cannot hold the colours of {}", to_string(format), to_string(image.format()));
+  const std::size_t from_channels = channels_of(image.format());
+  const std::size_t to_channels = channels_of(format);
+  const std::size_t width = image.size().width;
+  std::array<float, 3> under{};
+  for (std::size_t c = 0; c < 3; ++c) under[c] = static_cast<float>(background[c]) / 255;
+
+  Image result(image.size(), format);
+  std::vector<float> from(width * from_channels);
+  std::vector<float> to(width * to_channels);
+  for (int y = 0; y < image.size().height; ++y) {
+    read_unit_row(image, y, from);
+    for (std::size_t x = 0; x < width; ++x) {
+      const float* in = &from[x * from_channels];
+      float* out = &to[x * to_channels];
+      const float alpha = from_channels > from_colours ? in[from_colours] : 1;
+      const float cover = to_channels > to_colours ? 1 : std::clamp(alpha, 0.0F, 1.0F);
+      for (std::size_t c = 0; c < to_colours; ++c)
+        out[c] = in[from_colours == 1 ? 0 : c] * cover + under[c] * (1 - cover);
+      if (to_channels > to_colours) out[to_colours] = alpha;
+    }
+    write_unit_row(to, result, y);
+  }
+  return result;
+}
+
+}  // namespace texflow::io
