@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <thread>
 
+#include "apps/bench/measure/supervisor.hpp"
 #include "apps/bench/report/formats.hpp"
-#include "apps/bench/suite.hpp"
 #include "runtime/core/files.hpp"
 
 namespace texflow::bench {
@@ -32,9 +32,12 @@ void add_suite_options(CLI::App& command, Options& options, std::string& json_pa
 }
 
 int run_suite(const Suite& suite, const Options& options, const std::string& json_path) {
-  Report report{.suite = suite.name, .title = suite.title};
-  suite.run(options, report);
-  if (options.list || options.once) return 0;
+  if (options.list || options.once) {
+    Report unused;
+    suite.run(options, unused);
+    return 0;
+  }
+  const Report report = run_supervised(suite, options);
   if (report.rows.empty()) throw std::runtime_error("no row matches --only; --list shows the labels");
   print_summary(report);
   if (!json_path.empty()) replace_file(std::filesystem::absolute(json_path), to_json(report));

@@ -29,7 +29,7 @@ struct Options {
 struct Suite {
   std::string name;
   std::string title;
-  /// Fills in the report's heading, prints it, and adds the rows.
+  /// Fills in the report's heading and adds the rows.
   std::function<void(const Options&, Report&)> run;
 };
 

@@ -1,11 +1,11 @@
 #include <cuda_runtime_api.h>
-#include <fmt/format.h>
 
 #include <atomic>
 #include <chrono>
 #include <thread>
 
 #include "apps/bench/cuda/cuda.hpp"
+#include "runtime/core/report.hpp"
 
 namespace texflow::bench::cuda {
 namespace {
@@ -45,7 +45,7 @@ class Hold {
 
 void check(int status, std::string_view call) {
   if (status == cudaSuccess) return;
-  throw std::runtime_error(fmt::format("{} failed: {}", call, cudaGetErrorString(static_cast<cudaError_t>(status))));
+  fail(ErrorKind::device, "{} failed: {}", call, cudaGetErrorString(static_cast<cudaError_t>(status)));
 }
 
 void start_driver(const std::string& device_id) {

@@ -1,13 +1,14 @@
 #include "apps/bench/measure/opencl.hpp"
 
 #include <CL/cl.h>
-#include <fmt/format.h>
+
+#include "runtime/core/report.hpp"
 
 namespace texflow::bench::opencl {
 namespace {
 
 void check(cl_int status, std::string_view call) {
-  if (status != CL_SUCCESS) throw std::runtime_error(fmt::format("{} failed with OpenCL error {}", call, status));
+  if (status != CL_SUCCESS) fail(ErrorKind::device, "{} failed with OpenCL error {}", call, status);
 }
 
 template <class Handle>

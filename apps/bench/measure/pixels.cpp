@@ -8,6 +8,8 @@
 #include <mutex>
 #include <opencv2/imgproc.hpp>
 
+#include "runtime/core/numbers.hpp"
+
 namespace texflow::bench {
 namespace {
 
@@ -42,10 +44,7 @@ cv::Mat samples_of(const cv::Mat& pixels) {
 
 }  // namespace
 
-double level(Format format) {
-  constexpr std::array whites{255.0, 65535.0, 32767.0, 1.0, 1.0};
-  return whites.at(static_cast<std::size_t>(depth_of(format))) / 255;
-}
+double level(Format format) { return full_scale(depth_of(format)) / 255; }
 
 View view_of(const cv::Mat& pixels) {
   const auto depth = static_cast<Depth>(std::ranges::find(opencv_depths, pixels.depth()) - opencv_depths.begin());

@@ -117,6 +117,7 @@ Measurement Trial::measure(const Rig& rig, Ring& ring, Tolerance tolerance,
 
 void run_cells(const std::vector<Cell>& cells, const std::vector<Contender>& contenders, const Options& options,
                Report& report) {
+  report.columns.clear();
   for (const Contender& contender : contenders) {
     report.columns.insert(report.columns.end(), contender.columns.begin(), contender.columns.end());
   }
@@ -129,17 +130,28 @@ void run_cells(const std::vector<Cell>& cells, const std::vector<Contender>& con
   const std::size_t batch = 5 * static_cast<std::size_t>(options.jobs) - 4;
   std::deque<PendingRow> rows;
   const auto finish_rows = [&] {
+    if (rows.empty()) return;
+    save_progress(report, rows.front().trial.cell().label());
     prepare(rows, options);
+    if (options.jobs > 1) restart_if_device_failed();
     for (; !rows.empty(); rows.pop_front()) {
       if (options.once) {
         confirm_run(rows.front());
-      } else {
-        report.add(measure_row(rows.front()));
+        continue;
       }
+      save_progress(report, rows.front().trial.cell().label());
+      report.add(measure_row(rows.front()));
+      save_progress(report, "");
+      restart_if_device_failed();
     }
   };
+  std::size_t done = report.rows.size();
   for (const Cell& cell : cells) {
     if (!options.selects(cell.label())) continue;
+    if (done > 0) {
+      --done;
+      continue;
+    }
     if (options.list) {
       fmt::print("{}\n", cell.label());
       continue;
@@ -148,15 +160,6 @@ void run_cells(const std::vector<Cell>& cells, const std::vector<Contender>& con
     if (rows.size() == batch) finish_rows();
   }
   finish_rows();
-}
-
-std::string failure_of(const std::function<void()>& work) {
-  try {
-    work();
-    return "";
-  } catch (const std::exception& error) {
-    return error.what();
-  }
 }
 
 Measurement best_of(const std::vector<Measurement>& routes) {

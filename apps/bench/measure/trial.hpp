@@ -4,7 +4,7 @@
 
 #include "apps/bench/measure/rig.hpp"
 #include "apps/bench/measure/ring.hpp"
-#include "apps/bench/suite.hpp"
+#include "apps/bench/measure/supervisor.hpp"
 
 namespace texflow::bench {
 
@@ -45,12 +45,10 @@ struct Contender {
   std::function<std::vector<Entry>(Trial&)> entries;
 };
 
-/// Adds a row for each cell that the options select. What fails is reported in its row, and the rest goes on.
+/// Adds a row for each cell that the options select, going on after those that the report already has.
+/// What fails is reported in its row, and the rest goes on.
 void run_cells(const std::vector<Cell>& cells, const std::vector<Contender>& contenders, const Options& options,
                Report& report);
-
-/// The message of what `work` throws, or nothing.
-std::string failure_of(const std::function<void()>& work);
 
 /// The fastest of those that were right, or else the first.
 Measurement best_of(const std::vector<Measurement>& routes);

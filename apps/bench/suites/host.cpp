@@ -1,14 +1,12 @@
 // What texflow costs the host: in a warm run, in a stream of frames, and in a new process.
 #include <fmt/format.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
 
 #include "apps/bench/cells/operations.hpp"
 #include "apps/bench/cuda/cuda.hpp"
+#include "apps/bench/measure/child.hpp"
 #include "apps/bench/measure/contenders.hpp"
 #include "apps/bench/measure/opencl.hpp"
 #include "apps/bench/measure/pixels.hpp"
@@ -142,30 +140,18 @@ void measure_start(const std::string& asked_id, const std::string& known_id, Sta
     device = asked_id.empty() ? Device::best() : Device::open(asked_id);
     result = apply(source, trial.cell().operation.filter, *device);
   });
-  device->info().id.copy(start.device_id.data(), start.device_id.size() - 1);
+  store_text(device->info().id, start.device_id);
   Measurement checked;
   check_pixels({trial.expected().size(), CV_8UC3, result.data()}, trial.expected(), {.max = 0}, checked);
   if (!checked.error.empty()) throw std::runtime_error(checked.error);
 }
 
 Start start_in_child(const std::string& asked_id, const std::string& known_id) {
-  void* memory = mmap(nullptr, sizeof(Start), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mmap");
-  auto* shared = new (memory) Start;
-  const pid_t child = fork();
-  if (child == 0) {
-    failure_of([&] {
-      measure_start(asked_id, known_id, *shared);
-    }).copy(shared->error.data(), shared->error.size() - 1);
-    _exit(0);
-  }
-  int status = -1;
-  if (child > 0) waitpid(child, &status, 0);
-  const Start start = *shared;
-  munmap(memory, sizeof(Start));
-  if (status != 0) throw std::runtime_error("the child process did not start, or crashed");
-  if (start.error.front() != '\0') throw std::runtime_error(start.error.data());
-  return start;
+  const auto start = share_with_children<Start>();
+  const std::string ending =
+      run_in_child([&] { store_text(failure_of([&] { measure_start(asked_id, known_id, *start); }), start->error); });
+  if (!ending.empty() || start->error.front() != '\0') throw std::runtime_error(ending + start->error.data());
+  return *start;
 }
 
 Row first_result(const std::string& device_id) {

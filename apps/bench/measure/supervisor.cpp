@@ -1,0 +1,76 @@
+#include "apps/bench/measure/supervisor.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <texflow/error.hpp>
+
+#include "apps/bench/measure/child.hpp"
+#include "apps/bench/report/formats.hpp"
+
+namespace texflow::bench {
+namespace {
+
+/// Shared between the supervisor and its child. The texts end in a zero.
+struct Progress {
+  bool finished;
+  std::array<char, 256> next_label;
+  std::array<char, 4096> error;
+  std::array<char, std::size_t{32} << 20> report;
+};
+
+std::shared_ptr<Progress> progress;
+std::atomic<bool> device_failed = false;
+
+}  // namespace
+
+Report run_supervised(const Suite& suite, Options options) {
+  progress = share_with_children<Progress>();
+  Report report{.suite = suite.name, .title = suite.title};
+  for (;;) {
+    const std::size_t rows_before = report.rows.size();
+    save_progress(report, "");
+    std::string ending = run_in_child([&] {
+      store_text(failure_of([&] { suite.run(options, report); }), progress->error);
+      save_progress(report, "");
+      progress->finished = true;
+    });
+    if (ending.empty()) ending = "a driver call failed";
+    if (progress->error.front() != '\0') throw std::runtime_error(progress->error.data());
+    report = from_json(progress->report.data(), "the suite's progress");
+    if (progress->finished) return report;
+
+    const std::string label = progress->next_label.data();
+    if (label.empty() && report.rows.size() == rows_before) throw std::runtime_error(ending);
+    if (options.jobs > 1) {
+      fmt::print(stderr, "texflow-bench: {}; going on one row at a time\n", ending);
+    } else if (!label.empty()) {
+      report.add({.label = label, .measurements = {{.column = report.columns.front(), .error = ending}}});
+    }
+    options.jobs = 1;
+  }
+}
+
+void save_progress(const Report& report, const std::string& next_label) {
+  if (!progress) return;
+  store_text(to_json(report), progress->report);
+  store_text(next_label, progress->next_label);
+}
+
+std::string failure_of(const std::function<void()>& work) {
+  try {
+    work();
+    return "";
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::device) device_failed = true;
+    return error.what();
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+}
+
+void restart_if_device_failed() {
+  if (progress && device_failed) end_child();
+}
+
+}  // namespace texflow::bench
