@@ -9,8 +9,6 @@
 
 namespace texflow {
 
-void log(LogLevel level, std::string_view message);
-
 template <class... Args>
 [[noreturn]] void fail(ErrorKind kind, fmt::format_string<Args...> format, Args&&... args) {
   throw Error(kind, fmt::format(format, std::forward<Args>(args)...));
@@ -26,8 +24,5 @@ template <class... Args>
 void warn(fmt::format_string<Args...> format, Args&&... args) {
   log(LogLevel::warning, fmt::format(format, std::forward<Args>(args)...));
 }
-
-/// `640x480`.
-std::string to_string(Size size);
 
 }  // namespace texflow

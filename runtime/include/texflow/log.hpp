@@ -14,4 +14,7 @@ using LogHandler = std::function<void(LogLevel, std::string_view message)>;
 /// dropped. It is called from any thread, one call at a time. Returns the previous handler.
 TEXFLOW_API LogHandler set_log_handler(LogHandler handler);
 
+/// Gives a message to the handler, if one is set.
+TEXFLOW_API void log(LogLevel level, std::string_view message);
+
 }  // namespace texflow

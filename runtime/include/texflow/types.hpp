@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <texflow/export.hpp>
 
@@ -58,6 +59,9 @@ struct Size {
   int height = 0;
   friend bool operator==(const Size&, const Size&) = default;
 };
+
+/// `640x480`.
+TEXFLOW_API std::string to_string(Size size);
 
 struct Point {
   int x = 0;
