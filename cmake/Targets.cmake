@@ -67,6 +67,12 @@ function(texflow_library name)
   if(BUILD_SHARED_LIBS)
     target_link_options(${name} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map
                         LINKER:--no-undefined)
+    if(arg_USES)
+      # What is not public is hidden from our other libraries too, so each gets its own copy of the stateless helpers.
+      target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/runtime/core/numbers.cpp)
+      target_link_libraries(${name} PRIVATE $<BUILD_INTERFACE:fmt::fmt>)
+      texflow_defaults(${name})
+    endif()
   endif()
   foreach(objects ${arg_OBJECTS})
     target_sources(${name} PRIVATE $<TARGET_OBJECTS:${objects}>)
