@@ -3,7 +3,6 @@
 #include <cstring>
 #include <texflow/error.hpp>
 
-#include "runtime/core/numbers.hpp"
 #include "runtime/io/byte_order.hpp"
 #include "runtime/io/codecs/jpeg.hpp"
 #include "runtime/io/codecs/jpeg_source.hpp"
@@ -112,7 +111,7 @@ bool holds_exactly(Bytes& plain, const std::vector<BlockTables>& unit, std::uint
   return position <= end && end - position < 8;
 }
 
-bool has_whole_scan(const JpegSource& source) {
+bool has_whole_scan(JpegSource& source) {
   const jpeg_decompress_struct& info = source.info;
   const bool grey = info.jpeg_color_space == JCS_GRAYSCALE;
   if (info.progressive_mode != 0 || info.arith_code != 0 || info.data_precision != 8 || !source.warning.empty() ||
@@ -133,15 +132,12 @@ bool has_whole_scan(const JpegSource& source) {
     const jpeg_component_info& part = *info.cur_comp_info[c];
     const BlockTables tables{table(dc, info.dc_huff_tbl_ptrs, part.dc_tbl_no, true),
                              table(ac, info.ac_huff_tbl_ptrs, part.ac_tbl_no, false)};
-    if (tables.dc == nullptr || tables.ac == nullptr || part.quant_tbl_no >= NUM_QUANT_TBLS ||
-        info.quant_tbl_ptrs[part.quant_tbl_no] == nullptr) {
-      return false;
-    }
+    if (tables.dc == nullptr || tables.ac == nullptr) return false;
     unit.insert(unit.end(), static_cast<std::size_t>(part.h_samp_factor) * part.v_samp_factor, tables);
   }
 
-  std::uint64_t units = std::uint64_t{divide_up(info.image_width, 8U * info.max_h_samp_factor)} *
-                        divide_up(info.image_height, 8U * info.max_v_samp_factor);
+  jpeg_start_decompress(&source.info);  // Checks the tables, and reads none of the scan.
+  std::uint64_t units = std::uint64_t{info.MCUs_per_row} * info.MCU_rows_in_scan;
   const std::uint64_t interval = info.restart_interval != 0 ? info.restart_interval : units;
   ByteSpan rest = source.rest();
   Bytes plain;
@@ -159,7 +155,8 @@ bool has_whole_scan(const JpegSource& source) {
 
 bool is_whole_baseline_jpeg(ByteSpan file) {
   try {
-    return has_whole_scan(JpegSource(file));
+    JpegSource source(file);
+    return has_whole_scan(source);
   } catch (const Error&) {
     return false;
   }

@@ -1,0 +1,111 @@
+#include <random>
+
+#include "runtime/io/byte_order.hpp"
+#include "runtime/io/codecs/jpeg.hpp"
+#include "tests/io/fixtures.hpp"
+
+namespace texflow::test {
+namespace {
+
+std::optional<Image> decoded_or_refused(io::ByteSpan file) {
+  try {
+    return io::decode(file, {.max_pixels = 1 << 20}).image;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+/// Calls `visit` with the name, bytes and pixels of each kind of file.
+template <class Visit>
+void for_each_fixture(Visit visit) {
+  for (const auto& entry : std::filesystem::directory_iterator(fixture_folder())) {
+    const std::string name = entry.path().filename();
+    const io::Bytes file = fixture(name);
+    if (name.starts_with("orientation") || !io::is_available(io::detect_format(file).value())) continue;
+    INFO(name);
+    visit(name, file, io::decode(file).image);
+  }
+}
+
+io::Bytes with_bit_flipped(io::Bytes file, std::size_t bit) {
+  file[bit / 8] ^= 1 << bit % 8;
+  return file;
+}
+
+TEST_CASE("a truncated file fails, unless no pixel is missing") {
+  SKIP_WITHOUT_PILLOW();
+  for_each_fixture([](const std::string& name, const io::Bytes& file, const Image& whole) {
+    if (name == "plain.pnm") return;  // A number cut short is still a number.
+    const std::size_t size = file.size();
+    for (const std::size_t kept :
+         {size / 50, size / 8, size / 3, size / 2, size * 9 / 10, size - 30, size - 5, size - 1}) {
+      INFO(kept << " of " << size << " bytes");
+      const io::Bytes start(file.data(), file.data() + kept);
+      const std::optional<Image> image = decoded_or_refused(start);
+      CHECK((!image || identical(*image, whole)));
+    }
+  });
+  CHECK_REFUSED(io::decode({}), "the file is empty");
+  CHECK_REFUSED(io::decode(io::as_bytes("<html>404</html>")), "not an image");
+  CHECK_REFUSED(io::decode(io::ByteSpan(fixture("RGB.jpg")).first(900)), "damaged JPEG: the file is truncated");
+}
+
+TEST_CASE("a flipped bit never crashes a reader, and never changes a PNG's pixels") {
+  SKIP_WITHOUT_PILLOW();
+  for_each_fixture([](const std::string& name, const io::Bytes& file, const Image& whole) {
+    std::minstd_rand random(3);
+    for (int round = 0; round < 24; ++round) {
+      const std::size_t bit = random() % (8 * (round % 2 == 0 ? file.size() : std::min<std::size_t>(file.size(), 200)));
+      INFO("bit " << bit);
+      const std::optional<Image> image = decoded_or_refused(with_bit_flipped(file, bit));
+      if (name.ends_with(".png")) CHECK((!image || identical(*image, whole)));
+    }
+  });
+}
+
+TEST_CASE("a JPEG with a hole, or cut short and closed, fails; padding and trailers are harmless") {
+  const io::Bytes file = encoded(waves({320, 240}, Format::u8x3), io::FileFormat::jpeg);
+  const auto replaced = [&](std::size_t from, std::size_t to, const io::Bytes& with) {
+    io::Bytes result(file.data(), file.data() + from);
+    io::append(result, with);
+    io::append(result, io::ByteSpan(file).subspan(to));
+    return result;
+  };
+  const std::size_t half = file.size() / 2;
+  const std::size_t end = file.size() - 2;
+  const io::Bytes repeat(&file[half], &file[half + 600]);
+  for (const io::Bytes& damaged : {replaced(half, end, {}), replaced(half, half + 600, {}),
+                                   replaced(half, half, repeat), replaced(half, half + 2, {0xff, 0xd3})}) {
+    CHECK_REFUSED(io::decode(damaged), "damaged JPEG");
+    CHECK_FALSE(io::is_whole_baseline_jpeg(damaged));
+  }
+  const Image whole = io::decode(file).image;
+  CHECK(identical(io::decode(replaced(end, end, io::Bytes(40))).image, whole));
+  CHECK(identical(io::decode(replaced(20, 20, {1, 2, 3})).image, whole));
+  CHECK(identical(io::decode(replaced(end + 2, end + 2, repeat)).image, whole));
+  CHECK(io::is_whole_baseline_jpeg(replaced(end + 2, end + 2, repeat)));
+}
+
+TEST_CASE("the check before the GPU passes whole baseline JPEGs, and none that libjpeg finds damaged") {
+  SKIP_WITHOUT_PILLOW();
+  for_each_fixture([](const std::string& name, const io::Bytes& file, const Image&) {
+    const bool baseline = name == "RGB.jpg" || name == "L.jpg" || name == "422.jpg" || name == "restarts.jpg";
+    CHECK(io::is_whole_baseline_jpeg(file) == baseline);
+    for (std::size_t bit = 0; baseline && bit < 8 * file.size(); bit += file.size() / 16) {
+      const io::Bytes flipped = with_bit_flipped(file, bit);
+      INFO("bit " << bit);
+      if (!decoded_or_refused(flipped)) CHECK_FALSE(io::is_whole_baseline_jpeg(flipped));
+    }
+  });
+}
+
+TEST_CASE("a GIF whose data ends before its frame does fails") {
+  SKIP_WITHOUT_PILLOW();
+  io::Bytes file = fixture("P.gif");
+  const std::size_t frame = io::as_text(file).find(std::string_view(",\0\0\0\0", 5));
+  file[8] = file.at(frame + 7) = 90;
+  CHECK_REFUSED(io::decode(file), "ends early");
+}
+
+}  // namespace
+}  // namespace texflow::test

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+
+#include "runtime/core/source.hpp"
+#include "runtime/io/encode.hpp"
+#include "runtime/io/files.hpp"
+#include "tests/support/catch.hpp"
+
+namespace texflow::test {
+
+/// A new empty folder, removed when the program ends.
+std::filesystem::path new_folder();
+
+bool has_pillow();
+#define SKIP_WITHOUT_PILLOW() \
+  if (!has_pillow()) SKIP_TEST("it needs Python with Pillow")
+void run_python(const Source& script, std::initializer_list<std::filesystem::path> arguments);
+
+/// What make_fixtures.py writes. These need Pillow.
+const std::filesystem::path& fixture_folder();
+io::Bytes fixture(const std::string& name);
+
+/// Smooth waves, a little noise, and different in each channel.
+Image waves(Size size, Format format);
+io::Bytes encoded(const Image& image, io::FileFormat format, const io::Metadata& metadata = {});
+
+template <class Sample>
+Image image_of(Size size, Format format, const std::vector<Sample>& samples) {
+  Image image(size, format);
+  REQUIRE(samples.size() * sizeof(Sample) == image.byte_count());
+  std::copy(samples.begin(), samples.end(), image.row<Sample>(0));
+  return image;
+}
+
+std::vector<double> samples_of(const Image& image);
+bool identical(const Image& a, const Image& b);
+/// In dB. 0 if the sizes or formats differ.
+double psnr_between(const Image& a, const Image& b);
+
+enum class TestProfile { srgb, display_p3, linear_grey };
+io::Bytes icc_profile(TestProfile which);
+
+}  // namespace texflow::test
