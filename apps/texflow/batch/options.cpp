@@ -1,0 +1,90 @@
+#include "apps/texflow/batch/options.hpp"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <thread>
+
+#include "runtime/core/numbers.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow::command {
+namespace {
+
+int usable_cores() {
+  cpu_set_t allowed;
+  std::int64_t cores =
+      sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : std::thread::hardware_concurrency();
+  std::int64_t quota = 0;
+  std::int64_t period = 0;
+  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
+    cores = std::min(cores, divide_up(quota, period));
+  }
+  return static_cast<int>(std::max<std::int64_t>(cores, 1));
+}
+
+std::uint64_t usable_memory() {
+  const auto physical = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  std::uint64_t limit = 0;
+  return std::ifstream("/sys/fs/cgroup/memory.max") >> limit ? std::min(physical, limit) : physical;
+}
+
+void settle_output_path(OutputOptions& output, const BatchOptions& options) {
+  std::error_code ignored;
+  if (fs::is_directory(output.path, ignored)) return;
+  const auto name = output.path.string();
+  output.is_file = io::has_image_extension(output.path);
+  if (!output.is_file) {
+    require(!fs::exists(output.path, ignored), "{} is neither a folder nor named as an image", name);
+    return;
+  }
+  require(options.inputs.size() == 1 && options.lists.empty() && !fs::is_directory(options.inputs.front(), ignored),
+          "{} names one file, but there may be several inputs; for a folder, end it with /", name);
+  const auto named = io::format_named(output.path.extension().string());
+  require(named && io::is_writable(*named), "{}: texflow writes .jpg, .png, .tif and .webp", name);
+  require(!output.format || output.format == named, "--format contradicts the name {}", name);
+  require(output.suffix.empty(), "--suffix is for a folder, and {} is a file", name);
+  output.format = named;
+}
+
+void settle_output(OutputOptions& output, const BatchOptions& options) {
+  if (output.path.empty()) {
+    require(options.in_place && options.outputs.size() == 1,
+            "give each pipeline an output with -o, or replace the inputs with --in-place");
+    require(output.suffix.empty() && !options.keep_extension, "--in-place keeps the names; for others, give -o");
+  } else {
+    settle_output_path(output, options);
+  }
+  require(output.suffix.find('/') == std::string::npos, "--suffix cannot hold a /");
+  require(!output.lossless || output.format != io::FileFormat::jpeg, "JPEG cannot be lossless");
+  if (!output.format) return;
+  require(!options.mask || output.format == io::FileFormat::png || output.format == io::FileFormat::tiff,
+          "--mask writes PNG or TIFF, which keep the labels");
+  require(io::is_available(*output.format), "this build cannot write {}", io::name_of(*output.format));
+}
+
+}  // namespace
+
+void settle(BatchOptions& options) {
+  require(!options.inputs.empty() || !options.lists.empty(), "name a file or a folder, as in: {}",
+          "texflow run photos/ -o out/ -p @web");
+  for (OutputOptions& output : options.outputs) settle_output(output, options);
+  require(!options.in_place || options.outputs.size() == 1, "--in-place takes one pipeline");
+
+  const bool asks_nvjpeg = options.decoder == JpegCodec::nvjpeg || options.encoder == JpegCodec::nvjpeg;
+  if (options.device.compile.reproducible || options.mask) {
+    require(!asks_nvjpeg, "--reproducible and --mask keep to the CPU's codecs, so they cannot use nvjpeg");
+    options.decoder = JpegCodec::cpu;
+  }
+  if (options.encoder == JpegCodec::nvjpeg) {
+    require(options.decoder != JpegCodec::cpu, "--encoder nvjpeg works on images that nvjpeg decoded");
+    options.decoder = JpegCodec::nvjpeg;
+  }
+  if (options.jobs == 0) options.jobs = usable_cores();
+  if (options.max_memory == 0) options.max_memory = usable_memory() / 4;
+  options.device.compile.max_pixels = options.max_pixels;
+}
+
+}  // namespace texflow::command

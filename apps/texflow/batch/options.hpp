@@ -1,0 +1,65 @@
+// What `texflow run` was asked to do.
+#pragma once
+
+#include "apps/texflow/common/planning.hpp"
+#include "runtime/io/encode.hpp"
+
+namespace texflow::command {
+
+namespace fs = std::filesystem;
+
+enum class JpegCodec : std::uint8_t { automatic, cpu, nvjpeg };
+
+struct Shard {
+  int index = 0;
+  int count = 1;
+};
+
+/// One `-p ... -o ...` pair.
+struct OutputOptions {
+  text::Script script;
+  fs::path path;         ///< Empty for the inputs themselves.
+  bool is_file = false;  ///< Set by `settle`.
+  std::optional<io::FileFormat> format;
+  std::optional<int> quality;
+  io::Subsampling subsampling = io::Subsampling::automatic;
+  bool lossless = false;
+  std::string suffix;
+  io::Colour background = io::EncodeOptions{}.background;
+  std::optional<text::Strip> strip;  ///< Default: as the script says.
+  bool srgb = false;
+  bool linear = false;
+};
+
+struct BatchOptions {
+  std::vector<fs::path> inputs;
+  std::vector<fs::path> lists;
+  fs::path root;
+  Shard shard;
+  bool mask = false;
+  std::uint64_t max_pixels = LoadOptions{}.max_pixels;
+
+  std::vector<OutputOptions> outputs;
+  bool overwrite = false;
+  bool in_place = false;
+  bool keep_extension = false;
+  bool resume = false;
+  bool dry_run = false;
+  fs::path manifest;
+  bool quiet = false;
+
+  int jobs = 0;                  ///< 0 until `settle`.
+  std::uint64_t max_memory = 0;  ///< Likewise.
+  JpegCodec decoder = JpegCodec::automatic;
+  JpegCodec encoder = JpegCodec::automatic;
+  bool shrink_on_load = false;
+  DeviceOptions device;
+
+  /// Whether each input is its own output: `--in-place` without `-o`.
+  [[nodiscard]] bool replaces_inputs() const { return outputs.front().path.empty(); }
+};
+
+/// Refuses options that contradict each other, and fills in those that depend on the machine or the files.
+void settle(BatchOptions& options);
+
+}  // namespace texflow::command

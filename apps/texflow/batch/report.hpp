@@ -1,0 +1,80 @@
+// What became of each input: messages, the progress bar, the manifest and the summary.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <fstream>
+#include <map>
+#include <mutex>
+
+#include "apps/texflow/batch/inputs.hpp"
+
+namespace texflow::command {
+
+enum class Status : std::uint8_t { ok, up_to_date, planned, skipped, failed, interrupted };
+
+struct WrittenFile {
+  std::string path;
+  Status status = Status::ok;
+  Size size;  ///< Unknown if it is up to date.
+  std::string_view encoder;
+  std::string error;
+};
+
+struct Outcome {
+  Status status = Status::ok;
+  std::string reason;  ///< For failing or being skipped.
+  std::string_view decoder;
+  int shrink = 1;
+  std::vector<WrittenFile> outputs;
+  std::vector<std::string> warnings;
+};
+
+enum class Phase : std::uint8_t { reading, decoding, filtering, encoding, writing };
+
+/// Any thread may use it.
+class Report {
+ public:
+  /// Starts the manifest. The batch has `total` inputs, and began at `start`.
+  Report(const BatchOptions& options, const Device& device, std::size_t total,
+         std::chrono::steady_clock::time_point start);
+
+  void add(const Input& input, const Outcome& outcome);
+
+  /// Runs `work`, and counts its time.
+  template <class Work>
+  auto timed(Phase phase, Work&& work) {
+    struct Timer {
+      std::atomic<std::int64_t>& total;
+      std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+      ~Timer() { total += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count(); }
+    } const timer{nanoseconds_.at(static_cast<std::size_t>(phase))};
+    return work();
+  }
+
+  /// Prints the summary. `others_have_inputs` excuses a shard that got no image.
+  ExitStatus finish(bool others_have_inputs);
+
+ private:
+  void say(std::string_view text) const;
+  void tell(const Input& input, const Outcome& outcome) const;
+  void draw_progress();
+  [[nodiscard]] std::string summary();
+
+  const BatchOptions& options_;
+  std::string device_id_;
+  std::size_t total_;
+  std::chrono::steady_clock::time_point start_;
+  std::array<std::atomic<std::int64_t>, 5> nanoseconds_{};
+
+  std::mutex mutex_;
+  std::ofstream manifest_;
+  std::chrono::steady_clock::time_point drawn_;
+  std::size_t finished_ = 0;
+  std::map<Status, std::size_t> counts_;
+  std::map<std::string, std::size_t> skips_;
+  std::map<std::string, std::size_t> decoders_;
+  std::map<std::string, std::size_t> encoders_;
+};
+
+}  // namespace texflow::command

@@ -1,0 +1,56 @@
+#include "apps/texflow/batch/source.hpp"
+
+#include "runtime/core/report.hpp"
+#include "runtime/io/files.hpp"
+
+namespace texflow::command {
+
+SourceFile::SourceFile(fs::path path) : path_(std::move(path)) {
+  std::error_code error;
+  const auto status = fs::status(path_, error);
+  if (error) {
+    std::error_code ignored;
+    if (io::has_image_extension(path_) || !fs::is_symlink(path_, ignored)) fail(ErrorKind::file, "{}", error.message());
+    reason_to_skip_ = "a broken link";
+    return;
+  }
+  if (!fs::is_regular_file(status) || io::has_raw_extension(path_)) {
+    reason_to_skip_ = fs::is_regular_file(status) ? "camera RAW" : "not a regular file";
+    return;
+  }
+  stamp_ = stamp_of(path_).value_or(Stamp{});
+  io::Bytes start;
+  try {
+    start = io::read_bytes(path_, io::signature_bytes);
+  } catch (const Error&) {
+    if (io::has_image_extension(path_)) throw;
+  }
+  // macOS keeps the attributes of photo.jpg in ._photo.jpg on other systems' disks.
+  const bool apple_double = io::as_text(start).starts_with(std::string_view("\0\x05\x16\x07", 4));
+  if (const auto format = io::detect_format(start)) {
+    format_ = *format;
+  } else if (io::has_image_extension(path_) && !apple_double) {
+    fail(ErrorKind::file, "{}", start.empty() ? "the file is empty" : "its content is no image that texflow knows");
+  } else {
+    reason_to_skip_ = "not an image";
+  }
+}
+
+void SourceFile::load() {
+  if (std::exchange(loaded_, true)) return;
+  bytes_ = io::read_bytes(path_);
+  if (format_ == io::FileFormat::tiff && io::is_camera_raw(bytes_)) {
+    reason_to_skip_ = "camera RAW";
+    return;
+  }
+  try {
+    header_ = io::probe(bytes_);
+  } catch (const Error&) {
+    // These signatures are so short that other files have them by chance.
+    const bool weak = format_ == io::FileFormat::pnm || format_ == io::FileFormat::bmp || format_ == io::FileFormat::tga;
+    if (!weak || io::has_image_extension(path_)) throw;
+    reason_to_skip_ = "not an image";
+  }
+}
+
+}  // namespace texflow::command

@@ -1,0 +1,108 @@
+#include <algorithm>
+
+#include "apps/texflow/commands/all.hpp"
+#include "apps/texflow/common/console.hpp"
+#include "filters/text/script.hpp"
+#include "filters/text/words.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow::command {
+namespace {
+
+using text::KeyDeclaration;
+using text::StageDeclaration;
+
+std::vector<const StageDeclaration*> documented_stages() {
+  std::vector<const StageDeclaration*> stages;
+  for (const StageDeclaration& stage : text::catalog()) stages.push_back(&stage);
+  stages.push_back(&text::output_declaration());
+  return stages;
+}
+
+std::string key_help(const KeyDeclaration& key) {
+  return key.help + (key.units == text::Units::plain ? "" : " On the 0-255 scale.");
+}
+
+std::string stage_text(const StageDeclaration& stage) {
+  std::string text = fmt::format("{}: {}\n", stage.name, stage.summary);
+  for (const KeyDeclaration& key : stage.keys) {
+    text += fmt::format("  {}={}{}\n      {}\n", key.name, key.syntax,
+                        key.default_value.empty() ? "" : fmt::format(" (default {})", key.default_value), key_help(key));
+  }
+  if (!stage.reference.empty()) text += fmt::format("  Tested against: {}\n", stage.reference);
+  return text + fmt::format("  Example: {}\n\n", stage.example);
+}
+
+std::string table_cell(std::string_view content, std::string_view fence = "") {
+  std::string cell;
+  for (const char c : content) cell += c == '|' ? "\\|" : std::string(1, c);
+  return cell.empty() ? cell : fmt::format("{0}{1}{0}", fence, cell);
+}
+
+std::string stage_markdown(const StageDeclaration& stage) {
+  std::string text = fmt::format("\n## {}\n\n{}\n\n```\n{}\n```\n", stage.name, stage.summary, stage.example);
+  if (!stage.keys.empty()) text += "\n| Key | Value | Default | Meaning |\n|---|---|---|---|\n";
+  for (const KeyDeclaration& key : stage.keys) {
+    text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, table_cell(key.syntax, "`"),
+                        table_cell(key.default_value, "`"), table_cell(key_help(key)));
+  }
+  return stage.reference.empty() ? text : text + fmt::format("\nTested against: {}\n", stage.reference);
+}
+
+std::string reference_page() {
+  std::string page =
+      "# Filters\n\n"
+      "The stages of [pipeline text](command.md#pipeline-text). Keys are the fields of the C++ options. Any stage that\n"
+      "keeps the size and format also takes `times=N`. `texflow filters --markdown` writes this page.\n\n"
+      "| Stage | What it does |\n|---|---|\n";
+  for (const auto* stage : documented_stages()) {
+    page += fmt::format("| [`{0}`](#{0}) | {1} |\n", stage->name, table_cell(stage->summary));
+  }
+  for (const auto* stage : documented_stages()) page += stage_markdown(*stage);
+  page += "\n## Ready pipelines\n";
+  for (const auto& ready : text::ready_pipelines()) page += fmt::format("\n`@{}`\n\n```\n{}```\n", ready.name, ready.text);
+  return page;
+}
+
+std::string whole_catalog() {
+  std::string text;
+  for (const auto* stage : documented_stages()) text += stage_text(*stage);
+  text += "A stage that keeps the size and format also takes times=N.\n\nReady pipelines:\n";
+  for (const auto& ready : text::ready_pipelines()) text += fmt::format("  @{:<11}{}\n", ready.name, ready.summary);
+  return text;
+}
+
+std::string entry_named(const std::string& name) {
+  std::vector<std::string> names;
+  for (const auto* stage : documented_stages()) {
+    if (names.emplace_back(stage->name) == text::lower_case(name)) return stage_text(*stage);
+  }
+  for (const auto& ready : text::ready_pipelines()) {
+    if (names.emplace_back('@' + ready.name) == text::lower_case(name)) return std::string(ready.text);
+  }
+  fail(ErrorKind::invalid_argument, "there is no stage {}; {}", text::in_quotes(name), text::suggest(name, names));
+}
+
+struct Filters {
+  std::string chosen;
+  bool markdown = false;
+};
+
+}  // namespace
+
+Command filters_command() {
+  const auto state = std::make_shared<Filters>();
+  return {.name = "filters",
+          .summary = "Lists the stages of pipeline text, their keys, and the ready pipelines.",
+          .operands = {.value = "[STAGE...]",
+                       .take = [state](const std::string& name) { state->chosen += entry_named(name); }},
+          .groups = {{"Report", {flag("markdown", "Prints the whole reference as Markdown.", state->markdown)}}},
+          .examples = {{"The keys of one stage", "texflow filters resize"},
+                       {"The text of a ready pipeline", "texflow filters @web"}},
+          .run = [state] {
+            print(state->markdown ? reference_page() : state->chosen.empty() ? whole_catalog() : state->chosen);
+            return all_worked;
+          }};
+}
+
+}  // namespace texflow::command

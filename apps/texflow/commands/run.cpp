@@ -1,0 +1,197 @@
+#include <charconv>
+#include <cmath>
+
+#include "apps/texflow/batch/batch.hpp"
+#include "apps/texflow/commands/all.hpp"
+#include "filters/text/words.hpp"
+#include "runtime/core/report.hpp"
+
+template <>
+inline constexpr std::string_view texflow::text::enum_names<texflow::io::Subsampling> = "auto|444|422|420";
+template <>
+inline constexpr std::string_view texflow::text::enum_names<texflow::command::JpegCodec> = "auto|cpu|nvjpeg";
+
+namespace texflow::command {
+namespace {
+
+int parse_within(std::string_view value, int least, int most) {
+  const int number = text::Value<int>::parse(value, {});
+  require(number >= least && number <= most, "it must be from {} to {}, not {}", least, most, number);
+  return number;
+}
+
+// A number with K, M, G or T for a power of `base`.
+std::uint64_t parse_amount(const std::string& value, double base) {
+  const std::string lower = text::lower_case(value);
+  const std::size_t digits = std::min(lower.find_first_not_of("0123456789.e+ "), lower.size());
+  std::string_view unit = std::string_view(lower).substr(digits);
+  const std::size_t power = unit.empty() ? 0 : std::string_view("kmgt").find(unit.front()) + 1;
+  if (power > 0) unit.remove_prefix(1);
+  const bool known_unit = base == 1024 ? unit.empty() || unit == "b" || unit == "ib" : unit.empty() || unit == "p";
+  require(digits > 0 && known_unit, "expected an amount such as 500M or 2G, not {}", text::in_quotes(value));
+  const double amount = text::Value<double>::parse(lower.substr(0, digits), {}) * std::pow(base, power);
+  require(amount >= 1 && amount < 1e18, "{} is out of range", text::in_quotes(value));
+  return static_cast<std::uint64_t>(amount);
+}
+
+io::Colour parse_colour(const std::string& value) {
+  const std::string lower = text::lower_case(value);
+  if (lower == "white") return {255, 255, 255};
+  if (lower == "black") return {0, 0, 0};
+  const auto byte = [](auto number) { return static_cast<std::uint8_t>(number); };
+  if (const auto parts = text::split(lower, ","); parts.size() == 3) {
+    const auto level = [&](int channel) { return byte(parse_within(parts[channel], 0, 255)); };
+    return {level(0), level(1), level(2)};
+  }
+  const auto digits = std::string_view(lower).substr(lower.starts_with('#') ? 1 : 0);
+  unsigned rgb = 0;
+  require(digits.size() == 6 && std::from_chars(digits.begin(), digits.end(), rgb, 16).ptr == digits.end(),
+          "expected white, black, R,G,B or #RRGGBB, not {}", text::in_quotes(value));
+  return {byte(rgb >> 16), byte(rgb >> 8), byte(rgb)};
+}
+
+io::FileFormat parse_file_format(const std::string& value) {
+  const auto named = io::format_named(value);
+  if (named && io::is_writable(*named)) return *named;
+  fail(ErrorKind::invalid_argument, "{} is not a format that texflow writes; {}", text::in_quotes(value),
+       text::suggest(value, {"jpeg", "png", "tiff", "webp"}));
+}
+
+Shard parse_shard(const std::string& value) {
+  const auto parts = text::split(value, "/");
+  require(parts.size() == 2, "expected I/N, such as 0/8, not {}", text::in_quotes(value));
+  const Shard shard{text::Value<int>::parse(parts[0], {}), text::Value<int>::parse(parts[1], {})};
+  require(shard.index >= 0 && shard.index < shard.count, "I runs from 0 to N-1, so {} is no shard", value);
+  return shard;
+}
+
+class Run {
+ public:
+  Option operands() {
+    return {.value = "INPUT...", .take = [this](const std::string& input) {
+              require(!input.empty(), "an input's name is empty");
+              (input == "-" ? batch_.lists : batch_.inputs).emplace_back(input);
+            }};
+  }
+
+  std::vector<OptionGroup> groups() {
+    return {each_output(), inputs(), safety(), speed(), batch_.device.declare(true)};
+  }
+
+  ExitStatus run() {
+    if (batch_.outputs.empty()) batch_.outputs.push_back(shared_);
+    return run_batch(batch_);
+  }
+
+ private:
+  // A pair begins at a -p or an -o that the pair before already has.
+  OutputOptions& pair_for(bool& seen) {
+    if (batch_.outputs.empty() || seen) {
+      OutputOptions next = shared_;
+      if (!batch_.outputs.empty()) next.script = batch_.outputs.back().script;
+      batch_.outputs.push_back(std::move(next));
+      has_pipeline_ = has_path_ = false;
+    }
+    seen = true;
+    return batch_.outputs.back();
+  }
+
+  OutputOptions& output() { return batch_.outputs.empty() ? shared_ : batch_.outputs.back(); }
+
+  template <class Type>
+  Option output_option(std::string name, std::string help, Type OutputOptions::*field) {
+    constexpr bool is_flag = std::is_same_v<Type, bool>;
+    return {std::move(name), is_flag ? "" : text::Value<Type>::syntax(), std::move(help),
+            [this, field](const std::string& value) {
+              output().*field = text::Value<Type>::parse(is_flag ? "true" : value, {});
+            }};
+  }
+
+  OptionGroup each_output() {
+    const auto take_path = [this](const std::string& value) {
+      require(!value.empty() && value != "-", "expected a folder or a file");
+      pair_for(has_path_).path = value;
+    };
+    return {"For each output",
+            {{"pipeline", "PIPELINE", "Stages separated by |, or @FILE, or @NAME. Without it, files are converted.",
+              [this](const auto& value) { pair_for(has_pipeline_).script = text::read_script(value); }, 'p'},
+             {"output", "PATH", "A folder, or a file for a single input.", take_path, 'o'},
+             {"format", "jpeg|png|tiff|webp", "Default: the input's, or else the nearest.",
+              [this](const auto& value) { output().format = parse_file_format(value); }},
+             {"quality", "N", "1 to 100, for JPEG and WebP. Default: 90.",
+              [this](const auto& value) { output().quality = parse_within(value, 1, 100); }},
+             output_option("subsampling", "Of JPEG's chroma. auto is 444 above quality 90, else 420.",
+                           &OutputOptions::subsampling),
+             output_option("lossless", "Writes WebP without loss.", &OutputOptions::lossless),
+             output_option("suffix", "Goes before the extension of each name.", &OutputOptions::suffix),
+             {"background", "COLOUR", "Under transparency in JPEG: white (default), black, R,G,B or #RRGGBB.",
+              [this](const auto& value) { output().background = parse_colour(value); }},
+             output_option("strip", "The metadata to leave out. all also converts to sRGB.", &OutputOptions::strip),
+             output_option("srgb", "Converts colours from the file's profile to sRGB.", &OutputOptions::srgb),
+             output_option("linear", "Blurs and resizes in linear light.", &OutputOptions::linear)}};
+  }
+
+  OptionGroup inputs() {
+    return {"Inputs",
+            {{"list", "FILE", "Reads input names, separated by new lines or NULs. - is standard input.",
+              [this](const auto& value) { batch_.lists.emplace_back(value); }},
+             option("root", "Mirrors the inputs' paths from this folder down.", batch_.root, "FOLDER"),
+             {"shard", "I/N", "Takes part I (from 0) of N, by a hash of the relative path.",
+              [this](const auto& value) { batch_.shard = parse_shard(value); }},
+             flag("mask", "The inputs are label images: only the geometry runs, and no value changes.", batch_.mask),
+             {"max-pixels", "N", "For inputs, intermediates and outputs, such as 200M. Default: 1G.",
+              [this](const auto& value) { batch_.max_pixels = parse_amount(value, 1000); }}}};
+  }
+
+  OptionGroup safety() {
+    return {"Files and reports",
+            {flag("overwrite", "Replaces existing outputs, but never an input.", batch_.overwrite),
+             flag("in-place", "Replaces each input, unless its frames, depth or format would be lost.", batch_.in_place),
+             flag("keep-extension", "Names the output of a.png a.png.jpg, not a.jpg.", batch_.keep_extension),
+             flag("resume", "Does only what is missing or out of date.", batch_.resume),
+             flag("dry-run", "Shows what would be done.", batch_.dry_run),
+             option("manifest", "Writes a line of JSON for each input. - is standard output.", batch_.manifest, "FILE"),
+             flag("quiet", "Prints only warnings and failures.", batch_.quiet)}};
+  }
+
+  OptionGroup speed() {
+    return {"Speed",
+            {{"jobs", "N", "Files worked on at once. Default: one for each core.",
+              [this](const auto& value) { batch_.jobs = parse_within(value, 1, 1024); }, 'j'},
+             {"max-memory", "BYTES", "For files and pixels in flight, such as 4G. Default: a quarter of the memory.",
+              [this](const auto& value) { batch_.max_memory = parse_amount(value, 1024); }},
+             option("decoder", "For JPEG. auto uses nvJPEG for large jobs on CUDA.", batch_.decoder),
+             option("encoder", "For JPEGs that nvJPEG decoded. auto uses it where cores would lag.", batch_.encoder),
+             flag("shrink-on-load", "Lets the CPU decode a JPEG at reduced size before a resize.", batch_.shrink_on_load)}};
+  }
+
+  BatchOptions batch_;
+  OutputOptions shared_;  // What was given before the first pair.
+  bool has_pipeline_ = false;
+  bool has_path_ = false;
+};
+
+}  // namespace
+
+Command run_command() {
+  const auto state = std::make_shared<Run>();
+  return {.name = "run",
+          .summary = "Filters image files and folders.",
+          .details =
+              "Folders are walked recursively and mirrored. A file that fails is named and the rest go on.\n"
+              "Repeat -p ... -o ... for several outputs from one decode. An option for each output applies\n"
+              "to the pair that it follows, or to all if it comes before the first.",
+          .operands = state->operands(),
+          .groups = state->groups(),
+          .examples = {{"Shrink and denoise a folder",
+                        R"(texflow run photos/ -o out/ -p "resize fit=1600x1600 | @denoise")"},
+                       {"One file", R"(texflow run in.png -o out.jpg -p "gaussian sigma=2")"},
+                       {"Two sizes from one decode",
+                        "texflow run photos/ -p @web -o web/ -p @thumbnail -o small/ --format webp --quality 75"},
+                       {"One of eight parts of a data set, resumable",
+                        "texflow run raw/ -o train/ -p @ml224 --shard 0/8 --resume --manifest part0.jsonl"},
+                       {"Names from another program", "find . -name '*.tif' -print0 | texflow run - -o out/ -p @web"}},
+          .run = [state] { return state->run(); }};
+}
+
+}  // namespace texflow::command

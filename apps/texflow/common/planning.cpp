@@ -1,0 +1,131 @@
+#include "apps/texflow/common/planning.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+
+#include "apps/texflow/common/console.hpp"
+#include "filters/text/words.hpp"
+#include "runtime/core/checks.hpp"
+#include "runtime/core/numbers.hpp"
+
+namespace texflow::command {
+namespace {
+
+Format parse_pixel_format(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (int i = 0; i <= static_cast<int>(Format::f32x4); ++i) names.push_back(to_string(static_cast<Format>(i)));
+  return static_cast<Format>(text::parse_choice(name, fmt::format("{}", fmt::join(names, "|"))));
+}
+
+// Candidates are checked against each other, which a flat image would make too easy.
+Image noise_image(Size size, Format format) {
+  Image image(size, format);
+  std::minstd_rand random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same image every time
+  const auto fill = [&]<class Sample>(Sample* samples, auto convert) {
+    std::generate_n(samples, image.byte_count() / sizeof(Sample), [&] { return Sample(convert(random() >> 8)); });
+  };
+  const auto fraction = [](std::uint_fast32_t bits) { return static_cast<float>(bits % 256) / 255; };
+  if (depth_of(format) == Depth::f32) {
+    fill(image.row<float>(0), fraction);
+  } else if (depth_of(format) == Depth::f16) {
+    fill(image.row<std::uint16_t>(0), [&](auto bits) { return to_half(fraction(bits)); });
+  } else {
+    fill(image.row<std::uint8_t>(0), std::identity());
+  }
+  return image;
+}
+
+}  // namespace
+
+OptionGroup DeviceOptions::declare(bool with_tune) {
+  OptionGroup group{
+      "Device",
+      {option("device", "cuda:N, opencl:N, cuda, opencl, gpu or cpu. Default: the best.", device, "DEVICE"),
+       option("storage", "Forces one storage, wherever the device allows it.", compile.storage),
+       flag("reproducible", "Gives the same bytes whatever the storage, fusion or tuning.", compile.reproducible),
+       {"verbose", "", "Prints what the library does.", [](const auto&) { print_library_messages(true); }, 'v'}}};
+  if (with_tune) group.options.push_back(flag("tune", "First measures the device, and keeps the records.", tune));
+  return group;
+}
+
+Device DeviceOptions::open() const {
+  Device opened = device.empty() ? Device::best() : Device::open(device);
+  const auto& offered = opened.info().storages;
+  if (compile.storage && std::ranges::find(offered, *compile.storage) == offered.end()) {
+    warn("{} has no storage \"{}\"; it offers {}", opened.info().id, to_string(*compile.storage),
+         fmt::format("{}", fmt::join(storage_names(offered), ", ")));
+  }
+  return opened;
+}
+
+OptionGroup Subject::declare() {
+  const auto take_pipeline = [this](const std::string& value) {
+    require(!script, "give one pipeline, with \"|\" between its stages");
+    script = text::read_script(value);
+  };
+  const auto take_size = [this](const std::string& value) {
+    size = text::Value<Size>::parse(value, {});
+    check_size(size, "the input");
+  };
+  return {"Pipeline",
+          {{"pipeline", "PIPELINE", "Stages separated by |, or @FILE, or @NAME.", take_pipeline, 'p'},
+           {"size", "WxH", "The input's size. Default: 1920x1080.", take_size},
+           {"pixel", "FORMAT", "u8, u16, s16, f16 or f32, with x1 to x4. Default: u8x3.",
+            [this](const std::string& value) { format = parse_pixel_format(value); }},
+           {"no-alpha", "", "The last of 2 or 4 channels is not alpha: nothing is premultiplied.",
+            [this](const auto&) { treatment.alpha = false; }},
+           flag("linear", "As for run.", treatment.linear),
+           flag("mask", "As for run.", treatment.mask)}};
+}
+
+Filter Subject::filter() const {
+  if (!script) fail(ErrorKind::invalid_argument, "give a pipeline with -p, such as -p \"gaussian sigma=2\"");
+  return text::make_filter(*script, treatment);
+}
+
+void tune_on(const Device& device, const DeviceOptions& options, const Filter& filter, Size size, Format format) {
+  CompileOptions measuring = options.compile;
+  measuring.tune = options.tuning;
+  measuring.tune->progress = [quarters = 0](int done, int total) mutable {
+    const auto caption = fmt::format("tuning: {} of {}", done, counted(total, "candidate"));
+    show_progress(static_cast<double>(done) / std::max(total, 1), caption);
+    const int reached = 4 * done / std::max(total, 1);
+    if (std::exchange(quarters, reached) != reached && !shows_progress()) print_message(caption);
+  };
+  const Pipeline pipeline = compile(filter, format, device, measuring);
+  const Image result(pipeline.output_size(size), pipeline.output_formats().front());
+  pipeline.run(noise_image(size, format), result);
+  hide_progress();
+}
+
+std::string device_title(const Device& device) {
+  return printable(fmt::format("{} ({})", device.info().id, device.info().name));
+}
+
+std::vector<std::string> storage_names(const std::vector<Storage>& storages) {
+  std::vector<std::string> names;
+  names.reserve(storages.size());
+  for (const Storage storage : storages) names.emplace_back(to_string(storage));
+  return names;
+}
+
+std::string plan_text(const PlanReport& plan) {
+  std::string text;
+  int number = 0;
+  for (const KernelReport& kernel : plan.kernels) {
+    text += fmt::format("Kernel {}: {}\n", ++number, fmt::join(kernel.stages, " + "));
+    text += fmt::format("  variant   {}\n", kernel.variant);
+    text += fmt::format("  reads     {}\n", fmt::join(storage_names(kernel.reads), ", "));
+    text += fmt::format("  writes    {}\n", fmt::join(storage_names(kernel.writes), ", "));
+    if (kernel.launches != 1) text += fmt::format("  launches  {}\n", kernel.launches);
+    text += fmt::format("  reason    {}\n\n", kernel.reason);
+  }
+  text += fmt::format("{}, {}, copies between storages: {}\nScratch: {} in {}\n", counted(plan.uploads, "upload"),
+                      counted(plan.downloads, "download"), plan.copies, bytes_text(plan.scratch_bytes),
+                      counted(plan.scratch_images, "image"));
+  return printable_lines(text);
+}
+
+}  // namespace texflow::command

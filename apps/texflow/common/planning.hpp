@@ -1,0 +1,49 @@
+// The options with which several subcommands choose a device, a plan and something to plan.
+#pragma once
+
+#include <texflow/graph.hpp>
+
+#include "apps/texflow/common/command.hpp"
+#include "filters/text/script.hpp"
+
+template <>
+inline constexpr std::string_view texflow::text::enum_names<texflow::Storage> = "array|pitch|image|texel|buffer";
+
+namespace texflow::command {
+
+struct DeviceOptions {
+  std::string device;  ///< Empty is the best.
+  CompileOptions compile;
+  bool tune = false;
+  TuneOptions tuning;
+
+  /// `--device`, `--storage`, `--reproducible`, `--verbose` and, if asked, `--tune`. They refer to this object.
+  OptionGroup declare(bool with_tune);
+  [[nodiscard]] Device open() const;
+};
+
+/// A pipeline and an imagined image, for the subcommands that read no file.
+struct Subject {
+  std::optional<text::Script> script;
+  Size size{1920, 1080};
+  Format format = Format::u8x3;
+  text::Treatment treatment{.alpha = true};
+
+  /// `-p`, `--size`, `--pixel`, `--linear` and `--mask`. They refer to this object.
+  OptionGroup declare();
+  /// Throws if `-p` was not given.
+  [[nodiscard]] Filter filter() const;
+};
+
+/// Measures the filter on images like this, showing progress, and keeps the records.
+void tune_on(const Device& device, const DeviceOptions& options, const Filter& filter, Size size, Format format);
+
+/// `cuda:0 (NVIDIA H200)`.
+std::string device_title(const Device& device);
+
+std::vector<std::string> storage_names(const std::vector<Storage>& storages);
+
+/// The plan as `explain` prints it.
+std::string plan_text(const PlanReport& plan);
+
+}  // namespace texflow::command
