@@ -27,7 +27,8 @@ void tune_for_inputs(const BatchOptions& options, const Device& device, const st
     }
   }
   if (pixels.empty()) return;
-  const auto [width, height, format] = std::ranges::max_element(pixels, {}, [](const auto& kind) { return kind.second; })->first;
+  const auto [width, height, format] =
+      std::ranges::max_element(pixels, {}, [](const auto& kind) { return kind.second; })->first;
   for (const OutputOptions& output : options.outputs) {
     try {
       tune_on(device, options.device, filter_for_files(options, output), {width, height}, format);

@@ -70,7 +70,8 @@ void Destinations::mark_shared_outputs() {
   std::unordered_map<std::uint64_t, std::vector<Candidate>> by_stem;
   for (Input& input : inputs_.all) {
     for (std::size_t pair = 0; pair < places_.size() && input.problem.empty(); ++pair) {
-      by_stem[hash64((places_[pair].folder / stem_for(options_.outputs[pair], input)).native())].emplace_back(&input, pair);
+      by_stem[hash64((places_[pair].folder / stem_for(options_.outputs[pair], input)).native())].emplace_back(&input,
+                                                                                                              pair);
     }
   }
   const auto is_ours = [&](const Candidate& candidate) { return candidate.first->belongs_to(options_.shard); };
@@ -189,7 +190,8 @@ void Destinations::authorise(Target& target, const Input& input, const SourceFil
   if (target.replaces_input) {
     if (!options_.in_place) fail(ErrorKind::file, "{} is the input itself; --in-place replaces it", name);
     if (entry && entry->replaced_input) {
-      fail(ErrorKind::file, "it was already filtered in place, with other options; without --resume it is filtered again");
+      fail(ErrorKind::file,
+           "it was already filtered in place, with other options; without --resume it is filtered again");
     }
     refuse_loss_in_place(target, source.header(), result);
   } else if (fs::exists(target.path, ignored) && !fs::is_regular_file(target.path, ignored)) {

@@ -139,7 +139,8 @@ std::vector<io::GpuDecodeJob> GpuRoute::decode(const Jobs& jobs, Slab& slab, std
     std::vector<io::GpuDecodeJob> batch;
     std::size_t offset = 0;
     for (const auto& job : jobs) {
-      batch.push_back({job->source.bytes(), view_in_slab(*slab, offset, stored_size(*job), job->source.header().format)});
+      batch.push_back(
+          {job->source.bytes(), view_in_slab(*slab, offset, stored_size(*job), job->source.header().format)});
       offset += stored_bytes(*job);
     }
     shop_.report.timed(Phase::decoding, [&] { codecs_.decoder->decode(batch, *stream); });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <iostream>
 #include <unordered_set>
 
 #include "apps/texflow/batch/journal.hpp"
@@ -20,8 +21,9 @@ bool lies_within(const fs::path& path, const fs::path& folder) {
 }
 
 std::string list_content(const fs::path& list) {
+  if (list == "-") return {std::istreambuf_iterator<char>(std::cin), {}};
   try {
-    return list == "-" ? read_stream(stdin, "standard input", longest_list) : read_file(list, longest_list);
+    return read_file(list, longest_list);
   } catch (const Error& error) {
     throw Error(ErrorKind::invalid_argument, error.what());
   }

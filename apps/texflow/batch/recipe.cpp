@@ -79,7 +79,8 @@ bool Recipe::allows_shrinking(Size full, Size reduced, Format format) const {
   const auto head = up_to_resize_.find(format);
   if (head == up_to_resize_.end()) return false;
   const Size wanted = head->second.output_size(full);
-  return reduced.width >= wanted.width && reduced.height >= wanted.height && head->second.output_size(reduced) == wanted;
+  return reduced.width >= wanted.width && reduced.height >= wanted.height &&
+         head->second.output_size(reduced) == wanted;
 }
 
 Recipe::ToSrgb Recipe::to_srgb(const io::Metadata& metadata) const {

@@ -126,7 +126,8 @@ void Report::draw_progress() {
   const double rate = static_cast<double>(worked) / seconds_since(start_);
   auto caption = fmt::format("{}/{}", finished_, total_);
   if (worked > 0) {
-    caption += fmt::format("  {:.1f} a second  {} left", rate, duration_text(static_cast<double>(total_ - finished_) / rate));
+    caption +=
+        fmt::format("  {:.1f} a second  {} left", rate, duration_text(static_cast<double>(total_ - finished_) / rate));
   }
   if (counts_[Status::failed] > 0) caption += fmt::format("  {} failed", counts_[Status::failed]);
   show_progress(static_cast<double>(finished_) / static_cast<double>(total_), caption);

@@ -14,7 +14,9 @@ constexpr Size slab_size(std::uint64_t bytes) {
 }
 
 /// Rows and images start where any device can bind a texture.
-constexpr std::size_t slab_pitch(Size size, Format format) { return round_up<std::size_t>(row_bytes(size, format), 512); }
+constexpr std::size_t slab_pitch(Size size, Format format) {
+  return round_up<std::size_t>(row_bytes(size, format), 512);
+}
 constexpr std::uint64_t slab_bytes(Size size, Format format) { return slab_pitch(size, format) * size.height; }
 
 inline View view_in_slab(const DeviceImage& slab, std::size_t offset, Size size, Format format) {

@@ -47,7 +47,8 @@ void SourceFile::load() {
     header_ = io::probe(bytes_);
   } catch (const Error&) {
     // These signatures are so short that other files have them by chance.
-    const bool weak = format_ == io::FileFormat::pnm || format_ == io::FileFormat::bmp || format_ == io::FileFormat::tga;
+    const bool weak =
+        format_ == io::FileFormat::pnm || format_ == io::FileFormat::bmp || format_ == io::FileFormat::tga;
     if (!weak || io::has_image_extension(path_)) throw;
     reason_to_skip_ = "not an image";
   }

@@ -97,7 +97,9 @@ Size Worker::size_to_decode(const io::Header& header) const {
   if (header.file_format != io::FileFormat::jpeg) return header.size;
   for (const int factor : {8, 4, 2}) {
     const Size reduced{divide_up(header.size.width, factor), divide_up(header.size.height, factor)};
-    const auto allows = [&](const Recipe& recipe) { return recipe.allows_shrinking(header.size, reduced, header.format); };
+    const auto allows = [&](const Recipe& recipe) {
+      return recipe.allows_shrinking(header.size, reduced, header.format);
+    };
     if (std::ranges::all_of(shop_.recipes, allows)) return reduced;
   }
   return header.size;
@@ -138,7 +140,9 @@ void Worker::finish(Job& job) {
 void Worker::finish(Job& job, const View& stored, io::GpuJpegEncoder* encoder) {
   const io::Header& header = job.source.header();
   job.outcome.decoder = "nvjpeg";
-  const auto converts_first = [&](const Recipe& recipe) { return recipe.to_srgb(header.metadata) == Recipe::ToSrgb::first; };
+  const auto converts_first = [&](const Recipe& recipe) {
+    return recipe.to_srgb(header.metadata) == Recipe::ToSrgb::first;
+  };
   const bool visits_host = header.orientation != 1 || std::ranges::any_of(shop_.recipes, converts_first);
   make_outputs(job, bytes_needed(job, visits_host ? header.size : Size{}), encoder, [&] {
     if (!visits_host) return Picture{stored, {}, header.metadata};

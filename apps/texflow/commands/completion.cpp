@@ -46,7 +46,8 @@ std::string bash_completion(const std::vector<Command>& commands) {
       flags += fmt::format("--{} ", declared.name);
       if (declared.value.empty()) continue;
       const auto letter = declared.letter != 0 ? fmt::format(" | {}:-{}:*", command.name, declared.letter) : "";
-      cases += fmt::format("    {}:--{}:*{}) words='{}' ;;\n", command.name, declared.name, letter, offered_words(declared));
+      cases +=
+          fmt::format("    {}:--{}:*{}) words='{}' ;;\n", command.name, declared.name, letter, offered_words(declared));
     }
     cases += fmt::format("    {0}:*:-*) words='{1}' ;;\n    {0}:*) words='{2}' ;;\n", command.name, flags,
                          offered_words(command.operands));
@@ -74,8 +75,8 @@ std::string zsh_completion(const std::vector<Command>& commands) {
     names += fmt::format("\n    {}", shell_word(command.name + ':' + command.summary));
     cases += fmt::format("  {}) _arguments", command.name);
     for (const Option& declared : options_of(command)) {
-      const auto rest = fmt::format("'['{}']{}'", shell_word(declared.help, "[]"),
-                                    declared.value.empty() ? "" : action(declared));
+      const auto rest =
+          fmt::format("'['{}']{}'", shell_word(declared.help, "[]"), declared.value.empty() ? "" : action(declared));
       cases += fmt::format(" \\\n    '*--{}'{}", declared.name, rest);
       if (declared.letter != 0) cases += fmt::format(" \\\n    '*-{}'{}", declared.letter, rest);
     }

@@ -32,9 +32,11 @@ ExitStatus list_devices(bool json) {
                        {"default", info.id == best},
                        {"problem", info.problem.empty() ? Json() : Json(info.problem)}});
     text += fmt::format("{:<10}{}{}\n", info.id, info.name, info.id == best ? " (default)" : "");
-    text += fmt::format("{:<10}{}, {}, driver {}\n", "", kind_name(info.kind), bytes_text(info.memory_bytes), info.driver);
-    text += info.problem.empty() ? fmt::format("{:<10}storages: {}\n", "", fmt::join(storage_names(info.storages), ", "))
-                                 : fmt::format("{:<10}cannot be used: {}\n", "", info.problem);
+    text +=
+        fmt::format("{:<10}{}, {}, driver {}\n", "", kind_name(info.kind), bytes_text(info.memory_bytes), info.driver);
+    text += info.problem.empty()
+                ? fmt::format("{:<10}storages: {}\n", "", fmt::join(storage_names(info.storages), ", "))
+                : fmt::format("{:<10}cannot be used: {}\n", "", info.problem);
   }
   print(json ? json_text({{"version", 1}, {"devices", devices}}) : printable_lines(text));
   if (no_device) std::rethrow_exception(no_device);

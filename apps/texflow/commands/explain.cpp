@@ -71,18 +71,19 @@ struct Explain {
 
 Command explain_command() {
   const auto state = std::make_shared<Explain>();
-  return {.name = "explain",
-          .summary = "Shows a pipeline's kernels, variants and storages, and why they were chosen.",
-          .groups = {state->subject.declare(),
-                     state->device_options.declare(true),
-                     {"Report",
-                      {flag("json", "Prints JSON.", state->json),
-                       flag("source", "Also prints each kernel's source.", state->source),
-                       option("dump", "Writes each kernel's source to a file in this folder.", state->dump, "FOLDER")}}},
-          .examples = {{"What runs for a 4K frame",
-                        R"(texflow explain -p "gaussian sigma=2 | resize size=640x360" --size 3840x2160 --pixel u8x4)"},
-                       {"The generated kernels", "texflow explain -p @web --dump kernels/"}},
-          .run = [state] { return state->run(); }};
+  return {
+      .name = "explain",
+      .summary = "Shows a pipeline's kernels, variants and storages, and why they were chosen.",
+      .groups = {state->subject.declare(),
+                 state->device_options.declare(true),
+                 {"Report",
+                  {flag("json", "Prints JSON.", state->json),
+                   flag("source", "Also prints each kernel's source.", state->source),
+                   option("dump", "Writes each kernel's source to a file in this folder.", state->dump, "FOLDER")}}},
+      .examples = {{"What runs for a 4K frame",
+                    R"(texflow explain -p "gaussian sigma=2 | resize size=640x360" --size 3840x2160 --pixel u8x4)"},
+                   {"The generated kernels", "texflow explain -p @web --dump kernels/"}},
+      .run = [state] { return state->run(); }};
 }
 
 }  // namespace texflow::command

@@ -26,8 +26,9 @@ std::string key_help(const KeyDeclaration& key) {
 std::string stage_text(const StageDeclaration& stage) {
   std::string text = fmt::format("{}: {}\n", stage.name, stage.summary);
   for (const KeyDeclaration& key : stage.keys) {
-    text += fmt::format("  {}={}{}\n      {}\n", key.name, key.syntax,
-                        key.default_value.empty() ? "" : fmt::format(" (default {})", key.default_value), key_help(key));
+    text +=
+        fmt::format("  {}={}{}\n      {}\n", key.name, key.syntax,
+                    key.default_value.empty() ? "" : fmt::format(" (default {})", key.default_value), key_help(key));
   }
   if (!stage.reference.empty()) text += fmt::format("  Tested against: {}\n", stage.reference);
   return text + fmt::format("  Example: {}\n\n", stage.example);
@@ -52,7 +53,8 @@ std::string stage_markdown(const StageDeclaration& stage) {
 std::string reference_page() {
   std::string page =
       "# Filters\n\n"
-      "The stages of [pipeline text](command.md#pipeline-text). Keys are the fields of the C++ options. Any stage that\n"
+      "The stages of [pipeline text](command.md#pipeline-text). Keys are the fields of the C++ options. Any stage "
+      "that\n"
       "keeps the size and format also takes `times=N`. `texflow filters --markdown` writes this page.\n\n"
       "| Stage | What it does |\n|---|---|\n";
   for (const auto* stage : documented_stages()) {
@@ -60,7 +62,8 @@ std::string reference_page() {
   }
   for (const auto* stage : documented_stages()) page += stage_markdown(*stage);
   page += "\n## Ready pipelines\n";
-  for (const auto& ready : text::ready_pipelines()) page += fmt::format("\n`@{}`\n\n```\n{}```\n", ready.name, ready.text);
+  for (const auto& ready : text::ready_pipelines())
+    page += fmt::format("\n`@{}`\n\n```\n{}```\n", ready.name, ready.text);
   return page;
 }
 

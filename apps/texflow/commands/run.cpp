@@ -144,25 +144,27 @@ class Run {
   }
 
   OptionGroup safety() {
-    return {"Files and reports",
-            {flag("overwrite", "Replaces existing outputs, but never an input.", batch_.overwrite),
-             flag("in-place", "Replaces each input, unless its frames, depth or format would be lost.", batch_.in_place),
-             flag("keep-extension", "Names the output of a.png a.png.jpg, not a.jpg.", batch_.keep_extension),
-             flag("resume", "Does only what is missing or out of date.", batch_.resume),
-             flag("dry-run", "Shows what would be done.", batch_.dry_run),
-             option("manifest", "Writes a line of JSON for each input. - is standard output.", batch_.manifest, "FILE"),
-             flag("quiet", "Prints only warnings and failures.", batch_.quiet)}};
+    return {
+        "Files and reports",
+        {flag("overwrite", "Replaces existing outputs, but never an input.", batch_.overwrite),
+         flag("in-place", "Replaces each input, unless its frames, depth or format would be lost.", batch_.in_place),
+         flag("keep-extension", "Names the output of a.png a.png.jpg, not a.jpg.", batch_.keep_extension),
+         flag("resume", "Does only what is missing or out of date.", batch_.resume),
+         flag("dry-run", "Shows what would be done.", batch_.dry_run),
+         option("manifest", "Writes a line of JSON for each input. - is standard output.", batch_.manifest, "FILE"),
+         flag("quiet", "Prints only warnings and failures.", batch_.quiet)}};
   }
 
   OptionGroup speed() {
-    return {"Speed",
-            {{"jobs", "N", "Files worked on at once. Default: one for each core.",
-              [this](const auto& value) { batch_.jobs = parse_within(value, 1, 1024); }, 'j'},
-             {"max-memory", "BYTES", "For files and pixels in flight, such as 4G. Default: a quarter of the memory.",
-              [this](const auto& value) { batch_.max_memory = parse_amount(value, 1024); }},
-             option("decoder", "For JPEG. auto uses nvJPEG for large jobs on CUDA.", batch_.decoder),
-             option("encoder", "For JPEGs that nvJPEG decoded. auto uses it where cores would lag.", batch_.encoder),
-             flag("shrink-on-load", "Lets the CPU decode a JPEG at reduced size before a resize.", batch_.shrink_on_load)}};
+    return {
+        "Speed",
+        {{"jobs", "N", "Files worked on at once. Default: one for each core.",
+          [this](const auto& value) { batch_.jobs = parse_within(value, 1, 1024); }, 'j'},
+         {"max-memory", "BYTES", "For files and pixels in flight, such as 4G. Default: a quarter of the memory.",
+          [this](const auto& value) { batch_.max_memory = parse_amount(value, 1024); }},
+         option("decoder", "For JPEG. auto uses nvJPEG for large jobs on CUDA.", batch_.decoder),
+         option("encoder", "For JPEGs that nvJPEG decoded. auto uses it where cores would lag.", batch_.encoder),
+         flag("shrink-on-load", "Lets the CPU decode a JPEG at reduced size before a resize.", batch_.shrink_on_load)}};
   }
 
   BatchOptions batch_;

@@ -118,7 +118,8 @@ void hide_progress() {
 void print_library_messages(bool verbose) {
   set_log_handler([verbose](LogLevel level, std::string_view message) {
     if (level != LogLevel::warning && !verbose) return;
-    print_message(fmt::format("texflow: {}{}", level == LogLevel::warning ? "warning: " : "", printable_lines(message)));
+    print_message(
+        fmt::format("texflow: {}{}", level == LogLevel::warning ? "warning: " : "", printable_lines(message)));
   });
 }
 

@@ -1,0 +1,91 @@
+// The threads and slabs of the route for nvJPEG, on any device, with the CPU's decoder standing in.
+#include <unistd.h>
+
+#include <random>
+
+#include "apps/texflow/batch/batch.hpp"
+#include "runtime/io/files.hpp"
+#include "tests/support/catch.hpp"
+
+namespace texflow::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct DecoderTally {
+  std::atomic<int> batches = 0;
+  std::atomic<int> decoded = 0;
+};
+
+// It gives up on every fifth file, and on the whole of its second batch.
+class StandInDecoder : public io::GpuJpegDecoder {
+ public:
+  StandInDecoder(Device device, DecoderTally& tally) : device_(std::move(device)), tally_(tally) {}
+  [[nodiscard]] bool hardware() const override { return true; }
+  [[nodiscard]] bool supports(io::ByteSpan /*file*/) override { return true; }
+
+  void decode(std::span<io::GpuDecodeJob> jobs, const Stream& /*stream*/) override {
+    if (++tally_.batches == 2) throw Error(ErrorKind::device, "a planted failure");
+    for (io::GpuDecodeJob& job : jobs) {
+      if (++files_ % 5 == 0) {
+        job.error = "a planted failure";
+      } else {
+        device_.copy(io::decode(job.file, {.orient = false}).image, job.pixels);
+        ++tally_.decoded;
+      }
+    }
+  }
+
+ private:
+  Device device_;
+  DecoderTally& tally_;
+  std::atomic<int> files_ = 0;
+};
+
+io::Bytes noisy_jpeg(Size size, Format format, std::uint8_t orientation) {
+  Image image(size, format);
+  std::generate_n(image.row<std::uint8_t>(0), image.byte_count(), std::minstd_rand(size.width));
+  io::Bytes file = io::encode(image, {.format = io::FileFormat::jpeg}).bytes;
+  const io::Bytes exif{0xFF, 0xE1, 0, 34, 'E', 'x', 'i', 'f', 0, 0, 'M', 'M', 0, 42,          0, 0, 0, 8,
+                       0,    1,    1, 18, 0,   3,   0,   0,   0, 1, 0,   orientation, 0, 0, 0, 0, 0, 0};
+  file.insert(file.begin() + 2, exif.begin(), exif.end());
+  return file;
+}
+
+}  // namespace
+
+TEST_CASE("files decoded on the device give what the CPU's do, whichever of them fall back") {
+  const fs::path folder = fs::temp_directory_path() / ("texflow-route-" + std::to_string(getpid()));
+  constexpr int count = 200;
+  const auto name = [](int i) { return std::to_string(i) + ".jpg"; };
+  for (int i = 0; i < count; ++i) {
+    const auto orientation = static_cast<std::uint8_t>(1 + i % 8);
+    io::write_file(folder / "in" / name(i), noisy_jpeg({40 + i, 30 + i % 7}, Format::u8x3, orientation));
+  }
+  const auto options_for = [&](const char* output, command::JpegCodec decoder, std::uint64_t memory) {
+    command::BatchOptions options{.inputs = {folder / "in"}, .quiet = true, .jobs = 3, .max_memory = memory, .decoder = decoder};
+    options.outputs.push_back({text::read_script("resize size=21x13"), folder / output});
+    options.overwrite = true;
+    return options;
+  };
+  REQUIRE(command::run_batch(options_for("cpu", command::JpegCodec::cpu, 0)) == command::all_worked);
+
+  // With little memory, batches are a few files each.
+  for (const std::uint64_t memory : {1 << 30, 200'000}) {
+    DecoderTally tally;
+    const auto open = [&](const auto& /*options*/, const Device& device, const auto& /*inputs*/) {
+      return command::GpuCodecs{std::make_unique<StandInDecoder>(device, tally)};
+    };
+    CHECK(command::run_batch(options_for("gpu", command::JpegCodec::nvjpeg, memory), open) == command::all_worked);
+    CHECK(tally.decoded > count / 2);
+    CHECK(tally.batches < count / 2);
+    for (int i = 0; i < count; ++i) {
+      INFO(name(i));
+      CHECK(io::read_bytes(folder / "gpu" / name(i)) == io::read_bytes(folder / "cpu" / name(i)));
+    }
+    fs::remove_all(folder / "gpu");
+  }
+  fs::remove_all(folder);
+}
+
+}  // namespace texflow::test

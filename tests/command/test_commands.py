@@ -1,0 +1,102 @@
+"""The command line itself, and the subcommands that read no image."""
+
+import json
+import os
+import pty
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from support import HALF, PROGRAM, PROJECT, CommandTest, names
+
+
+class Commands(CommandTest):
+    def test_help_shows_examples(self):
+        commands = re.findall(r"^  ([a-z]+)  +[A-Z]", self.texflow("--help"), re.MULTILINE)
+        self.assertLessEqual({"run", "explain", "tune", "devices", "filters"}, set(commands))
+        for command in commands:
+            self.assertIn(f"texflow {command}", self.texflow(command, "--help").split("Examples:")[1])
+
+    def test_a_wrong_command_exits_with_2_and_writes_nothing(self):
+        self.put("in/a.png")
+        for line, message in [
+            ("", "Usage"),
+            ("rnu", 'did you mean "run"'),
+            ("run in -o out --overwirte", 'did you mean "--overwrite"'),
+            ("run in -o out -p gausian", 'did you mean "gaussian"'),
+            ("run in -o out -p @absent.flow", "there is no file"),
+            ("run in -o", "--output"),
+            ("run in", "-o"),
+            ("run -o out", "name a file"),
+            ("run in -o out.png", "names one file"),
+            ("run in/a.png -o out.bmp", "texflow writes"),
+            ("run in/a.png -o out.png --format jpeg", "contradicts"),
+            ("run in -o out --format gif", "not a format"),
+            ("run in -o out --quality 101", "from 1 to 100"),
+            ("run in -o out --shard 2/2", "0 to N-1"),
+            ("run in -o out --max-memory lots", "500M"),
+            ("run in -o out --background mauve", "#RRGGBB"),
+            ("run in -o out --suffix /x", "--suffix"),
+            ("run in -o out --storage textel", 'did you mean "texel"'),
+            ("run in -o out --mask --format jpeg", "--mask"),
+            ("run in -o out --decoder nvjpeg --reproducible", "--reproducible"),
+            ("run in -o out --device banana", "banana"),
+            ("run --list absent -o out", "absent"),
+            ("run in -o out --manifest in/a.png", "would replace"),
+            ("explain", "-p"),
+            ("explain -p @web --pixel u8x5", "u8x"),
+        ]:
+            with self.subTest(line):
+                self.assertIn(message, self.texflow(*line.split(), status=2))
+        self.assertEqual(names("."), ["in/a.png"])
+
+    def test_explain_reports_the_storage_asked_for(self):
+        devices = json.loads(self.texflow("devices", "--json"))["devices"]
+        (device,) = (device for device in devices if device["default"])
+        self.assertIn(device["id"], self.texflow("devices"))
+        for storage in device["storages"]:
+            self.texflow("explain", "-p", "gaussian sigma=2", "--pixel", "u8x4", "--storage", storage, "--json")
+            plan = json.loads(self.stdout)
+            self.assertEqual((plan["device"], plan["copies"]), (device["id"], 0))
+            self.assertEqual(plan["kernels"][0]["reads"], [storage])
+            self.assertLessEqual({"stages", "variant", "writes", "reason"}, set(plan["kernels"][0]))
+
+    def test_explain_prints_sizes_and_sources(self):
+        text = self.texflow("explain", "-p", HALF, "--size", "640x480", "--source", "--dump", "kernels")
+        self.assertIn("640x480 u8x3 -> 320x240 u8x3", text)
+        self.assertIn(Path("kernels", names("kernels")[0]).read_text(), text)
+
+    def test_the_reference_page_is_current(self):
+        page = (PROJECT / "docs/filters.md").read_text()
+        self.assertTrue(self.texflow("filters", "--markdown") == page, "run: texflow filters --markdown > docs/filters.md")
+        self.assertIn("short_side=", self.texflow("filters", "resize"))
+
+    def test_the_guide_names_every_option_of_run(self):
+        guide = (PROJECT / "docs/command.md").read_text()
+        options = set(re.findall(r"--[a-z-]+", self.texflow("run", "--help")))
+        self.assertEqual({option for option in options if option not in guide}, set())
+
+    def test_bash_completes(self):
+        self.put("completion", self.texflow("completion", "bash").encode())
+        for words, expected in [("ex", "explain"), ("run --resu", "--resume"), ("run --format w", "webp")]:
+            script = f"source completion; COMP_WORDS=(texflow {words}); COMP_CWORD={len(words.split())}; _texflow"
+            self.assertEqual(subprocess.check_output(["bash", "-c", script + '; echo "${COMPREPLY[@]}"']).decode(), expected + "\n")
+
+    def test_the_manual_page_is_valid(self):
+        if not shutil.which("groff"):
+            self.skipTest("groff is not installed")
+        page = subprocess.run(["groff", "-man", "-Tascii", "-ww", "-P-cbou"], input=self.texflow("manual"),
+                              capture_output=True, text=True, check=True)
+        self.assertEqual(page.stderr, "")
+        self.assertIn("--shrink-on-load", page.stdout)
+
+    def test_only_a_terminal_gets_a_progress_bar(self):
+        self.put("in/a.png")
+        self.assertNotIn("\r", self.texflow("run", "in", "-o", "plain"))
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        subprocess.run([PROGRAM, "run", "in", "-o", "out"], stdout=subprocess.DEVNULL, stderr=theirs, check=True,
+                       env=os.environ | {"TERM": "xterm"})
+        self.assertRegex(os.read(ours, 4096).decode(), r"\[#+\] 1/1 .* a second .* left")

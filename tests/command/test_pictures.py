@@ -1,0 +1,163 @@
+"""What the outputs hold, as Pillow reads them."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageCms, ImageOps, JpegImagePlugin
+from support import BRIGHTER, HALF, PROJECT, CommandTest, contents, load, names, noise, picture, pixels
+
+ORIENTATION, COPYRIGHT, GPS = 0x0112, 0x8298, 0x8825
+
+
+def swapped_profile():
+    """sRGB with its red and blue primaries exchanged."""
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    return profile.replace(b"rXYZ", b"----").replace(b"bXYZ", b"rXYZ").replace(b"----", b"bXYZ")
+
+
+def exif_with(tags):
+    exif = Image.Exif()
+    exif.update(tags)
+    return exif
+
+
+class Pictures(CommandTest):
+    def test_resizing_matches_pillow(self):
+        source = noise((301, 203))
+        self.put("in.png", source)
+        for method, theirs in [("lanczos", Image.LANCZOS), ("cubic", Image.BICUBIC), ("linear", Image.BILINEAR)]:
+            self.texflow("run", "in.png", "-o", f"{method}.png", "-p", f"resize fit=130x130 method={method}")
+            self.assert_close(f"{method}.png", source.resize((130, 88), theirs), 1)
+        self.assertEqual(sorted(os.listdir()), ["cubic.png", "in.png", "lanczos.png", "linear.png"])
+
+    def test_formats_go_by_content(self):
+        for name in ["a.JPEG", "b.png", "c.tif", "d.webp", "e.bmp", "f.gif", "g.ppm", "h.tga"]:
+            self.put(f"in/{name}")
+        self.put("in/liar.png", format="JPEG")
+        self.put("in/scan 1.2", format="PNG")
+        self.texflow("run", "in", "-o", "out")
+        self.assertEqual(
+            {name: load(f"out/{name}").format for name in names("out")},
+            {"a.JPEG": "JPEG", "b.png": "PNG", "c.tif": "TIFF", "d.webp": "WEBP", "e.png": "PNG", "f.png": "PNG",
+             "g.png": "PNG", "h.png": "PNG", "liar.jpg": "JPEG", "scan 1.2.png": "PNG"})
+
+    def test_16_bits_are_kept_and_text_keeps_its_scale(self):
+        self.put("in.png", Image.fromarray(np.array([[256, 257]], np.uint16)))
+        self.texflow("run", "in.png", "-o", "out.png", "-p", BRIGHTER)
+        self.assertEqual(pixels("out.png").tolist(), [[2826, 2827]])
+
+    def test_alpha_leaves_no_halo_and_faint_pixels_keep_their_colour(self):
+        source = Image.new("RGBA", (32, 16), (0, 0, 0, 0))
+        source.paste((200, 100, 50, 3), (0, 0, 15, 16))
+        self.put("in.png", source)
+        self.texflow("run", "in.png", "-o", "out.png", "-p", HALF)
+        result = pixels("out.png")
+        self.assertEqual({tuple(pixel) for pixel in result[result[..., 3] > 0][:, :3]}, {(200, 100, 50)})
+
+    def test_jpeg_is_flattened_onto_the_background(self):
+        self.put("in.png", Image.new("RGBA", (16, 16), (0, 0, 0, 0)))
+        self.texflow("run", "in.png", "-o", "white.jpg", "-o", "blue.jpg", "--background", "#204080")
+        self.assert_close("white.jpg", Image.new("RGB", (16, 16), "white"), 0)
+        self.assert_close("blue.jpg", Image.new("RGB", (16, 16), "#204080"), 2)
+
+    def test_orientation_is_applied_first(self):
+        for turn in range(1, 9):
+            self.put(f"in/{turn}.jpg", exif=exif_with({ORIENTATION: turn}), subsampling=0)
+        self.texflow("run", "in", "-o", "out", "--format", "png", "-p", "resize size=32x20")
+        for turn in range(1, 9):
+            expected = ImageOps.exif_transpose(load(f"in/{turn}.jpg")).resize((32, 20), Image.LANCZOS)
+            self.assert_close(f"out/{turn}.png", expected, 1)
+            self.assertEqual(load(f"out/{turn}.png").getexif().get(ORIENTATION, 1), 1)
+
+    def test_metadata_is_kept_unless_stripped(self):
+        profile = swapped_profile()
+        tags = exif_with({COPYRIGHT: "Ours", GPS: {1: "N", 2: (51.0, 30.0, 0.0)}})
+        self.put("in.jpg", Image.new("RGB", (32, 32), (200, 90, 30)), exif=tags, icc_profile=profile)
+        self.texflow("run", "in.jpg", "-p", HALF, "-o", "kept.jpg", "-o", "private.jpg", "--strip", "location",
+                     "-o", "bare.jpg", "--strip", "all", "-p", "@web", "-o", "web.jpg",
+                     "-p", "gain bias=0", "-o", "first.jpg", "--srgb")
+        for name, has_copyright, has_location, has_profile in [
+            ("kept", True, True, True),
+            ("private", True, False, True),
+            ("bare", False, False, False),
+            ("web", True, False, False),
+            ("first", True, True, False),
+        ]:
+            with self.subTest(name):
+                result = load(f"{name}.jpg")
+                self.assertEqual(result.getexif().get(COPYRIGHT) == "Ours", has_copyright)
+                self.assertEqual(bool(result.getexif().get_ifd(GPS)), has_location)
+                self.assertEqual(result.info.get("icc_profile") == profile, has_profile)
+                self.assert_close(result, Image.new("RGB", result.size, (200, 90, 30) if has_profile else (30, 90, 200)), 3)
+
+    def test_each_pair_has_its_own_options(self):
+        self.put("in/a.png")
+        self.statuses("in", "--format", "jpeg", "-p", HALF, "-o", "out", "--suffix", "-small", "--quality", "50",
+                      "--subsampling", "444", "-p", BRIGHTER, "-o", "out", "-o", "exact", "--format", "webp", "--lossless")
+        self.assertEqual(len(self.lines["in/a.png"]["outputs"]), 3)
+        self.assertIn("Decoded by: libpng (1)", self.printed)
+        for name, size, quality, sampling in [("a-small", (32, 24), 50, 0), ("a", (64, 48), 90, 2)]:
+            result = load(f"out/{name}.jpg")
+            self.assertEqual((result.size, JpegImagePlugin.get_sampling(result)), (size, sampling))
+            self.assertEqual(result.quantization, load(self.put("like.jpg", quality=quality)).quantization)
+        self.assert_close("exact/a.webp", picture().point(lambda level: level + 10), 0)
+
+    def test_a_mask_keeps_its_indices_and_its_alignment(self):
+        labels = Image.fromarray(np.random.default_rng(1).integers(0, 21, (47, 61), dtype=np.uint8))
+        self.put("in/grey.png", labels)
+        labels.putpalette(list(range(63)))
+        self.put("in/palette.png", labels)
+        self.texflow("run", "in", "-o", "out", "--mask", "-p", f"{BRIGHTER} | resize size=25x19 | gaussian sigma=2")
+        for name in ["grey", "palette"]:
+            self.assert_close(f"out/{name}.png", labels.resize((25, 19), Image.NEAREST), 0)
+        self.assertEqual(load("out/palette.png").getpalette()[:63], list(range(63)))
+
+    def test_dropped_frames_draw_a_warning(self):
+        self.put("in.gif", save_all=True, append_images=[picture(seed=1)])
+        self.assertIn("warning: in.gif: ", self.texflow("run", "in.gif", "-o", "out.png"))
+
+    def test_shrinking_on_load_changes_no_size(self):
+        self.put("in.jpg", picture((1001, 751)), quality=95)
+        for pipeline, shrink in [("resize fit=200x200", 4), (HALF, 1), (BRIGHTER, 1)]:
+            self.texflow("run", "in.jpg", "-o", "full.png", "-p", pipeline, "--overwrite")
+            self.statuses("in.jpg", "-o", "quick.png", "-p", pipeline, "--overwrite", "--shrink-on-load")
+            self.assertEqual(self.lines["in.jpg"].get("shrink", 1), shrink)
+            self.assert_close("quick.png", "full.png", 5)
+
+    def test_results_do_not_depend_on_threads_or_memory(self):
+        for i in range(12):
+            self.put(f"in/{i}.png", noise((40 + 7 * i, 90 - 3 * i), i))
+        self.texflow("run", "in", "-o", "wide", "-p", HALF, "--jobs", "8")
+        self.texflow("run", "in", "-o", "tight", "-p", HALF, "--jobs", "3", "--max-memory", "1K")
+        self.assertEqual(len(names("wide")), 12)
+        self.assertEqual(contents("wide"), contents("tight"))
+
+    def test_nvjpeg_agrees_with_the_cpu(self):
+        self.texflow("devices", "--json")
+        if not any(device["default"] and device["id"].startswith("cuda") for device in json.loads(self.stdout)["devices"]):
+            self.skipTest("the default device is not a CUDA one")
+        for i in range(150):
+            image = picture((640 + 3 * i, 480 + i), "L" if i % 10 == 0 else "RGB", i)
+            self.put(f"in/{i}.jpg", image, quality=95, subsampling=i % 3, progressive=i % 25 == 1,
+                     exif=exif_with({ORIENTATION: 1 + i % 8}))
+        self.put("in/cut.jpg", Path("in/2.jpg").read_bytes()[:9000])
+        common = ["in", "-p", "resize fit=300x300", "--quality", "98"]
+        self.statuses(*common, "-o", "cpu", "--decoder", "cpu", status=1)
+        for encoder in ["cpu", "nvjpeg"]:
+            statuses = self.statuses(*common, "-o", f"gpu-{encoder}", "--decoder", "nvjpeg", "--encoder", encoder, status=1)
+            self.assertEqual([name for name in statuses if statuses[name] != "ok"], ["in/cut.jpg"])
+            self.assertGreater(sum(line["decoder"] == "nvjpeg" for line in self.lines.values()), 140)
+            self.assertEqual(self.lines["in/8.jpg"]["outputs"][0]["encoder"] == "nvjpeg", encoder == "nvjpeg")
+            for name in names("cpu"):
+                error = np.mean((pixels(f"cpu/{name}") - pixels(f"gpu-{encoder}/{name}")) ** 2)
+                self.assertLess(error, 255**2 / 10**4, f"{name} is under 40 dB")
+
+    def test_the_corpus_goes_through(self):
+        corpus = Path(os.environ.get("TEXFLOW_CORPUS", PROJECT.parent / "shared/corpus")) / "formats"
+        if not corpus.is_dir():
+            self.skipTest("TEXFLOW_CORPUS does not name a corpus of images")
+        statuses = self.statuses(str(corpus), "-o", "out")
+        self.assertEqual(list(statuses.values()), ["ok"] * len(names(corpus)))
+        self.assertLessEqual({"avif_8bit_420.jpg", "hdr_radiance.tif", "bmp_24bit.png"}, set(names("out")))

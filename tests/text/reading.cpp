@@ -1,0 +1,155 @@
+#include <unistd.h>
+
+#include <random>
+#include <texflow/texflow.hpp>
+
+#include "filters/text/script.hpp"
+#include "runtime/core/files.hpp"
+#include "runtime/core/limits.hpp"
+#include "tests/support/catch.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);  // NOLINT(*-identifier-naming)
+
+namespace texflow::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string cleaned(std::string_view pipeline, const fs::path& directory = {}) {
+  return text::to_text(text::read_script(pipeline, directory));
+}
+
+template <class Type>
+Type value_of(std::string_view given) {
+  return text::Value<Type>::parse(given, {});
+}
+
+struct FlowFolder {
+  fs::path path = fs::temp_directory_path() / ("texflow-text-" + std::to_string(getpid()));
+  ~FlowFolder() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+  }
+};
+
+}  // namespace
+
+TEST_CASE("pipeline text means the same however an editor saved it") {
+  const std::string clean = "resize fit=640x480 | gaussian sigma=2 times=3";
+  for (const char* variant : {
+           "resize fit=640x480|gaussian times=3 sigma=2",
+           "\xEF\xBB\xBFresize fit=640x480\r\ngaussian sigma=2 times=3\r\n",
+           "resize fit=640x480\rgaussian sigma=2 times=3",
+           "RESIZE Fit=640x480 | Gaussian SIGMA=2 Times=3",
+           "\n\t resize  fit = 640x480 \t|\n | gaussian\xC2\xA0sigma= 2 times =3 \n\n",
+           "# a | comment\nversion 1\nresize fit=\"640x480\" # sigma=9\ngaussian sigma=2 times=3 #",
+       }) {
+    INFO(variant);
+    CHECK(cleaned(variant) == clean);
+  }
+  CHECK(cleaned("convolve kernel=1, 2 ,1 ; 2,4,2 delta=1") == "convolve kernel=\"1, 2 ,1 ; 2,4,2\" delta=1");
+}
+
+TEST_CASE("values are read by their type") {
+  CHECK(value_of<Size>("640 X 480") == Size{640, 480});
+  CHECK(value_of<Size>("5") == Size{5, 5});
+  CHECK(value_of<Point>("-1, +2") == Point{-1, 2});
+  CHECK(value_of<Margin>("1,2") == Margin{1, 2, 1, 2});
+  CHECK(value_of<Margin>("1,2,3,4") == Margin{1, 2, 3, 4});
+  CHECK(value_of<double>("1/16") == 0.0625);
+  CHECK(value_of<double>("-2.5e1") == -25);
+  CHECK(value_of<bool>("Yes"));
+  CHECK_FALSE(value_of<bool>("0"));
+  CHECK(value_of<Border>("WRAP") == Border::wrap);
+  CHECK(value_of<std::vector<std::vector<double>>>("1,2;3,4;") == std::vector<std::vector<double>>{{1, 2}, {3, 4}});
+  CHECK(text::Value<Numbers>::parse("1,2", {.unit = 257}).initial() == std::vector<double>{257, 514});
+
+  for (const char* wrong : {"", "nan", "inf", "1/0", "2px", "0x10", "+-1"}) {
+    CHECK_REFUSED(value_of<double>(wrong), "expected a number");
+  }
+  CHECK_REFUSED(value_of<double>("1,5"), "a point for decimals");
+  CHECK_REFUSED(value_of<int>("2.5"), "a whole number");
+  CHECK_REFUSED(value_of<int>("99999999999"), "out of range");
+  CHECK_REFUSED(value_of<Size>("1x2x3"), "640x480");
+  CHECK_REFUSED(value_of<Margin>("1,2,3"), "LEFT,TOP,RIGHT,BOTTOM");
+}
+
+TEST_CASE("a mistake is pointed at, with the nearest valid name") {
+  CHECK(error_of([] { cleaned("resize scale=2\r\ngaussian sigm=2"); }) ==
+        "pipeline:2:10: gaussian has no key \"sigm\"; did you mean \"sigma\"?\n"
+        "  gaussian sigm=2\n"
+        "           ^^^^");
+  CHECK_REFUSED(cleaned("gausian sigma=2"), "1:1: there is no stage \"gausian\"; did you mean \"gaussian\"?");
+  CHECK_REFUSED(cleaned("resize scale=2 method=lancoz"), "1:23: method: \"lancoz\" is not a choice; did you mean \"lanczos\"?");
+  CHECK_REFUSED(cleaned("@thumbnial"), "did you mean \"thumbnail\"?");
+  CHECK_REFUSED(cleaned("web"), "is written @web");
+  CHECK_REFUSED(cleaned("gaussian sigma=1 resize scale=2"), "1:18: expected key=value, or \"|\"");
+  CHECK_REFUSED(cleaned("gaussian sigma= size=3"), "1:10: \"sigma\" has no value");
+  CHECK_REFUSED(cleaned("gaussian sigma=1 sigma=2"), "1:18: \"sigma\" is given twice");
+  CHECK_REFUSED(cleaned("gaussian sigma=\"1"), "1:16: this quote is never closed");
+  CHECK_REFUSED(cleaned("gaussian\nsigma=1"), "2:1: a stage starts with its name");
+  CHECK_REFUSED(cleaned("gaussian sigma=1 times=0"), "at least 1");
+  CHECK_REFUSED(cleaned("version 2\ngaussian sigma=1"), "version 1");
+  CHECK_REFUSED(cleaned("# nothing"), "no stage");
+  CHECK_REFUSED(cleaned(std::string("g\0a\0", 4)), "UTF-16");
+  // What a filter's constructor refuses is found without an image too.
+  CHECK_REFUSED(cleaned("resize scale=2 | gaussian size=4"), "pipeline:1:18: ");
+  CHECK(error_of([] { cleaned("\x1b[2J" + std::string(100000, 'a')); }).size() < 1000);
+}
+
+TEST_CASE("a file's own paths resolve beside it, and it cannot include itself") {
+  const FlowFolder folder;
+  replace_file(folder.path / "my looks/soft.flow", "@parts/blur.flow\n@denoise\n");
+  replace_file(folder.path / "my looks/parts/blur.flow", "gaussian sigma=3\n");
+  CHECK(cleaned("@my looks/soft.flow", folder.path) == "gaussian sigma=3 | " + cleaned("@denoise"));
+
+  replace_file(folder.path / "a.flow", "@b.flow");
+  replace_file(folder.path / "b.flow", "gaussian sigma=1\n@./a.flow");
+  CHECK_REFUSED(cleaned("@a.flow", folder.path), "b.flow:2:2: \"./a.flow\" includes itself");
+  CHECK_REFUSED(cleaned("@absent.flow", folder.path), "there is no file");
+}
+
+TEST_CASE("text beyond the limits is refused") {
+  CHECK_REFUSED(cleaned(std::string(limits::text_bytes + 1, ' ')), "limit of 16777216 bytes");
+  CHECK_REFUSED(cleaned("gaussian sigma=1 times=600000 | gaussian sigma=1 times=600000"), "limit of 1000000 stages");
+
+  const FlowFolder folder;
+  replace_file(folder.path / "0", "#" + std::string(100000, '-'));
+  for (int i = 1; i <= 30; ++i) {
+    const auto line = '@' + std::to_string(i - 1) + '\n';
+    replace_file(folder.path / std::to_string(i), line + line);
+  }
+  CHECK_REFUSED(cleaned("@30", folder.path), "limit of 16777216 bytes");
+}
+
+TEST_CASE("the ready pipelines are valid, and those for the web drop the location") {
+  CHECK(text::ready_pipelines().size() >= 4);
+  for (const auto& ready : text::ready_pipelines()) {
+    INFO(ready.name);
+    const auto script = text::read_script('@' + ready.name);
+    const bool for_web = ready.name == "web" || ready.name == "thumbnail";
+    CHECK(script.file_options.srgb == for_web);
+    CHECK((script.file_options.strip == text::Strip::location) == for_web);
+  }
+}
+
+TEST_CASE("mutated pipeline text is read or refused") {
+  std::vector<std::string> seeds{"version 1\n@web # \"x\"\r\n", "gaussian sigma = \"1\" times=2 | output srgb=on"};
+  for (const auto& stage : text::catalog()) seeds.push_back(stage.example);
+  constexpr std::string_view alphabet = " \t\n|=\"\\#@,;x.-+e019/\xC2\xA0\xFF";
+  std::mt19937 random(7);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  int tried = 0;
+  for (int round = 0; round < 5000; ++round) {
+    std::string mutant = seeds[random() % seeds.size()] + '|' + seeds[random() % seeds.size()];
+    for (auto edits = random() % 4; edits > 0; --edits) {
+      const std::size_t at = random() % (mutant.size() + 1);
+      const std::size_t removed = random() % 2;
+      mutant.replace(at, removed, random() % 3, alphabet[random() % alphabet.size()]);
+    }
+    INFO(mutant);
+    tried += LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(mutant.data()), mutant.size()) == 0 ? 1 : 0;
+  }
+  CHECK(tried > 4000);
+}
+
+}  // namespace texflow::test
