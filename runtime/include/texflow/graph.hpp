@@ -43,7 +43,7 @@ class TEXFLOW_API Filter {
   Node operator()(const Node& input) const { return (*this)(std::vector{input}); }
   Node operator()(const Node& first, const Node& second) const { return (*this)(std::vector{first, second}); }
 
-  /// This filter applied `count` times. It must keep the size and the format.
+  /// This filter applied `count` times to its first image, whose size and format it must keep.
   [[nodiscard]] Filter times(int count) const;
   /// This filter, reading its images from one storage.
   [[nodiscard]] Filter reading(Storage storage) const;
@@ -51,7 +51,7 @@ class TEXFLOW_API Filter {
  private:
   std::string name_;
   int input_count_;
-  Builder builder_;
+  std::shared_ptr<const Builder> builder_;
 };
 
 inline Node operator|(const Node& input, const Filter& filter) { return filter(input); }

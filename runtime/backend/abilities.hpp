@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <texflow/device.hpp>
+
+namespace texflow::backend {
+
+inline constexpr std::array all_storages{Storage::buffer, Storage::pitch, Storage::array, Storage::texel,
+                                         Storage::image};
+inline constexpr std::size_t storage_count = all_storages.size();
+inline constexpr std::size_t format_count = 20;
+
+constexpr std::size_t index_of(Storage storage) { return static_cast<std::size_t>(storage); }
+
+/// Whether the driver chooses the layout, so that plain loads and stores cannot reach the pixels.
+constexpr bool is_tiled(Storage storage) { return storage == Storage::array || storage == Storage::image; }
+constexpr bool is_tiled(Memory memory) { return memory == Memory::cuda_array || memory == Memory::opencl_image; }
+
+/// Textures have no three-channel texels, so such a pixel is three one-channel texels.
+constexpr int texels_per_pixel(Format format) { return channels_of(format) == 3 ? 3 : 1; }
+constexpr Format texel_format(Format format) {
+  return channels_of(format) == 3 ? static_cast<Format>(static_cast<int>(format) - 2) : format;
+}
+
+/// What a device can do, as plain data: the planner needs nothing else.
+struct Abilities {
+  DeviceInfo info;
+  int compute_capability = 0;  ///< 90 for sm_90; 0 for other vendors.
+  int compute_units = 1;
+  int max_group_threads = 256;
+  std::size_t max_shared_bytes = 32768;
+  std::size_t max_argument_bytes = 1024;
+  std::uint64_t max_allocation = 0;
+  std::size_t cache_bytes = 0;  ///< Of the last level.
+
+  /// For each storage, the texel formats that it can hold.
+  std::array<std::bitset<format_count>, storage_count> texel_formats;
+  Size max_tiled;          ///< In texels, of an array or image.
+  Size max_pitch_texture;  ///< In texels.
+  std::size_t max_texture_pitch = 0;
+  std::uint64_t max_texels = 0;  ///< Of a 1D image over a buffer.
+  std::size_t texture_base_alignment = 512;
+  std::size_t texture_pitch_alignment = 32;  ///< In bytes on CUDA, in texels on OpenCL.
+  bool images_alias_buffers = false;
+
+  [[nodiscard]] bool is_cpu() const { return info.kind == DeviceKind::cpu; }
+  /// NVIDIA's compilers, for OpenCL too, take PTX instructions inline.
+  [[nodiscard]] bool has_inline_ptx() const { return compute_capability >= 75; }
+  /// Whether kernels can use the 8-bit `mma.m16n8k32`.
+  [[nodiscard]] bool has_integer_mma() const { return compute_capability >= 80; }
+
+  /// Why an image that texflow allocates cannot have this storage. Empty if it can.
+  [[nodiscard]] std::string obstacle(Storage storage, Format format, Size size) const;
+  /// Fills `info.storages` from `texel_formats`.
+  void list_storages();
+};
+
+/// The pitch of linear images that texflow allocates; every texture unit and vector access accepts it.
+std::size_t aligned_pitch(Size size, Format format);
+
+}  // namespace texflow::backend

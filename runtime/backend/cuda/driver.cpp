@@ -1,0 +1,68 @@
+#include "runtime/backend/cuda/driver.hpp"
+
+#include "runtime/backend/cuda/symbols.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow::backend::cuda {
+namespace {
+
+std::string describe(const Driver& api, CUresult result) {
+  const char* name = "an unknown error";
+  const char* text = "no description";
+  if (api.cuGetErrorName(result, &name) != CUDA_SUCCESS) return fmt::format("error {}", static_cast<int>(result));
+  api.cuGetErrorString(result, &text);
+  return fmt::format("{} ({})", text, name);
+}
+
+Driver load_driver() {
+  Driver api;
+  void* library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) return api;
+  api.installed = true;
+
+  std::string missing;
+#define TEXFLOW_FIND(name) find_symbol(library, TEXFLOW_SYMBOL_NAME(name), api.name, missing);
+  TEXFLOW_CUDA_FUNCTIONS(TEXFLOW_FIND)
+#undef TEXFLOW_FIND
+  find_symbol(library, "cuEventElapsedTime", api.elapsed_time, missing);
+  if (!missing.empty()) {
+    api.problem = fmt::format("the NVIDIA driver lacks {}; install driver 525 or later", missing);
+    return api;
+  }
+
+  const CUresult started = api.cuInit(0);
+  if (started == CUDA_ERROR_NO_DEVICE || started == CUDA_ERROR_STUB_LIBRARY) {
+    api.installed = false;
+  } else if (started != CUDA_SUCCESS) {
+    api.problem = fmt::format("the NVIDIA driver did not start: {}; reinstall it or restart", describe(api, started));
+  }
+  api.cuDriverGetVersion(&api.version);
+  return api;
+}
+
+}  // namespace
+
+const Driver& driver() {
+  static const auto* api = new Driver(load_driver());  // Outlives static objects that hold devices.
+  return *api;
+}
+
+void check(CUresult result, std::string_view action) {
+  if (result == CUDA_SUCCESS) return;
+  fail(result == CUDA_ERROR_OUT_OF_MEMORY ? ErrorKind::out_of_memory : ErrorKind::device, "CUDA could not {}: {}",
+       action, describe(driver(), result));
+}
+
+// If the push fails, the call that follows does too, and is reported.
+Current::Current(CUcontext context) noexcept {
+  CUcontext current = nullptr;
+  driver().cuCtxGetCurrent(&current);
+  if (current != context) pushed_ = driver().cuCtxPushCurrent(context) == CUDA_SUCCESS;
+}
+
+Current::~Current() {
+  CUcontext popped = nullptr;
+  if (pushed_) driver().cuCtxPopCurrent(&popped);
+}
+
+}  // namespace texflow::backend::cuda

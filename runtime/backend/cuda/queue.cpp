@@ -1,0 +1,186 @@
+#include <algorithm>
+
+#include "runtime/backend/cuda/context.hpp"
+#include "runtime/core/internals.hpp"
+#include "runtime/core/numbers.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow::backend::cuda {
+namespace {
+
+/// One side of a CUDA_MEMCPY2D.
+struct CopySide {
+  explicit CopySide(const View& view) {
+    if (view.memory() == Memory::cuda_array) {
+      type = CU_MEMORYTYPE_ARRAY;
+      array = static_cast<CUarray>(view.handle());
+      x_bytes = static_cast<std::size_t>(view.origin().x) * pixel_bytes(view.format());
+      y = view.origin().y;
+    } else if (view.memory() == Memory::host) {
+      type = CU_MEMORYTYPE_HOST;
+      host = reinterpret_cast<void*>(address_of(view));  // NOLINT(performance-no-int-to-ptr)
+    } else {
+      device = address_of(view);
+    }
+  }
+
+  CUmemorytype type = CU_MEMORYTYPE_DEVICE;
+  void* host = nullptr;
+  CUdeviceptr device = 0;
+  CUarray array = nullptr;
+  std::size_t x_bytes = 0;
+  std::size_t y = 0;
+};
+
+template <class Handle>
+using CudaOwner = std::unique_ptr<std::remove_pointer_t<Handle>, CUresult (*)(Handle)>;
+
+CudaOwner<CUevent> create_event(unsigned flags) {
+  CUevent event = nullptr;
+  check(driver().cuEventCreate(&event, flags), "create an event");
+  return {event, driver().cuEventDestroy};
+}
+
+class CudaQueue final : public Queue {
+ public:
+  CudaQueue(std::shared_ptr<CudaContext> context, CUstream stream, bool owned)
+      : context_(std::move(context)), stream_(stream), owned_(owned) {}
+  CudaQueue(const CudaQueue&) = delete;
+  CudaQueue& operator=(const CudaQueue&) = delete;
+
+  ~CudaQueue() override {
+    const BesideCapture scope(context_->handle());
+    mark_.reset();
+    if (owned_) driver().cuStreamDestroy(stream_);
+  }
+
+  [[nodiscard]] void* handle() const override { return stream_; }
+
+  void copy(const View& from, const View& to) override {
+    const Current current(context_->handle());
+    context_->counters().count_copy(from, to);
+    const std::size_t row = row_bytes(from.size(), from.format());
+    const auto packed = [&](const View& view) { return !is_tiled(view.memory()) && view.pitch() == row; };
+    if (packed(from) && packed(to)) {
+      check(driver().cuMemcpyAsync(address_of(to), address_of(from), extent_of(from), stream_), "copy an image");
+      return;
+    }
+    const CopySide source(from);
+    const CopySide target(to);
+    const CUDA_MEMCPY2D shape{source.x_bytes, source.y,     source.type,  source.host,
+                              source.device,  source.array, from.pitch(), target.x_bytes,
+                              target.y,       target.type,  target.host,  target.device,
+                              target.array,   to.pitch(),   row,          static_cast<std::size_t>(from.size().height)};
+    check(driver().cuMemcpy2DAsync(&shape, stream_), "copy an image");
+  }
+
+  // The driver has staged pageable memory by the time that the call returns.
+  void write(void* buffer, std::shared_ptr<const std::vector<std::byte>> bytes) override {
+    const Current current(context_->handle());
+    check(driver().cuMemcpyHtoDAsync(reinterpret_cast<CUdeviceptr>(buffer), bytes->data(), bytes->size(), stream_),
+          "upload a table");
+  }
+
+  void launch(const Kernel& kernel, const Grid& grid, std::span<const std::byte> arguments,
+              std::span<const std::uint64_t> handles) override {
+    std::array<const void*, max_handles + 1> parameters{arguments.data()};
+    for (std::size_t index = 0; index < handles.size(); ++index) parameters.at(index + 1) = &handles[index];
+    const Current current(context_->handle());
+    check(driver().cuLaunchKernel(static_cast<const CudaKernel&>(kernel).function, grid.groups.width,
+                                  std::min(grid.groups.height, max_grid_height),
+                                  divide_up(grid.groups.height, max_grid_height), grid.threads, 1, 1, grid.shared_bytes,
+                                  stream_, const_cast<void**>(parameters.data()), nullptr),
+          "launch a kernel");
+    ++context_->counters().launches;
+  }
+
+  void mark() override {
+    const Current current(context_->handle());
+    if (!mark_) mark_ = create_event(CU_EVENT_DISABLE_TIMING);
+    check(driver().cuEventRecord(mark_.get(), stream_), "record an event");
+  }
+
+  void wait_for_mark() override {
+    if (!mark_) return;
+    const BesideCapture scope(context_->handle());
+    ++context_->counters().waits;
+    check(driver().cuEventSynchronize(mark_.get()), "finish the queued work");
+  }
+
+  void wait() override {
+    const BesideCapture scope(context_->handle());
+    ++context_->counters().waits;
+    check(driver().cuStreamSynchronize(stream_), "finish the queued work");
+  }
+
+  bool capturing() override {
+    const Current current(context_->handle());
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    check(driver().cuStreamIsCapturing(stream_, &status), "query the stream");
+    return status != CU_STREAM_CAPTURE_STATUS_NONE;
+  }
+
+  // Replays the work as a graph, so that the host's pace stays out of the time.
+  double time(const std::function<void()>& work) override {
+    const BesideCapture scope(context_->handle());
+    const CudaOwner<CUgraph> graph = capture(work);
+    CUgraphExec instance = nullptr;
+    check(driver().cuGraphInstantiateWithFlags(&instance, graph.get(), 0), "instantiate a graph");
+    const CudaOwner<CUgraphExec> owner(instance, driver().cuGraphExecDestroy);
+    const auto start = create_event(CU_EVENT_DEFAULT);
+    const auto end = create_event(CU_EVENT_DEFAULT);
+    check(driver().cuGraphLaunch(instance, stream_), "launch a graph");
+    check(driver().cuEventRecord(start.get(), stream_), "record an event");
+    check(driver().cuGraphLaunch(instance, stream_), "launch a graph");
+    check(driver().cuEventRecord(end.get(), stream_), "record an event");
+    wait();
+    float milliseconds = 0;
+    check(driver().elapsed_time(&milliseconds, start.get(), end.get()), "read a timer");
+    return milliseconds * 1000.0;
+  }
+
+ private:
+  CudaOwner<CUgraph> capture(const std::function<void()>& work) {
+    check(driver().cuStreamBeginCapture(stream_, CU_STREAM_CAPTURE_MODE_RELAXED), "begin a capture");
+    std::exception_ptr failure;
+    try {
+      work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    CUgraph graph = nullptr;
+    const CUresult ended = driver().cuStreamEndCapture(stream_, &graph);
+    CudaOwner<CUgraph> owner(graph, driver().cuGraphDestroy);
+    if (failure) std::rethrow_exception(failure);
+    check(ended, "end a capture");
+    return owner;
+  }
+
+  std::shared_ptr<CudaContext> context_;
+  CUstream stream_;
+  bool owned_;
+  CudaOwner<CUevent> mark_{nullptr, nullptr};
+};
+
+}  // namespace
+
+std::shared_ptr<Queue> CudaContext::create_queue(Ordering ordering) {
+  const BesideCapture scope(context_);
+  CUstream stream = nullptr;
+  check(
+      driver().cuStreamCreate(&stream, ordering == Ordering::independent ? CU_STREAM_NON_BLOCKING : CU_STREAM_DEFAULT),
+      "create a stream");
+  return std::make_shared<CudaQueue>(std::static_pointer_cast<CudaContext>(shared_from_this()), stream, true);
+}
+
+std::shared_ptr<Queue> CudaContext::borrow_queue(void* handle) {
+  const Current current(context_);
+  CUcontext owner = nullptr;
+  check(driver().cuStreamGetCtx(static_cast<CUstream>(handle), &owner), "query the stream");
+  require(owner == context_, "the stream belongs to another CUDA context than {}; see Device::adopt",
+          abilities().info.id);
+  return std::make_shared<CudaQueue>(std::static_pointer_cast<CudaContext>(shared_from_this()),
+                                     static_cast<CUstream>(handle), false);
+}
+
+}  // namespace texflow::backend::cuda

@@ -1,0 +1,87 @@
+#include "runtime/backend/kernel_cache.hpp"
+
+#include "runtime/backend/backend.hpp"
+#include "runtime/core/files.hpp"
+#include "runtime/core/hash.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow::backend {
+namespace {
+
+constexpr std::size_t max_binary_bytes = std::size_t{256} << 20;
+
+/// An entry is this line and then the binary. Drivers crash on damaged binaries, so they never see one.
+std::string entry_header(const std::string& key, std::string_view binary) {
+  return fmt::format("texflow-kernel 1 {} {}\n", key, digest(binary));
+}
+
+std::string binary_in(const std::string& entry, const std::string& key) {
+  std::string binary = entry.substr(entry.find('\n') + 1);
+  if (!entry.starts_with(entry_header(key, binary))) fail(ErrorKind::file, "its checksum is wrong");
+  return binary;
+}
+
+}  // namespace
+
+struct KernelCache::Entry {
+  std::mutex building;
+  std::unique_ptr<Kernel> kernel;
+  std::atomic<bool> ready = false;
+};
+
+KernelCache::KernelCache(Context& context) : context_(context) {}
+KernelCache::~KernelCache() = default;
+
+const Kernel& KernelCache::get(const std::string& name, const std::string& source) {
+  const std::string key = digest(source);
+  std::unique_lock lock(mutex_);
+  auto& slot = entries_[key];
+  if (!slot) slot = std::make_unique<Entry>();
+  Entry& entry = *slot;
+  lock.unlock();
+
+  const std::lock_guard building(entry.building);
+  if (!entry.kernel) entry.kernel = load_or_compile(name, source);
+  entry.ready = true;
+  return *entry.kernel;
+}
+
+bool KernelCache::is_loaded(const std::string& source) {
+  const std::string key = digest(source);
+  const std::lock_guard lock(mutex_);
+  const auto found = entries_.find(key);
+  return found != entries_.end() && found->second->ready;
+}
+
+void KernelCache::clear() { entries_.clear(); }
+
+std::unique_ptr<Kernel> KernelCache::load_or_compile(const std::string& name, const std::string& source) {
+  // A new driver or compiler changes the key, so it never meets an old binary.
+  const std::string key = digest(context_.compiler_identity() + '\n' + source);
+  const auto folder = cache_directory();
+  const auto path = folder / "kernels" / key;
+
+  std::error_code ignored;
+  if (!folder.empty() && std::filesystem::exists(path, ignored)) {
+    try {
+      return context_.load(name, binary_in(read_file(path, max_binary_bytes), key));
+    } catch (const Error& error) {
+      warn("compiling {} again, because the cached {} cannot be used: {}", name, path.string(), error.what());
+    }
+  }
+
+  std::string binary;
+  auto kernel = context_.compile(name, source, binary);
+  ++context_.counters().compilations;
+  if (folder.empty() || binary.empty()) return kernel;
+  try {
+    replace_file(path, entry_header(key, binary) + binary);
+  } catch (const Error& error) {
+    if (!warned_of_unwritable_.exchange(true)) {
+      warn("compiled kernels are not being kept ({}); set TEXFLOW_CACHE_DIR to a writable folder", error.what());
+    }
+  }
+  return kernel;
+}
+
+}  // namespace texflow::backend

@@ -1,0 +1,189 @@
+#include <algorithm>
+#include <chrono>
+
+#include "runtime/backend/opencl/context.hpp"
+#include "runtime/core/internals.hpp"
+#include "runtime/core/numbers.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow::backend::opencl {
+namespace {
+
+using Triple = std::array<std::size_t, 3>;
+
+cl_mem memory_of(const View& view) { return static_cast<cl_mem>(view.handle()); }
+void* host_pixels(const View& view) {
+  return reinterpret_cast<void*>(address_of(view));
+}  // NOLINT(performance-no-int-to-ptr)
+
+/// In texels for an image, in bytes for a buffer.
+Triple origin_of(const View& view) {
+  if (view.memory() == Memory::opencl_buffer) return {view.offset() % view.pitch(), view.offset() / view.pitch(), 0};
+  return {static_cast<std::size_t>(view.origin().x) * texels_per_pixel(view.format()),
+          static_cast<std::size_t>(view.origin().y), 0};
+}
+
+Triple texel_region(const View& view) {
+  return {static_cast<std::size_t>(view.size().width) * texels_per_pixel(view.format()),
+          static_cast<std::size_t>(view.size().height), 1};
+}
+
+class OpenclQueue final : public Queue {
+ public:
+  OpenclQueue(std::shared_ptr<Context> context, Owned<cl_command_queue> queue)
+      : context_(std::move(context)), queue_(std::move(queue)) {}
+
+  [[nodiscard]] void* handle() const override { return queue_.get(); }
+
+  void copy(const View& from, const View& to) override {
+    context_->counters().count_copy(from, to);
+    const bool tiled = is_tiled(from.memory()) || is_tiled(to.memory());
+    check(tiled ? copy_with_image(from, to) : copy_linear(from, to), "copy an image");
+  }
+
+  void write(void* buffer, std::shared_ptr<const std::vector<std::byte>> bytes) override {
+    std::erase_if(writes_, [](const PendingWrite& pending) {
+      return query<cl_int>(clGetEventInfo, pending.done.get(), CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
+    });
+    cl_event done = nullptr;
+    check(clEnqueueWriteBuffer(queue_.get(), static_cast<cl_mem>(buffer), CL_FALSE, 0, bytes->size(), bytes->data(), 0,
+                               nullptr, &done),
+          "upload a table");
+    writes_.push_back({Owned<cl_event>(done), std::move(bytes)});
+  }
+
+  void launch(const Kernel& kernel, const Grid& grid, std::span<const std::byte> arguments,
+              std::span<const std::uint64_t> handles) override {
+    const auto& loaded = static_cast<const OpenclKernel&>(kernel);
+    const Triple local{static_cast<std::size_t>(grid.threads), 1, 1};
+    const Triple global{local[0] * grid.groups.width,
+                        static_cast<std::size_t>(std::min(grid.groups.height, max_grid_height)),
+                        static_cast<std::size_t>(divide_up(grid.groups.height, max_grid_height))};
+    const std::lock_guard lock(loaded.launching);
+    check(clSetKernelArg(loaded.kernel.get(), 0, arguments.size(), arguments.data()), "pass a kernel's arguments");
+    for (cl_uint index = 0; index < handles.size(); ++index) {
+      check(clSetKernelArg(loaded.kernel.get(), index + 1, sizeof handles[index], &handles[index]), "pass an image");
+    }
+    check(clEnqueueNDRangeKernel(queue_.get(), loaded.kernel.get(), 3, nullptr, global.data(), local.data(), 0, nullptr,
+                                 nullptr),
+          "launch a kernel");
+    ++context_->counters().launches;
+  }
+
+  // The queue is retained, so there is always one to wait on.
+  void mark() override { check(clFlush(queue_.get()), "submit the queued work"); }
+  void wait_for_mark() override { wait(); }
+
+  void wait() override {
+    ++context_->counters().waits;
+    check(clFinish(queue_.get()), "finish the queued work");
+  }
+
+  bool capturing() override { return false; }
+
+  double time(const std::function<void()>& work) override {
+    wait();
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    wait();
+    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+  }
+
+ private:
+  struct PendingWrite {
+    Owned<cl_event> done;
+    std::shared_ptr<const std::vector<std::byte>> bytes;
+  };
+
+  cl_int copy_linear(const View& from, const View& to) {
+    auto* queue = queue_.get();
+    const Triple zero{};
+    const Triple region{row_bytes(from.size(), from.format()), static_cast<std::size_t>(from.size().height), 1};
+    const bool packed = from.pitch() == region[0] && to.pitch() == region[0];
+    const std::size_t bytes = region[0] * region[1];
+    if (from.memory() == Memory::host) {
+      if (packed)
+        return clEnqueueWriteBuffer(queue, memory_of(to), CL_FALSE, to.offset(), bytes, host_pixels(from), 0, nullptr,
+                                    nullptr);
+      return clEnqueueWriteBufferRect(queue, memory_of(to), CL_FALSE, origin_of(to).data(), zero.data(), region.data(),
+                                      to.pitch(), 0, from.pitch(), 0, host_pixels(from), 0, nullptr, nullptr);
+    }
+    if (to.memory() == Memory::host) {
+      if (packed)
+        return clEnqueueReadBuffer(queue, memory_of(from), CL_FALSE, from.offset(), bytes, host_pixels(to), 0, nullptr,
+                                   nullptr);
+      return clEnqueueReadBufferRect(queue, memory_of(from), CL_FALSE, origin_of(from).data(), zero.data(),
+                                     region.data(), from.pitch(), 0, to.pitch(), 0, host_pixels(to), 0, nullptr,
+                                     nullptr);
+    }
+    if (packed)
+      return clEnqueueCopyBuffer(queue, memory_of(from), memory_of(to), from.offset(), to.offset(), bytes, 0, nullptr,
+                                 nullptr);
+    return clEnqueueCopyBufferRect(queue, memory_of(from), memory_of(to), origin_of(from).data(), origin_of(to).data(),
+                                   region.data(), from.pitch(), 0, to.pitch(), 0, 0, nullptr, nullptr);
+  }
+
+  cl_int copy_with_image(const View& from, const View& to) {
+    auto* queue = queue_.get();
+    const Triple region = texel_region(from);
+    if (from.memory() == Memory::host) {
+      return clEnqueueWriteImage(queue, memory_of(to), CL_FALSE, origin_of(to).data(), region.data(), from.pitch(), 0,
+                                 host_pixels(from), 0, nullptr, nullptr);
+    }
+    if (to.memory() == Memory::host) {
+      return clEnqueueReadImage(queue, memory_of(from), CL_FALSE, origin_of(from).data(), region.data(), to.pitch(), 0,
+                                host_pixels(to), 0, nullptr, nullptr);
+    }
+    if (from.memory() == to.memory()) {
+      return clEnqueueCopyImage(queue, memory_of(from), memory_of(to), origin_of(from).data(), origin_of(to).data(),
+                                region.data(), 0, nullptr, nullptr);
+    }
+    return copy_between_buffer_and_image(from, to);
+  }
+
+  /// These calls take no pitch, so padded rows go one by one.
+  cl_int copy_between_buffer_and_image(const View& from, const View& to) {
+    const bool to_image = is_tiled(to.memory());
+    const Size size = from.size();
+    if (size.height > 1 && (to_image ? from : to).pitch() != row_bytes(size, from.format())) {
+      cl_int status = CL_SUCCESS;
+      for (Rect row{0, 0, size.width, 1}; row.y < size.height && status == CL_SUCCESS; ++row.y) {
+        status = copy_between_buffer_and_image(from.roi(row), to.roi(row));
+      }
+      return status;
+    }
+    if (to_image) {
+      return clEnqueueCopyBufferToImage(queue_.get(), memory_of(from), memory_of(to), from.offset(),
+                                        origin_of(to).data(), texel_region(to).data(), 0, nullptr, nullptr);
+    }
+    return clEnqueueCopyImageToBuffer(queue_.get(), memory_of(from), memory_of(to), origin_of(from).data(),
+                                      texel_region(from).data(), to.offset(), 0, nullptr, nullptr);
+  }
+
+  std::shared_ptr<Context> context_;
+  Owned<cl_command_queue> queue_;
+  std::vector<PendingWrite> writes_;
+};
+
+}  // namespace
+
+std::shared_ptr<Queue> OpenclContext::create_queue(Ordering /*ordering*/) {
+  cl_int status = CL_SUCCESS;
+  Owned<cl_command_queue> queue(clCreateCommandQueue(context_.get(), device_, 0, &status));
+  check(status, "create a queue");
+  return std::make_shared<OpenclQueue>(shared_from_this(), std::move(queue));
+}
+
+std::shared_ptr<Queue> OpenclContext::borrow_queue(void* handle) {
+  auto* queue = static_cast<cl_command_queue>(handle);
+  require(queue != nullptr, "the OpenCL queue is null");
+  require(query<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT) == context_.get() &&
+              query<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE) == device_,
+          "the queue belongs to another OpenCL context or device than {}; see Device::adopt", abilities().info.id);
+  const auto properties = query<cl_command_queue_properties>(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES);
+  require((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0, "the queue must run its work in order");
+  check(clRetainCommandQueue(queue), "retain the queue");
+  return std::make_shared<OpenclQueue>(shared_from_this(), Owned<cl_command_queue>(queue));
+}
+
+}  // namespace texflow::backend::opencl

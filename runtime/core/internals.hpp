@@ -1,0 +1,64 @@
+#pragma once
+
+#include <texflow/graph.hpp>
+
+namespace texflow {
+
+/// The one door through which the runtime reaches the private parts of the public classes.
+struct Internals {
+  static Device device(std::shared_ptr<backend::Context> context) { return Device(std::move(context)); }
+  static backend::Context& context(const Device& device) { return *device.context_; }
+
+  static Stream stream(Api api, void* handle, std::shared_ptr<backend::Queue> owned) {
+    Stream stream(static_cast<CUstream_st*>(handle));
+    stream.api_ = api;
+    stream.owned_ = std::move(owned);
+    return stream;
+  }
+
+  static Node node(std::shared_ptr<graph::Description> graph, int index) { return {std::move(graph), index}; }
+  static const std::shared_ptr<graph::Description>& graph(const Node& node) { return node.graph_; }
+  static int index(const Node& node) { return node.index_; }
+
+  static Pipeline pipeline(std::shared_ptr<execution::PipelineState> state) { return Pipeline(std::move(state)); }
+  static execution::PipelineState& state(const Pipeline& pipeline) { return *pipeline.state_; }
+  static Runner runner(std::unique_ptr<execution::RunnerState>&& state);
+  static execution::RunnerState& state(const Runner& runner) { return *runner.state_; }
+
+  static std::uint64_t identity(const View& view) { return view.identity_; }
+
+  /// The view and its margin, as one image.
+  static View outer(View view) {
+    const Margin margin = std::exchange(view.margin_, {});
+    view.size_ = {view.size_.width + margin.left + margin.right, view.size_.height + margin.top + margin.bottom};
+    if (view.memory_ == Memory::cuda_array || view.memory_ == Memory::opencl_image) {
+      view.origin_ = {view.origin_.x - margin.left, view.origin_.y - margin.top};
+    } else {
+      const std::size_t step =
+          view.plane_pitch_ != 0 ? sample_bytes(depth_of(view.format_)) : pixel_bytes(view.format_);
+      view.offset_ -= view.pitch_ * margin.top + step * margin.left;  // May wrap: a pointer's margin lies before it.
+    }
+    return view;
+  }
+
+  /// One channel of a planar view.
+  static View plane(View view, int channel) {
+    view.offset_ += std::exchange(view.plane_pitch_, 0) * channel;
+    view.format_ = make_format(depth_of(view.format_), 1);
+    return view;
+  }
+};
+
+/// The first pixel's address in host or CUDA memory.
+inline std::uintptr_t address_of(const View& view) {
+  return reinterpret_cast<std::uintptr_t>(view.handle()) + view.offset();
+}
+
+/// Bytes from the first pixel to the end of the last, in linear memory.
+inline std::uint64_t extent_of(const View& view) {
+  const int planes = view.plane_pitch() != 0 ? channels_of(view.format()) : 1;
+  const auto row = static_cast<std::uint64_t>(view.size().width) * (pixel_bytes(view.format()) / planes);
+  return view.plane_pitch() * (planes - 1) + view.pitch() * (view.size().height - 1) + row;
+}
+
+}  // namespace texflow

@@ -1,0 +1,10 @@
+#if CUDA
+extern "C" __global__ void __launch_bounds__(THREADS) KERNEL_NAME(const __grid_constant__ Arguments arguments, HANDLE_PARAMS) {
+  extern __shared__ __align__(16) uint shared[];
+#else
+__kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void KERNEL_NAME(const Arguments arguments, HANDLE_PARAMS) {
+  __local uint shared[SHARED_WORDS] __attribute__((aligned(16)));
+#endif
+  const Arguments* args = &arguments;
+  k_kernel(CONTEXT, shared);
+}

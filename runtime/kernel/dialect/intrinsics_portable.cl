@@ -1,0 +1,44 @@
+// Byte and conversion operations in plain OpenCL C.
+
+// Each hexadecimal digit of the selector picks one of the eight bytes.
+FUNCTION uint permute_bytes(uint low, uint high, uint selector) {
+  const ulong bytes = upsample(high, low);
+  uint result = 0;
+  UNROLL for (int i = 0; i < 4; ++i) result |= (uint)(bytes >> (selector >> 4 * i & 7) * 8 & 255) << 8 * i;
+  return result;
+}
+
+// The low word of a pair shifted right by 0 to 31 bits.
+FUNCTION uint shift_pair(uint low, uint high, int bits) { return (uint)(upsample(high, low) >> bits); }
+
+// For values below 2^23.
+FUNCTION float small_to_float(uint value) { return (float)(int)value; }
+FUNCTION float byte_to_float(uint word, int i) { return small_to_float(word >> 8 * i & 255); }
+FUNCTION float short_to_float(uint word, int i) { return small_to_float(word >> 16 * i & 65535); }
+
+// To nearest even. What is not a number gives 0, and what is huge stays huge.
+FUNCTION int round_to_int(float v) { return v == v ? (int)rint(v < -2e9f ? -2e9f : v > 2e9f ? 2e9f : v) : 0; }
+
+// Saturates each.
+FUNCTION uint pack_bytes(int a, int b, int c, int d) { return as_uint(convert_uchar4(clamp((int4)(a, b, c, d), 0, 255))); }
+
+FUNCTION float half_to_float(uint bits) {
+  const ushort stored = bits;
+  return vload_half(0, (const half*)&stored);
+}
+
+FUNCTION uint float_to_half(float v) {
+  ushort stored;
+  vstore_half_rte(v, 0, (half*)&stored);
+  return stored;
+}
+
+// The sum of the bytes' absolute differences.
+FUNCTION float byte_distance(uint a, uint b) {
+  const uint4 each = convert_uint4(abs_diff(as_uchar4(a), as_uchar4(b)));
+  return small_to_float(each.x + each.y + each.z + each.w);
+}
+
+// Good to a few units in the last place.
+FUNCTION float fast_exp2(float v) { return exp2(v); }
+FUNCTION float fast_reciprocal(float v) { return 1.0f / v; }

@@ -1,0 +1,40 @@
+// For CPU devices, where one thread works along rows of floats with the processor's vectors. OpenCL only.
+#define LANES 8
+typedef float8 Lanes;
+typedef float8 __attribute__((aligned(4))) LooseLanes;
+typedef uchar8 __attribute__((aligned(1))) LooseBytes;
+typedef ushort8 __attribute__((aligned(2))) LooseShorts;
+
+FUNCTION Lanes get_lanes(const float* from) { return *(const LooseLanes*)from; }
+FUNCTION void put_lanes(float* to, Lanes v) { *(LooseLanes*)to = v; }
+
+FUNCTION Pixel get_pixel(int channels, const float* row, int i) {
+  Pixel p = splat(0.0f);
+  EACH_CHANNEL(p, channels, row[i * channels + c]);
+  return p;
+}
+
+FUNCTION Lanes load_lanes(int depth, GLOBAL const uchar* row, int i) {
+  if (depth == U8) return convert_float8(convert_int8(*(GLOBAL const LooseBytes*)(row + i)));
+  if (depth == F16) return vload_half8(0, (GLOBAL const half*)row + i);
+  if (depth == F32) return *(GLOBAL const LooseLanes*)(row + i * 4);
+  const ushort8 bits = *(GLOBAL const LooseShorts*)(row + i * 2);
+  return convert_float8(depth == S16 ? convert_int8(as_short8(bits)) : convert_int8(bits));
+}
+
+FUNCTION void store_lanes(int depth, GLOBAL uchar* row, int i, Lanes v) {
+  if (depth == F16) {
+    vstore_half8_rte(v, 0, (GLOBAL half*)row + i);
+  } else if (depth == F32) {
+    *(GLOBAL LooseLanes*)(row + i * 4) = v;
+  } else {
+    const Lanes low = depth == S16 ? -32768.0f : 0.0f, high = FULL_SCALE(depth);
+    if (depth == S16) v = v == v ? v : (Lanes)0.0f;
+    v = v > low ? v : low;
+    v = v < high ? v : high;
+    // Adding 1.5 * 2^23 rounds to nearest even, and leaves the integer in the low bits.
+    const uint8 bits = as_uint8(v + 12582912.0f);
+    if (depth == U8) *(GLOBAL LooseBytes*)(row + i) = convert_uchar8(bits);
+    if (depth != U8) *(GLOBAL LooseShorts*)(row + i * 2) = convert_ushort8(bits);
+  }
+}

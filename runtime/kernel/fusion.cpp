@@ -1,0 +1,109 @@
+#include "runtime/kernel/fusion.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "runtime/core/numbers.hpp"
+#include "runtime/kernel/dialect/embedded.hpp"
+
+namespace texflow::kernel {
+namespace {
+
+/// Each thread gives `pixels` neighbours in a row.
+Candidate general_candidate(std::string name, const Term& result, int pixels, Size block, Pattern pattern) {
+  const int span = pixels == 1 ? 0 : pixels * channels_of(result.format);
+  return {.variant = {.name = std::move(name),
+                      .code = {.source = embedded::direct,
+                               .defines = {{"PIXELS", pixels}, {"ACROSS", block.width}},
+                               .ports = {{.span = span}}},
+                      .threads = block.width * block.height,
+                      .groups = {divide_up(result.size.width, block.width * pixels),
+                                 divide_up(result.size.height, block.height)},
+                      .span = span,
+                      .pattern = pattern},
+          .general = true};
+}
+
+std::vector<Candidate> general_candidates(const Fusion& fusion, const backend::Abilities& device) {
+  bool streams = true;
+  bool heavy = false;
+  bool samples = false;
+  int widest = 1;
+  for (int index = 0; index < std::ssize(fusion.terms); ++index) {
+    const Term& term = fusion.terms[index];
+    widest = std::max(widest, pixel_bytes(term.format));
+    if (!term.stage || term.stage->kind() == Stage::Kind::pointwise) continue;
+    const Situation situation = fusion.situation(index, device);
+    streams = streams && term.stage->map_helpers().shift;
+    heavy = heavy || (term.stage->kind() == Stage::Kind::neighbourhood && !term.stage->is_light(situation));
+    const auto ports = term.stage->function(situation).ports;
+    for (std::size_t port = 0; port < ports.size(); ++port) {
+      samples = samples || (ports[port].samples && situation.inputs[port].can_interpolate);
+    }
+  }
+
+  const Term& result = fusion.terms.back();
+  const Pattern pattern = samples ? Pattern::sample : streams ? Pattern::stream : Pattern::gather;
+  const int threads = std::min(256, static_cast<int>(std::bit_floor(static_cast<unsigned>(device.max_group_threads))));
+  const int across = std::min(threads, device.is_cpu() ? 64 : 32);
+  const Size block{across, threads / across};
+  const Candidate single = general_candidate("direct", result, 1, block, pattern);
+  if (heavy || device.is_cpu()) return {single};
+
+  const int pixels = streams ? std::max(4, static_cast<int>(std::bit_floor(16U / widest))) : 4;
+  // Scattered reads stay close together in a squarer block.
+  const Size wide_block = streams || threads < 8 ? block : Size{8, threads / 8};
+  const Candidate wide = general_candidate("direct_wide", result, pixels, wide_block, pattern);
+  // Four pixels of 8 bytes or more already take several stores, which no longer fill whole sectors.
+  return pixel_bytes(result.format) < 8 || fusion.written.planar ? std::vector{wide, single}
+                                                                 : std::vector{single, wide};
+}
+
+}  // namespace
+
+Situation Fusion::situation(int term, const backend::Abilities& device) const {
+  Situation situation{.device = device, .reproducible = reproducible};
+  for (const int index : terms[term].inputs) {
+    const Term& input = terms[index];
+    situation.inputs.push_back({.size = input.size,
+                                .format = input.format,
+                                .margin = input.traits.margin,
+                                .plain = !input.stage && !input.traits.planar,
+                                .can_interpolate = input.traits.can_interpolate});
+  }
+  situation.output = {.size = terms[term].size,
+                      .format = terms[term].format,
+                      .plain = term + 1 == std::ssize(terms) && !written.planar};
+  return situation;
+}
+
+std::vector<std::string> Fusion::stage_names() const {
+  std::vector<std::string> names;
+  for (const Term& term : terms) {
+    if (term.stage) names.push_back(term.stage->name());
+  }
+  return names;
+}
+
+std::vector<int> Fusion::reads() const {
+  std::vector<int> stored;
+  for (int index = 0; index < std::ssize(terms); ++index) {
+    if (!terms[index].stage) stored.push_back(index);
+  }
+  return stored;
+}
+
+std::vector<Candidate> candidates_for(const Fusion& fusion, const backend::Abilities& device) {
+  std::vector<Candidate> candidates;
+  if (!fusion.spine.empty()) {
+    const int core = fusion.spine.front();
+    for (Variant& variant : fusion.terms[core].stage->variants(fusion.situation(core, device))) {
+      if (fits(variant, device)) candidates.push_back({std::move(variant)});
+    }
+  }
+  for (Candidate& general : general_candidates(fusion, device)) candidates.push_back(std::move(general));
+  if (fusion.reproducible) candidates.resize(1);
+  return candidates;
+}
+
+}  // namespace texflow::kernel

@@ -1,0 +1,79 @@
+#include "runtime/kernel/packing.hpp"
+
+#include <climits>
+#include <cstring>
+
+#include "runtime/core/numbers.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow::kernel {
+namespace {
+
+class Packer {
+ public:
+  Packer(int places, std::size_t max_block_bytes) : max_block_bytes_(max_block_bytes) {
+    packed_.block.resize(sizeof(Place) * places);
+    fields_ = fmt::format("  Place places[{}];\n", places);
+  }
+
+  void add(const std::string& name, const Arguments::Entry& entry) {
+    if (entry.shape != Arguments::Shape::table) {
+      add_value(name, entry.type, entry.shape == Arguments::Shape::array, entry.bytes);
+      return;
+    }
+    tables_.push_back({&entry.bytes, add_value(name + "_at", "int", false, std::vector<std::byte>(sizeof(int)))});
+    macros_ += fmt::format("#define {0} ((GLOBAL const {1}*)(TABLES + {0}_at))\n", name, entry.type);
+  }
+
+  /// Tables go last, so that their lengths move nothing that the source depends on.
+  PackedArguments finish(std::string* declarations) {
+    for (const auto& [bytes, slot] : tables_) {
+      const std::size_t start = round_up<std::size_t>(packed_.tables.size(), 16);
+      if (start + bytes->size() > INT_MAX) fail(ErrorKind::limit, "a kernel's tables are beyond the limit of 2 GiB");
+      packed_.tables.resize(start);
+      packed_.tables.insert(packed_.tables.end(), bytes->begin(), bytes->end());
+      const auto offset = static_cast<int>(start);
+      std::memcpy(slot.first->data() + slot.second, &offset, sizeof offset);
+    }
+    packed_.block.resize(round_up(packed_.block.size(), alignof(Place)));
+    if (declarations != nullptr) *declarations = "typedef struct {\n" + fields_ + "} Arguments;\n" + macros_;
+    return std::move(packed_);
+  }
+
+ private:
+  using Slot = std::pair<std::vector<std::byte>*, std::size_t>;
+
+  Slot add_value(const std::string& name, const char* type, bool array, const std::vector<std::byte>& bytes) {
+    const bool in_block = packed_.block.size() + bytes.size() <= max_block_bytes_;
+    auto& home = in_block ? packed_.block : packed_.tables;
+    const std::size_t offset = home.size();
+    home.insert(home.end(), bytes.begin(), bytes.end());
+    if (in_block) {
+      fields_ += fmt::format("  {} {}{};\n", type, name, array ? fmt::format("[{}]", bytes.size() / 4) : "");
+      macros_ += fmt::format("#define {0} (args->{0})\n", name);
+    } else {
+      macros_ += fmt::format("#define {} ({}(GLOBAL const {}*)(TABLES + {}))\n", name, array ? "" : "*", type, offset);
+    }
+    return {&home, offset};
+  }
+
+  std::size_t max_block_bytes_;
+  PackedArguments packed_;
+  std::vector<std::pair<const std::vector<std::byte>*, Slot>> tables_;
+  std::string fields_;
+  std::string macros_;
+};
+
+}  // namespace
+
+PackedArguments ArgumentLayout::pack(const ParameterValues& parameters, std::string* declarations) const {
+  Packer packer(places, max_block_bytes);
+  std::vector<Arguments> collected(sources.size(), Arguments(parameters));
+  for (std::size_t index = 0; index < sources.size(); ++index) {
+    sources[index].write(collected[index]);
+    for (const auto& entry : collected[index].entries()) packer.add(sources[index].prefix + entry.name, entry);
+  }
+  return packer.finish(declarations);
+}
+
+}  // namespace texflow::kernel

@@ -1,0 +1,44 @@
+#include "runtime/kernel/stage.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "runtime/core/report.hpp"
+#include "runtime/kernel/dialect/embedded.hpp"
+
+namespace texflow::kernel {
+namespace {
+
+struct CopyStage final : Stage {
+  CopyStage() : Stage("copy", Kind::pointwise) {}
+  [[nodiscard]] Code function(const Situation& /*situation*/) const override { return {.source = embedded::copy}; }
+};
+
+}  // namespace
+
+int Operand::span(int bytes) const { return plain ? bytes / sample_bytes(depth()) : pixel_span(bytes); }
+
+int Operand::pixel_span(int bytes) const {
+  const auto pixels = std::bit_floor(static_cast<unsigned>(bytes / pixel_bytes(format)));
+  return std::max(4, static_cast<int>(pixels)) * channels();
+}
+
+Size Stage::output_size(std::span<const Operand> inputs) const {
+  for (const Operand& input : inputs) {
+    require(input.size == inputs.front().size, "{}: its images must have one size, not {} and {}", name_,
+            to_string(inputs.front().size), to_string(input.size));
+  }
+  return inputs.front().size;
+}
+
+bool fits(const Variant& variant, const backend::Abilities& device) {
+  return variant.threads <= device.max_group_threads &&
+         std::size_t{4} * variant.shared_words <= device.max_shared_bytes;
+}
+
+StagePtr copy_stage() {
+  static const auto stage = std::make_shared<CopyStage>();
+  return stage;
+}
+
+}  // namespace texflow::kernel

@@ -1,0 +1,158 @@
+// What a filter gives the runtime. docs/architecture.md describes the kernel dialect that goes with it.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/backend/abilities.hpp"
+#include "runtime/core/source.hpp"
+#include "runtime/kernel/arguments.hpp"
+
+namespace texflow::kernel {
+
+/// An image as a stage sees it.
+struct Operand {
+  Size size;
+  Format format = Format::u8x1;
+  /// Real pixels around a caller's view, which `Port::reads_margin` reaches.
+  Margin margin{};
+  /// Interleaved memory with no stage fused in between, so that a span may start and end inside a pixel.
+  bool plain = true;
+  /// Whether a texture unit could do its `_sample` calls. The planner decides whether one does.
+  bool can_interpolate = false;
+
+  [[nodiscard]] int channels() const { return channels_of(format); }
+  [[nodiscard]] Depth depth() const { return depth_of(format); }
+  [[nodiscard]] int row_samples() const { return size.width * channels(); }
+  /// The span nearest to `bytes` that this image allows: whole groups of four pixels, unless it is plain.
+  [[nodiscard]] int span(int bytes = 16) const;
+  /// The same in whole groups of four pixels, even if it is plain.
+  [[nodiscard]] int pixel_span(int bytes = 16) const;
+};
+
+struct Situation {
+  const backend::Abilities& device;
+  std::vector<Operand> inputs;
+  Operand output;
+  /// The first variant is then always used, and must give the same bytes whatever is plain or a texture.
+  bool reproducible = false;
+};
+
+/// A block of an input that a group copies into shared memory, with its border, in the input's own format.
+struct Tile {
+  int samples = 0;  ///< Across; a multiple of the port's span.
+  int rows = 0;
+  int pitch = 0;  ///< In 32-bit words; a multiple of 4.
+
+  [[nodiscard]] int words() const { return rows * pitch; }
+};
+
+/// How a stage reads one input. Its accessors are named after it: `src_read`, `src_at`, `SRC_WIDTH` and so on.
+struct Port {
+  std::string name = "src";
+  Border border = Border::replicate;
+  Numbers border_value{};
+  bool reads_margin = false;
+  int span = 0;          ///< Samples in one `_load`, which must fill whole words; 0 for none.
+  Tile tile{};           ///< With rows, gives `_load_tile`.
+  int reach = -1;        ///< Pixels beyond the left and right edges that `_load_tile` must fill; -1 for all.
+  bool samples = false;  ///< Gives `_sample`, bilinear.
+  bool rows = false;     ///< Gives `_load_row`, for CPU devices.
+};
+
+/// Values baked into a kernel. Each new combination costs a compilation, so image sizes and weights are not.
+using Defines = std::vector<std::pair<std::string, int>>;
+
+/// A stage's kernel text and what it needs. In the text, `$name` is private to the stage.
+struct Code {
+  Source source;
+  std::vector<Source> uses{};  ///< Helpers without `$` names or stage macros, included once in a kernel.
+  Defines defines{};
+  std::vector<Port> ports{Port{}};  ///< One for each input.
+  /// Gives the `$` values. It runs again when parameters change, and must then give the same names and array lengths.
+  std::function<void(Arguments&)> arguments{};
+};
+
+/// How a kernel reads memory, which is what the default rules choose a storage by.
+enum class Pattern : std::uint8_t {
+  stream,  ///< Wide loads along rows.
+  gather,  ///< Single pixels, near each other.
+  sample,  ///< Bilinear samples.
+};
+
+/// One way to launch a stage. Its source defines `$kernel(CONTEXT_PARAMS, SHARED uint* shared)`.
+struct Variant {
+  std::string name;  ///< Tuning records keep it, so a name never changes its meaning.
+  Code code;
+  int threads = 256;
+  Size groups;
+  int shared_words = 0;
+  int span = 0;       ///< Samples in one `dst_store`; 0 for none.
+  bool rows = false;  ///< Gives `dst_store_row`, for CPU devices.
+  Pattern pattern = Pattern::stream;
+};
+
+class Stage;
+using StagePtr = std::shared_ptr<const Stage>;
+
+/// One step of a graph. Immutable.
+class Stage {
+ public:
+  enum class Kind : std::uint8_t {
+    pointwise,      ///< `function` defines `$pixel(CONTEXT_PARAMS, int x, int y, Pixel input, ...)`.
+    map,            ///< Reads about one pixel for each that it gives. `$pixel(CONTEXT_PARAMS, int x, int y)`.
+    neighbourhood,  ///< Reads many. The same signature.
+  };
+
+  /// What a map's source defines besides `$pixel`.
+  struct MapHelpers {
+    /// `bool $place(CONTEXT_PARAMS, int* x, int* y)` moves an input position to its output position, or says that it
+    /// has none. Every output pixel must come from exactly one. It lets the stage before write through the map.
+    bool place = false;
+    /// `bool $shift(CONTEXT_PARAMS, int* x, int* y, int count)` moves an output position to its input position, if
+    /// `count` pixels from there lie in a row inside the input. It lets wide loads pass through the map.
+    bool shift = false;
+  };
+
+  Stage(std::string name, Kind kind) : name_(std::move(name)), kind_(kind) {}
+  virtual ~Stage() = default;
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] Kind kind() const { return kind_; }
+
+  /// Throws for formats that have no meaning here. By default, the first input's.
+  [[nodiscard]] virtual Format output_format(std::span<const Format> inputs) const { return inputs.front(); }
+  /// By default, the one size that all inputs must have.
+  [[nodiscard]] virtual Size output_size(std::span<const Operand> inputs) const;
+
+  /// The general form, which always applies: one output pixel, not yet rounded. It runs as the variant `direct`.
+  [[nodiscard]] virtual Code function(const Situation& situation) const = 0;
+  /// Faster forms that apply here, the default first. Those beyond the device's threads or shared memory are dropped.
+  [[nodiscard]] virtual std::vector<Variant> variants(const Situation& /*situation*/) const { return {}; }
+  /// A chain of stages to run instead, such as rows and then columns. The first takes this stage's inputs. The answer
+  /// must not depend on what is plain.
+  [[nodiscard]] virtual std::vector<StagePtr> split(const Situation& /*situation*/) const { return {}; }
+
+  /// Whether a neighbourhood's `function` is about as fast as its variants, so that a crop or pad may absorb it.
+  [[nodiscard]] virtual bool is_light(const Situation& /*situation*/) const { return false; }
+  [[nodiscard]] virtual MapHelpers map_helpers() const { return {}; }
+  /// What sets the cost besides formats and image sizes, such as `5x5`. Tuning records are kept by it.
+  [[nodiscard]] virtual std::string workload(const Situation& /*situation*/) const { return {}; }
+
+ private:
+  std::string name_;
+  Kind kind_;
+};
+
+/// Whether the device has the threads and the shared memory.
+bool fits(const Variant& variant, const backend::Abilities& device);
+
+/// The stage that changes nothing.
+StagePtr copy_stage();
+
+}  // namespace texflow::kernel

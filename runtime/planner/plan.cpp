@@ -1,0 +1,123 @@
+#include "runtime/planner/plan.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "runtime/core/numbers.hpp"
+
+namespace texflow::planner {
+namespace {
+
+std::size_t scratch_bytes(const StoredImage& image) {
+  const Size size = image.scratch_size();
+  if (!image.traits.planar) return backend::aligned_pitch(size, image.format) * size.height;
+  return backend::aligned_pitch(size, make_format(depth_of(image.format), 1)) * size.height * channels_of(image.format);
+}
+
+/// Gives each image in scratch a slot that is free from its writer to its last reader.
+void assign_slots(Plan& plan) {
+  std::vector<std::size_t> last_use(plan.images.size());
+  for (std::size_t step = 0; step < plan.steps.size(); ++step) {
+    for (const int image : plan.steps[step].images) last_use[image] = step;
+  }
+  std::vector<int> free_slots;
+  const auto assign = [&](PlanImage& image) {
+    if (image.in_place) return;
+    const auto suits = [&](int slot) {
+      return plan.slots[slot].storage == image.storage &&
+             (image.storage == Storage::buffer || plan.slots[slot].format == image.format);
+    };
+    // A texture shared by a wide image and a tall one would be larger than both.
+    const auto holds = [&](int slot) {
+      const Size have = plan.slots[slot].size;
+      return suits(slot) && (image.storage == Storage::buffer ||
+                             (have.width >= image.scratch_size().width && have.height >= image.scratch_size().height));
+    };
+    if (const auto found = std::find_if(free_slots.begin(), free_slots.end(), holds); found != free_slots.end()) {
+      image.slot = *found;
+      free_slots.erase(found);
+    } else {
+      image.slot = static_cast<int>(plan.slots.size());
+      plan.slots.push_back({.storage = image.storage, .format = image.format, .size = image.scratch_size()});
+    }
+    plan.slots[image.slot].bytes = std::max(plan.slots[image.slot].bytes, scratch_bytes(image));
+  };
+
+  for (PlanImage& image : plan.images) {
+    if (image.input >= 0) assign(image);
+  }
+  for (std::size_t step = 0; step < plan.steps.size(); ++step) {
+    assign(plan.images[plan.steps[step].images.back()]);
+    for (const int index : plan.steps[step].images) {
+      const PlanImage& image = plan.images[index];
+      if (last_use[index] == step && image.slot >= 0 && image.output < 0) free_slots.push_back(image.slot);
+    }
+  }
+}
+
+std::string explain_choice(const Plan& plan, const Step& step, double measured, const backend::Abilities& device) {
+  std::string reason =
+      measured > 0
+          ? fmt::format("the fastest graph as measured on this device, where this kernel took {:.1f} us", measured)
+          : fmt::format("the default rules for the device class \"{}\"", Rules::class_of(device));
+  for (const int index : step.images) {
+    const PlanImage& image = plan.images[index];
+    if (image.constraint.empty()) continue;
+    reason += fmt::format("; {} {}: {}", index == step.images.back() ? "writes" : "reads", to_string(image.storage),
+                          image.constraint);
+  }
+  return reason;
+}
+
+}  // namespace
+
+Plan make_plan(const Outline& outline, const Choices& choices, const backend::Abilities& device) {
+  Plan plan{.output_sizes = outline.output_sizes};
+  for (std::size_t index = 0; index < outline.images.size(); ++index) {
+    plan.images.push_back({outline.images[index], choices.storages[index]});
+  }
+
+  std::map<std::pair<int, std::vector<Storage>>, int> kernel_of;
+  for (std::size_t index = 0; index < outline.launches.size(); ++index) {
+    const Launch& launch = outline.launches[index];
+    std::vector<Storage> storages;
+    for (const int image : launch.images) storages.push_back(choices.storages[image]);
+    const auto [entry, is_new] = kernel_of.try_emplace({launch.job, storages}, static_cast<int>(plan.kernels.size()));
+    plan.steps.push_back({entry->second, launch.images});
+    if (!is_new) continue;
+    const Job& job = outline.jobs[launch.job];
+    const kernel::Candidate& candidate = job.candidates[choices.candidates[index]];
+    plan.kernels.push_back({kernel::assemble(job.fusion, candidate, storages, device), candidate.variant.name,
+                            explain_choice(plan, plan.steps.back(), choices.measured[index], device)});
+  }
+  assign_slots(plan);
+  return plan;
+}
+
+PlanReport report(const Plan& plan, const backend::Abilities& device) {
+  PlanReport result{.device = device.info.id, .output_sizes = plan.output_sizes};
+  for (const auto& [program, variant, reason] : plan.kernels) {
+    KernelReport& kernel = result.kernels.emplace_back(KernelReport{.name = program.name,
+                                                                    .stages = program.fusion->stage_names(),
+                                                                    .variant = variant,
+                                                                    .reason = reason,
+                                                                    .launches = 0,
+                                                                    .source = program.source});
+    for (const auto& use : program.images)
+      (use.access == backend::Access::write ? kernel.writes : kernel.reads).push_back(use.storage);
+  }
+  for (const Step& step : plan.steps) ++result.kernels[step.kernel].launches;
+
+  std::set<int> intermediate_slots;
+  for (const PlanImage& image : plan.images) {
+    if (image.in_place) continue;
+    result.uploads += image.input >= 0 ? 1 : 0;
+    result.downloads += image.output >= 0 ? 1 : 0;
+    if (image.input < 0 && image.output < 0) intermediate_slots.insert(image.slot);
+  }
+  result.scratch_images = static_cast<int>(intermediate_slots.size());
+  for (const Slot& slot : plan.slots) result.scratch_bytes += slot.bytes;
+  return result;
+}
+
+}  // namespace texflow::planner
