@@ -1,3 +1,5 @@
+#include <sys/mman.h>
+
 #include <cstring>
 #include <new>
 #include <texflow/image.hpp>
@@ -5,6 +7,16 @@
 #include "runtime/core/checks.hpp"
 
 namespace texflow {
+namespace {
+
+/// Touching a photo's memory in 4 KiB pages takes about as long as decoding it. This is only a hint.
+void prefer_huge_pages(void* memory, std::size_t bytes) {
+  constexpr std::size_t huge_page = 2 << 20;
+  if (std::align(huge_page, huge_page, memory, bytes) != nullptr)
+    madvise(memory, bytes - bytes % huge_page, MADV_HUGEPAGE);
+}
+
+}  // namespace
 
 Image::Image(Size size, Format format) : size_(size), format_(format) {
   check_size(size, "image");
@@ -13,6 +25,7 @@ Image::Image(Size size, Format format) : size_(size), format_(format) {
     fail(ErrorKind::out_of_memory, "image: no host memory for {} {} ({} bytes)", to_string(size), to_string(format),
          byte_count());
   }
+  prefer_huge_pages(pixels, byte_count());
   pixels_.reset(pixels, [](const std::byte* owned) { delete[] owned; });
 }
 
