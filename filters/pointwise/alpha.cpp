@@ -1,0 +1,47 @@
+// Premultiplying and back.
+#include <texflow/pointwise.hpp>
+
+#include "filters/pointwise/embedded.hpp"
+#include "filters/pointwise/pixel_stage.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow {
+namespace {
+
+Filter alpha_filter(const std::string& name, Source source, std::optional<Depth> to = {}) {
+  return {name, 1, [name, source, to](const std::vector<Node>& inputs) {
+            const Format format = inputs.front().format();
+            require(pointwise::has_alpha(format), "{}: it needs alpha, the last of two or four channels, not {}", name,
+                    to_string(format));
+            return pointwise::add_pixel_stage(
+                name, inputs, pointwise::with_depth(format, to.value_or(depth_of(format))), {.source = source});
+          }};
+}
+
+Node apply_premultiplied(const Filter& filter, std::vector<Node> inputs) {
+  const Format format = inputs.front().format();
+  // Nothing uses this result of an image with alpha, so it never runs. It tells the format to return to.
+  Node plain = filter(inputs);
+  if (!pointwise::has_alpha(format)) return plain;
+  for (Node& input : inputs) {
+    if (input.format() == format) input = input | alpha_filter("premultiply", embedded::premultiply, Depth::f32);
+  }
+  const Node result = filter(inputs);
+  const Depth depth = depth_of(plain.format());
+  // A result of another format is data, such as a gradient, and not colours with alpha.
+  return result | (plain.format() == format ? alpha_filter("unpremultiply", embedded::unpremultiply, depth)
+                                            : Convert({.to = depth}));
+}
+
+}  // namespace
+
+Premultiply::Premultiply(const Options& /*options*/) : Filter(alpha_filter("premultiply", embedded::premultiply)) {}
+
+Unpremultiply::Unpremultiply(const Options& /*options*/)
+    : Filter(alpha_filter("unpremultiply", embedded::unpremultiply)) {}
+
+Premultiplied::Premultiplied(const Filter& filter)
+    : Filter(filter.name(), filter.input_count(),
+             [filter](const std::vector<Node>& inputs) { return apply_premultiplied(filter, inputs); }) {}
+
+}  // namespace texflow

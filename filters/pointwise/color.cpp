@@ -1,0 +1,64 @@
+// Channel orders, and sRGB's curve.
+#include <cmath>
+#include <texflow/pointwise.hpp>
+
+#include "filters/pointwise/embedded.hpp"
+#include "filters/pointwise/pixel_stage.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow {
+namespace {
+
+bool starts_with_blue(Color::Order order) { return order == Color::Order::bgr || order == Color::Order::bgra; }
+
+int channels_in(Color::Order order) { return static_cast<int>(order) + (starts_with_blue(order) ? -1 : 1); }
+
+Filter color_filter(const Color::Options& options) {
+  require(options.to <= Color::Order::bgra && options.from <= Color::Order::bgra, "color: that is no channel order");
+  return {"color", 1, [options](const std::vector<Node>& inputs) {
+            const Format format = inputs.front().format();
+            const auto from = options.from.value_or(static_cast<Color::Order>(channels_of(format) - 1));
+            require(channels_in(from) == channels_of(format), "color: from names {} channels, but the image is {}",
+                    channels_in(from), to_string(format));
+            if (from == options.to) return inputs.front();
+            const int green = channels_in(from) > 2 ? 1 : 0;
+            const int red = starts_with_blue(from) ? 2 : 0;
+            return pointwise::add_pixel_stage("color", inputs, make_format(depth_of(format), channels_in(options.to)),
+                                              {.source = embedded::color,
+                                               .defines = {{"RED", red},
+                                                           {"GREEN", green},
+                                                           {"BLUE", 2 * green - red},
+                                                           {"REVERSED", starts_with_blue(options.to)}}});
+          }};
+}
+
+void write_linear_table(kernel::Arguments& arguments) {
+  static const auto table = [] {
+    std::vector<float> light(256);
+    for (int level = 0; level < 256; ++level) {
+      const double v = level / 255.0;
+      light[level] = static_cast<float>(v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4));
+    }
+    return light;
+  }();
+  arguments.set_table("table", table);
+}
+
+Filter srgb_filter(const std::string& name, std::optional<Depth> to, bool encode) {
+  return {name, 1, [name, to, encode](const std::vector<Node>& inputs) {
+            const Format from = inputs.front().format();
+            const bool table = !encode && depth_of(from) == Depth::u8;
+            return pointwise::add_pixel_stage(name, inputs, pointwise::with_depth(from, to.value_or(depth_of(from))),
+                                              {.source = embedded::srgb,
+                                               .defines = {{"ENCODE", encode}, {"TABLE", table}},
+                                               .arguments = table ? write_linear_table : nullptr});
+          }};
+}
+
+}  // namespace
+
+Color::Color(const Options& options) : Filter(color_filter(options)) {}
+ToLinear::ToLinear(const Options& options) : Filter(srgb_filter("to_linear", options.to, false)) {}
+ToSrgb::ToSrgb(const Options& options) : Filter(srgb_filter("to_srgb", options.to, true)) {}
+
+}  // namespace texflow
