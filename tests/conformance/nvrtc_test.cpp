@@ -1,0 +1,58 @@
+// Compiles the CUDA kernels for cards that are not here.
+#include <set>
+
+#include "runtime/backend/cuda/compiler.hpp"
+#include "tests/support/conformance/runs.hpp"
+#include "tests/support/described_device.hpp"
+#include "tests/support/devices.hpp"
+
+namespace texflow::test {
+namespace {
+
+#if TEXFLOW_HAS_CUDA
+
+Device card_with_nvrtc(int compute_capability) {
+  backend::Abilities card = cuda_card(compute_capability);
+  card.info.driver = fmt::format("NVRTC {} for {}", backend::cuda::compiler_version(), card.info.id);
+  return described_device(card, [compute_capability](const std::string& name, const std::string& source) {
+    return backend::cuda::compile_cubin(name, source, compute_capability);
+  });
+}
+
+/// The first run of each variant of each filter, and of each format in each storage. With `TEXFLOW_TEST_FULL`, all.
+std::vector<Run> runs_with_something_new(const Device& card) {
+  std::vector<Run> chosen;
+  std::set<std::string> seen;
+  for (const Family& family : families()) {
+    for (const Combination& combination : combinations_of(family, card)) {
+      for (Run& run : runs_of(family, card, combination)) {
+        const Case& tested = *run.tested;
+        const Format format = format_of(tested.inputs.front());
+        const bool is_new = seen.insert(tested.filter.name() + ' ' + run.variant).second;
+        const std::string access =
+            fmt::format("{} {}", to_string(depth_of(format)), to_string(*tested.options.storage));
+        if (seen.insert(access).second || is_new || is_full_run()) chosen.push_back(std::move(run));
+      }
+    }
+  }
+  return chosen;
+}
+
+void compile_for(int compute_capability) {
+  if (const auto problem = backend::cuda::compiler_problem(compute_capability); !problem.empty()) SKIP_TEST(problem);
+  const std::vector<Run> runs = runs_with_something_new(card_with_nvrtc(compute_capability));
+  REQUIRE_FALSE(runs.empty());
+  check_runs(runs, only_compile);
+}
+
+#else
+
+void compile_for(int /*compute_capability*/) { SKIP_TEST("built without the CUDA Toolkit"); }
+
+#endif
+
+TEST_CASE("NVRTC compiles every variant for sm_75", "[nvrtc]") { compile_for(75); }
+TEST_CASE("NVRTC compiles every variant for sm_90", "[nvrtc]") { compile_for(90); }
+
+}  // namespace
+}  // namespace texflow::test

@@ -1,0 +1,117 @@
+// How a filter family joins the conformance suite. In a file of tests/conformance:
+//
+//   CONFORMANCE("Box matches cv::blur", "[box]", 20) {
+//     const Format format = sample.format();
+//     const Border border = sample.border();
+//     const int taps = sample.one_of({3, 5, 31});
+//     for (const Size size : {Size{131, 67}, Size{1, 1}}) {
+//       sample.add({.name = fmt::format("box {} {}", taps, to_string(border)),
+//                   .filter = Box({.size = {taps, taps}, .border = border}),
+//                   .inputs = {picture(size, format)},
+//                   .reference = [=](const Mats& inputs) { return ...; }});
+//     }
+//   }
+//
+// The body runs once for each combination of its choices and a storage. Combinations come in pairwise order until
+// their kernels fill the budget, here 20; the first always runs. Every case runs with every kernel variant, on every
+// device of `devices()`, on all cores, and is compiled by NVRTC for cards that are not here.
+//
+//   TEXFLOW_TEST_FULL=1      every combination
+//   TEXFLOW_TEST_SCALE=2.5   multiplies the budgets
+//   TEXFLOW_TEST_ONLY=text   only the runs whose line in a failure would hold this text
+//   TEXFLOW_TEST_SHARD=0/4   a quarter of the combinations, for drivers that compile one kernel at a time
+#pragma once
+
+#include <fmt/core.h>
+
+#include <functional>
+#include <texflow/graph.hpp>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/pictures.hpp"
+#include "tests/support/tolerance.hpp"
+
+namespace texflow::test {
+
+using Mats = std::vector<cv::Mat>;
+
+/// Where a case's images lie. Outputs are prefilled, and have guard bytes beside them.
+enum class Place {
+  device,     ///< In the storage under test.
+  host,       ///< In rows that are not packed.
+  unaligned,  ///< On the device, at 1,1 inside a larger image with an odd pitch.
+};
+
+struct Case {
+  std::string name;  ///< The filter and its options. Formats, sizes and the storage are added.
+  Filter filter;
+  Mats inputs;
+  /// Gives any depth, at best unrounded doubles. It runs on any thread, so it captures by value and asserts nothing.
+  std::function<cv::Mat(const Mats& inputs)> reference;
+  Tolerance tolerance{};
+  Place place = Place::device;
+  /// This much of each input is a margin around the view. The reference gets the whole, and its result is cropped.
+  Margin margin{};
+  CompileOptions options{};  ///< A storage here replaces the sampled one.
+};
+
+/// One combination. A body makes the same choices, in the same order, every time that it runs.
+class Sample {
+ public:
+  explicit Sample(std::vector<int> picks) : picks_(std::move(picks)) {}
+
+  template <class Value>
+  Value one_of(const std::vector<Value>& values) {
+    return values[pick(static_cast<int>(values.size()))];
+  }
+  template <class Value>
+  Value one_of(std::initializer_list<Value> values) {
+    return values.begin()[pick(static_cast<int>(values.size()))];
+  }
+  bool flag() { return pick(2) == 1; }
+  Format format(const std::vector<Depth>& depths = {Depth::u8, Depth::u16, Depth::s16, Depth::f16, Depth::f32}) {
+    const Depth depth = one_of(depths);
+    return make_format(depth, 1 + pick(4));
+  }
+  Border border() { return static_cast<Border>(pick(5)); }
+  Place place() { return static_cast<Place>(pick(3)); }
+
+  /// A combination may have any number of cases. Those that differ only in arguments share their kernels.
+  void add(Case added) { cases_.push_back(std::move(added)); }
+
+  /// How many values each choice had.
+  [[nodiscard]] const std::vector<int>& axes() const { return axes_; }
+  [[nodiscard]] std::vector<Case>& cases() { return cases_; }
+
+ private:
+  int pick(int count) {
+    axes_.push_back(count);
+    return axes_.size() <= picks_.size() ? picks_[axes_.size() - 1] : 0;
+  }
+
+  std::vector<int> picks_;
+  std::vector<int> axes_;
+  std::vector<Case> cases_;
+};
+
+struct Family {
+  const char* name;
+  /// Distinct kernels on a CPU device, where each takes about a second to compile. GPUs get a multiple.
+  int kernel_budget;
+  void (*body)(Sample& sample);
+};
+
+/// Every `CONFORMANCE` of the program.
+std::vector<Family>& families();
+Family register_family(const Family& family);
+void check_family(const Family& family);
+
+}  // namespace texflow::test
+
+#define CONFORMANCE(name, tags, kernel_budget) CONFORMANCE_EXPANDED(name, tags, kernel_budget, __COUNTER__)
+#define CONFORMANCE_EXPANDED(name, tags, kernel_budget, number) CONFORMANCE_NUMBERED(name, tags, kernel_budget, number)
+#define CONFORMANCE_NUMBERED(name, tags, kernel_budget, number)                                                      \
+  static void family_body_##number(::texflow::test::Sample& sample);                                                 \
+  static const auto family_##number = ::texflow::test::register_family({name, kernel_budget, family_body_##number}); \
+  TEST_CASE(name, tags) { ::texflow::test::check_family(family_##number); }                                          \
+  static void family_body_##number(::texflow::test::Sample& sample)

@@ -1,0 +1,65 @@
+// Runs as much of a family as its budget allows.
+#include <set>
+
+#include "tests/support/conformance/runs.hpp"
+#include "tests/support/devices.hpp"
+
+namespace texflow::test {
+namespace {
+
+/// Bounds the memory of a full run.
+constexpr std::size_t runs_per_batch = 4096;
+
+double budget_on(const Family& family, const DeviceInfo& device) {
+  const std::string scale = environment("TEXFLOW_TEST_SCALE");
+  const double by_device = device.api == Api::cuda ? 3 : 1;
+  return family.kernel_budget * by_device * (scale.empty() ? 1 : std::stod(scale));
+}
+
+void note_kernels(const Run& run, std::set<std::pair<bool, std::string>>& kernels) {
+  try {
+    for (const KernelReport& kernel : run.pipeline.explain(run.input_sizes()).kernels) {
+      kernels.emplace(run.tested->place == Place::unaligned, kernel.source);
+    }
+  } catch (const Error&) {  // The run will throw it again, and be named.
+    kernels.emplace(false, run.label());
+  }
+}
+
+/// Deals out the combinations of all families in turn.
+bool is_in_this_shard() {
+  static int dealt = 0;
+  const std::string shard = environment("TEXFLOW_TEST_SHARD");
+  return shard.empty() || dealt++ % std::stoi(shard.substr(shard.find('/') + 1)) == std::stoi(shard);
+}
+
+}  // namespace
+
+std::vector<Family>& families() {
+  static std::vector<Family> all;
+  return all;
+}
+
+Family register_family(const Family& family) { return families().emplace_back(family); }
+
+void check_family(const Family& family) {
+  std::vector<Run> batch;
+  std::size_t planned_runs = 0;
+  for (const Device& device : devices()) {
+    std::set<std::pair<bool, std::string>> kernels;
+    for (const Combination& combination : combinations_of(family, device)) {
+      const bool is_mine = is_in_this_shard();
+      for (Run& run : runs_of(family, device, combination)) {
+        ++planned_runs;
+        if (!is_full_run()) note_kernels(run, kernels);
+        if (is_mine) batch.push_back(std::move(run));
+      }
+      if (batch.size() >= runs_per_batch) check_runs(std::exchange(batch, {}), verify);
+      if (static_cast<double>(kernels.size()) >= budget_on(family, device.info())) break;
+    }
+  }
+  CHECK(planned_runs > 0);
+  check_runs(batch, verify);
+}
+
+}  // namespace texflow::test

@@ -1,0 +1,168 @@
+#include "tests/support/conformance/runs.hpp"
+
+#include <algorithm>
+#include <iostream>
+#include <numeric>
+#include <stdexcept>
+
+#include "runtime/core/parallel.hpp"
+#include "runtime/execution/inspection.hpp"
+#include "tests/support/conformance/staging.hpp"
+#include "tests/support/devices.hpp"
+
+namespace texflow::test {
+namespace {
+
+std::string case_label(const Case& tested, const Device& device) {
+  std::string label = fmt::format("{} | {}", tested.name, device.info().id);
+  for (const cv::Mat& input : tested.inputs) {
+    label += fmt::format(" {} {}", to_string(format_of(input)), to_string(inner_size(input, tested.margin)));
+  }
+  return fmt::format("{}{}{} {}", label, tested.margin == Margin{} ? "" : " margin",
+                     std::array{"", " host", " unaligned"}[static_cast<std::size_t>(tested.place)],
+                     to_string(tested.options.storage.value()));
+}
+
+Pipeline pipeline_of(const Case& tested, const Device& device) {
+  Graph graph;
+  std::vector<Node> inputs;
+  for (const cv::Mat& input : tested.inputs) inputs.push_back(graph.input(format_of(input)));
+  graph.output(tested.filter(inputs));
+  CompileOptions options = tested.options;
+  options.use_records = false;
+  return graph.compile(device, options);
+}
+
+cv::Mat cropped_reference(const Case& tested) {
+  const cv::Mat whole = tested.reference(tested.inputs);
+  const Size size = inner_size(whole, tested.margin);
+  return whole({tested.margin.left, tested.margin.top, size.width, size.height});
+}
+
+/// A run that has happened.
+struct Execution {
+  explicit Execution(const Run& run)
+      : output(StagedImage::output(run.pipeline.output_sizes(run.input_sizes()).front(),
+                                   run.pipeline.output_formats().front(), *run.tested, run.pipeline.device())) {
+    std::vector<StagedImage> inputs;
+    std::vector<View> views;
+    for (const cv::Mat& input : run.tested->inputs) {
+      views.push_back(inputs.emplace_back(StagedImage::input(input, *run.tested, run.pipeline.device())).view());
+    }
+    Runner runner = run.pipeline.runner();
+    runner.run(views, output.view());
+    runner.wait();
+    bound = execution::bound_storages(runner);
+    plan = run.pipeline.explain(views, output.view());
+  }
+
+  StagedImage output;
+  std::vector<Storage> bound;
+  PlanReport plan;
+};
+
+void verify_storages(const Run& run, const Execution& done) {
+  const Storage asked = run.tested->options.storage.value();
+  std::vector<Storage> planned;
+  for (const KernelReport& kernel : done.plan.kernels) {
+    for (const auto* storages : {&kernel.reads, &kernel.writes}) {
+      for (const Storage storage : *storages) {
+        planned.push_back(storage);
+        if (storage == asked || kernel.reason.find("as asked, because") != std::string::npos) continue;
+        throw std::runtime_error(
+            fmt::format("{} uses {}, and explain does not say why", kernel.name, to_string(storage)));
+      }
+    }
+  }
+  if (planned != done.bound) throw std::runtime_error("the backend bound other storages than explain reports");
+
+  const cv::Mat& first = run.tested->inputs.front();
+  const bool must_bind = run.tested->place != Place::unaligned && run.tested->margin == Margin{} &&
+                         run.pipeline.device().supports(asked, format_of(first), size_of(first));
+  if (must_bind && std::count(done.bound.begin(), done.bound.end(), asked) == 0) {
+    throw std::runtime_error("the storage was never bound: " + done.plan.kernels.front().reason);
+  }
+}
+
+/// A compiler's log is long, and its first error says enough.
+std::string in_one_line(const std::string& message) {
+  const std::size_t first_end = message.find('\n');
+  const std::size_t error = message.find("error", first_end);
+  if (error == std::string::npos) return message.substr(0, first_end);
+  const std::size_t start = message.rfind('\n', error) + 1;
+  return message.substr(0, first_end) + ' ' + message.substr(start, message.find('\n', error) - start);
+}
+
+}  // namespace
+
+std::vector<Size> Run::input_sizes() const {
+  std::vector<Size> sizes;
+  for (const cv::Mat& input : tested->inputs) sizes.push_back(inner_size(input, tested->margin));
+  return sizes;
+}
+
+std::string Run::label() const { return case_label(*tested, pipeline.device()) + ' ' + variant; }
+
+std::vector<Combination> combinations_of(const Family& family, const Device& device) {
+  Sample first({});
+  family.body(first);
+  std::vector<int> axes = first.axes();
+  axes.push_back(static_cast<int>(device.info().storages.size()));
+  const std::string seed = family.name + device.info().id;
+  return is_full_run() ? full_product(axes)
+                       : pairwise(axes, std::accumulate(seed.begin(), seed.end(), 0U,
+                                                        [](unsigned hash, char letter) { return hash * 31 + letter; }));
+}
+
+std::vector<Run> runs_of(const Family& family, const Device& device, const Combination& combination) {
+  Sample sample(combination);
+  family.body(sample);
+  if (sample.axes().size() + 1 != combination.size()) FAIL(family.name << " does not make the same choices each time");
+  std::vector<Run> runs;
+  for (Case& added : sample.cases()) {
+    if (!added.options.storage) added.options.storage = device.info().storages[combination.back()];
+    const auto tested = std::make_shared<const Case>(std::move(added));
+    try {
+      const Run any{tested, std::async(std::launch::deferred, [tested] { return cropped_reference(*tested); }),
+                    pipeline_of(*tested, device)};
+      for (const std::string& variant : execution::variant_names(any.pipeline, any.input_sizes())) {
+        runs.push_back({tested, any.reference, execution::with_variant(any.pipeline, variant), variant});
+      }
+    } catch (const Error& error) {
+      FAIL_CHECK(case_label(*tested, device) << ": " << error.what());
+    }
+  }
+  return runs;
+}
+
+void verify(const Run& run) {
+  const Execution done(run);
+  verify_storages(run, done);
+  const std::string wrong = mismatch(done.output.read_back(), run.reference.get(), run.tested->tolerance);
+  if (!wrong.empty()) throw std::runtime_error(wrong);
+}
+
+void only_compile(const Run& run) { const Execution done(run); }
+
+void check_runs(const std::vector<Run>& runs, void (*work)(const Run&)) {
+  const std::string only = environment("TEXFLOW_TEST_ONLY");
+  std::vector<std::string> faults(runs.size());
+  parallel_for(runs.size(), [&](std::size_t index) {
+    const std::string label = runs[index].label();
+    if (label.find(only) == std::string::npos) return;
+    try {
+      work(runs[index]);
+    } catch (const std::exception& error) {
+      faults[index] = fmt::format("WRONG {}: {}", label, only.empty() ? in_one_line(error.what()) : error.what());
+    }
+  });
+  std::erase(faults, "");
+  // Not through Catch2, which would wrap the lines.
+  constexpr std::size_t most_shown = 25;
+  for (std::size_t index = 0; index < std::min(faults.size(), most_shown); ++index) std::cout << faults[index] << '\n';
+  const std::size_t wrong_runs = faults.size();
+  INFO("of " << runs.size() << " runs");
+  CHECK(wrong_runs == 0);
+}
+
+}  // namespace texflow::test

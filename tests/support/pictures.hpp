@@ -1,0 +1,35 @@
+// Seeded test pictures, and the way between texflow's types and OpenCV's.
+#pragma once
+
+#include <opencv2/core.hpp>
+#include <texflow/image.hpp>
+#include <vector>
+
+namespace texflow::test {
+
+enum class Content {
+  noise,            ///< Uniform over the depth's whole range; 0 to 1 for floats.
+  black_and_white,  ///< Each sample at one end of that range.
+  blocks,           ///< Flat, hard-edged blocks with a little noise, which edge-preserving filters smooth.
+  smooth,           ///< Slow waves.
+};
+
+/// The same arguments give the same pixels.
+cv::Mat picture(Size size, Format format, Content content = Content::noise, int seed = 0);
+
+int cv_type(Format format);
+int cv_border(Border border);
+Format format_of(const cv::Mat& mat);
+inline Size size_of(const cv::Mat& mat) { return {mat.cols, mat.rows}; }
+
+/// Shares the pixels.
+View view_of(const cv::Mat& mat);
+/// These two copy them.
+Image to_image(const cv::Mat& mat);
+cv::Mat to_mat(const Image& image);
+
+cv::Mat to_double(const cv::Mat& mat);
+/// In double, with a border around it. `value` holds none, one, or one for each channel.
+cv::Mat extended(const cv::Mat& mat, Margin margin, Border border, const std::vector<double>& value = {});
+
+}  // namespace texflow::test
