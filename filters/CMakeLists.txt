@@ -5,6 +5,7 @@ set(families
     resize
     bilateral
     pointwise
+    custom
 )
 
 set(generated ${PROJECT_BINARY_DIR}/generated)

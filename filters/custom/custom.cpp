@@ -1,0 +1,130 @@
+#include <algorithm>
+#include <cfloat>
+#include <climits>
+#include <cmath>
+#include <texflow/custom.hpp>
+
+#include "filters/custom/embedded.hpp"
+#include "filters/custom/translation.hpp"
+#include "filters/text/words.hpp"
+#include "runtime/core/checks.hpp"
+#include "runtime/core/files.hpp"
+#include "runtime/core/hash.hpp"
+#include "runtime/graph/description.hpp"
+
+namespace texflow {
+namespace custom {
+namespace {
+
+constexpr std::size_t most_source_bytes = std::size_t{1} << 20;
+
+/// The value of each of the stage's parameters, in their order.
+std::vector<Numbers> bind_parameters(const std::vector<StageParameter>& parameters,
+                                     const std::map<std::string, Numbers>& given) {
+  std::vector<std::string> names;
+  for (const StageParameter& parameter : parameters) names.push_back(parameter.name);
+  for (const auto& [name, value] : given) {
+    if (std::ranges::count(names, name) > 0) continue;
+    fail(ErrorKind::invalid_argument, "custom: the stage has no parameter {}{}", text::in_quotes(name),
+         names.empty() ? "" : "; " + text::suggest(name, names));
+  }
+
+  std::vector<Numbers> values;
+  for (const auto& [name, whole, count, is_array, defaults] : parameters) {
+    const auto& numbers = values.emplace_back(given.contains(name) ? given.at(name) : defaults).initial();
+    require(!numbers.empty(), "custom: the parameter {} needs a value", name);
+    require(numbers.size() == count, "custom: the parameter {} takes {} number{}, not {}", name, count,
+            count == 1 ? "" : "s", numbers.size());
+    for (const double number : numbers) {
+      require(whole ? number == std::rint(number) && std::abs(number) <= INT_MAX : std::abs(number) <= FLT_MAX,
+              "custom: the parameter {} must be {}, not {}", name, whole ? "an int" : "a finite float", number);
+    }
+  }
+  return values;
+}
+
+class CustomStage final : public kernel::Stage {
+ public:
+  CustomStage(Translation translation, const Custom::Options& options)
+      : Stage("custom", translation.is_pointwise() ? Kind::pointwise : Kind::neighbourhood),
+        translation_(std::move(translation)),
+        options_(options),
+        values_(bind_parameters(translation_.parameters, options.parameters)) {}
+
+  [[nodiscard]] Format output_format(std::span<const Format> inputs) const override {
+    return make_format(options_.to.value_or(depth_of(inputs.front())),
+                       options_.channels.value_or(channels_of(inputs.front())));
+  }
+
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+    const Size size = options_.size == Size{} ? inputs.front().size : options_.size;
+    for (std::size_t input = 0; input < inputs.size(); ++input) {
+      require(translation_.read_anywhere[input] || inputs[input].size == size,
+              "custom: input {} is a Pixel, so it must be {} like the result, not {}; an Image may have any size",
+              input, to_string(size), to_string(inputs[input].size));
+    }
+    return size;
+  }
+
+  [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
+    kernel::Code code{.source = {"custom", translation_.text},
+                      .uses = {embedded::custom_functions},
+                      .ports = {},
+                      .arguments = [this](kernel::Arguments& arguments) { write_parameters(arguments); }};
+    for (std::size_t input = 0; input < situation.inputs.size(); ++input) {
+      code.ports.push_back({.name = fmt::format("in{}", input),
+                            .border = options_.border,
+                            .border_value = options_.border_value,
+                            .reads_margin = !translation_.samples,
+                            .samples = translation_.samples});
+    }
+    return code;
+  }
+
+  [[nodiscard]] bool is_light(const kernel::Situation& /*situation*/) const override { return !translation_.loops; }
+
+  [[nodiscard]] std::string workload(const kernel::Situation& /*situation*/) const override {
+    return fmt::format("{:016x}", hash64(translation_.text));
+  }
+
+ private:
+  void write_parameters(kernel::Arguments& arguments) const {
+    for (std::size_t index = 0; index < values_.size(); ++index) {
+      const std::string name = fmt::format("parameter{}", index);
+      const std::vector<double>& value = arguments.values(values_[index]);
+      if (translation_.parameters[index].is_array) {
+        arguments.set_array(name, value);
+      } else if (translation_.parameters[index].whole) {
+        arguments.set_int(name, static_cast<int>(std::clamp<double>(std::rint(value.front()), INT_MIN, INT_MAX)));
+      } else {
+        arguments.set_float(name, value.front());
+      }
+    }
+  }
+
+  Translation translation_;
+  Custom::Options options_;
+  std::vector<Numbers> values_;
+};
+
+Filter custom_filter(const Custom::Options& options) {
+  require(!options.source.empty() || !options.file.empty(), "custom: it needs a file or a source");
+  if (options.source.size() > most_source_bytes) {
+    fail(ErrorKind::limit, "custom: the source is beyond the limit of {} bytes", most_source_bytes);
+  }
+  const int channels = options.channels.value_or(1);
+  require(channels >= 1 && channels <= 4, "custom: channels must be 1 to 4, not {}", channels);
+  if (options.size != Size{}) check_size(options.size, "custom");
+
+  const std::string text = options.source.empty() ? read_file(options.file, most_source_bytes) : options.source;
+  Translation translation = translate({options.file.empty() ? "source" : options.file.string(), text});
+  const auto inputs = static_cast<int>(translation.read_anywhere.size());
+  return graph::stage_filter(std::make_shared<CustomStage>(std::move(translation), options), inputs);
+}
+
+}  // namespace
+}  // namespace custom
+
+Custom::Custom(const Options& options) : Filter(custom::custom_filter(options)) {}
+
+}  // namespace texflow
