@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "apps/bench/measure/contenders.hpp"
+#include "runtime/execution/inspection.hpp"
 
 namespace texflow::bench {
 namespace {
@@ -64,7 +67,15 @@ Contender texflow_contender(const std::string& column, const Rig& rig, const Opt
       return pipeline_entry(name, pipeline, rig, trial, options.storage);
     };
     const Pipeline untuned = compile_cell(trial.cell(), rig.device, {.storage = options.storage, .use_records = false});
-    std::vector<Entry> all{entry(column, untuned)};
+    const std::vector<std::string> variants = execution::variant_names(untuned, input_sizes(trial.cell()));
+    if (!options.variant.empty() && std::ranges::count(variants, options.variant) == 0) {
+      throw std::runtime_error(
+          fmt::format("there is no variant {} here, but {}", options.variant, fmt::join(variants, ", ")));
+    }
+    std::vector<Entry> all{entry(column, execution::with_variant(untuned, options.variant))};
+    for (const std::string& name : variants) {
+      if (options.variants) all.push_back(entry(name, execution::with_variant(untuned, name)));
+    }
     if (options.tuned) {
       all.push_back(
           entry("tuned", compile_cell(trial.cell(), rig.device, {.storage = options.storage, .tune = TuneOptions{}})));
