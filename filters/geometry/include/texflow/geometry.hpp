@@ -1,0 +1,84 @@
+// Filters that move pixels and leave their values alone, NaN included. The kernel before or after one absorbs it.
+#pragma once
+
+#include <texflow/resize.hpp>
+
+namespace texflow {
+
+/// A part of the image. A run fails if the part does not lie inside it.
+class TEXFLOW_API Crop : public Filter {
+ public:
+  struct Options {
+    Size size{};
+    std::optional<Point> at{};  ///< The top left corner. Default: centred, and an odd pixel goes right or below.
+  };
+  explicit Crop(const Options& options);
+};
+
+/// `cv::copyMakeBorder`. Give `margin` or `size`.
+class TEXFLOW_API Pad : public Filter {
+ public:
+  struct Options {
+    Margin margin{};
+    Size size{};                ///< The result's. A run fails if the image does not fit.
+    std::optional<Point> at{};  ///< With `size`, the image's top left corner. Default: centred, as for `Crop`.
+    Border border = Border::constant;
+    Numbers border_value{};  ///< One value, or one for each channel. Empty is 0.
+  };
+  explicit Pad(const Options& options);
+};
+
+/// `cv::flip`.
+class TEXFLOW_API Flip : public Filter {
+ public:
+  enum class Direction : std::uint8_t {
+    horizontal,  ///< Swaps left and right.
+    vertical,    ///< Swaps top and bottom.
+    both,
+    diagonal,  ///< Swaps rows and columns: `cv::transpose`.
+  };
+  struct Options {
+    Direction direction = Direction::horizontal;
+  };
+  Flip() : Flip(Options{}) {}
+  explicit Flip(const Options& options);
+};
+
+/// `cv::rotate`.
+class TEXFLOW_API Turn : public Filter {
+ public:
+  struct Options {
+    int degrees = 90;  ///< Counter-clockwise; a multiple of 90.
+  };
+  Turn() : Turn(Options{}) {}
+  explicit Turn(const Options& options);
+};
+
+/// Resizes to fit within a size, keeping the shape, then pads to that size around the centre.
+class TEXFLOW_API Letterbox : public Filter {
+ public:
+  struct Options {
+    Size size{};
+    bool enlarge = true;  ///< Whether a small image may grow.
+    Resize::Method method = Resize::Method::linear;
+    Resize::Like like = Resize::Like::opencv;
+    Border border = Border::constant;
+    Numbers border_value{};
+  };
+  /// Where an image lands. An edge at x in the result was at `(x - offset.x) / scale_x` in the input.
+  struct Placement {
+    Point offset;
+    Size size;
+    double scale_x = 1;
+    double scale_y = 1;  ///< Differs from `scale_x` by the rounding of the size.
+  };
+  explicit Letterbox(const Options& options);
+
+  [[nodiscard]] Placement placement(Size input) const;
+
+ private:
+  Size size_;
+  bool enlarge_;
+};
+
+}  // namespace texflow
