@@ -1,7 +1,6 @@
 #include "tests/support/pictures.hpp"
 
 #include <algorithm>
-#include <array>
 #include <opencv2/imgproc.hpp>
 
 #include "runtime/core/numbers.hpp"
@@ -45,6 +44,10 @@ cv::Mat picture(Size size, Format format, Content content, int seed) {
   unit_picture(size, channels_of(format), content, random)
       .convertTo(result, cv_type(format), full_scale(depth) - lowest, lowest);
   return result;
+}
+
+std::vector<Size> awkward_sizes(Format format) {
+  return {{std::max(1700 / pixel_bytes(format), 210) | 1, 101}, {1, 1}, {3, 2}};
 }
 
 int cv_type(Format format) {

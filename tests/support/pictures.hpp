@@ -1,6 +1,7 @@
 // Seeded test pictures, and the way between texflow's types and OpenCV's.
 #pragma once
 
+#include <array>
 #include <opencv2/core.hpp>
 #include <texflow/image.hpp>
 #include <vector>
@@ -16,6 +17,11 @@ enum class Content {
 
 /// The same arguments give the same pixels.
 cv::Mat picture(Size size, Format format, Content content = Content::noise, int seed = 0);
+
+/// An odd size that has tiles of every variant inside and on each edge, then sizes smaller than any window.
+std::vector<Size> awkward_sizes(Format format);
+/// Beyond 16-bit coordinates, and beyond the height of a grid or a texture.
+inline constexpr std::array extreme_sizes{Size{33000, 2}, Size{3, 600000}};
 
 int cv_type(Format format);
 int cv_border(Border border);
