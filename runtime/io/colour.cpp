@@ -91,7 +91,11 @@ void transform_to_srgb(ByteSpan icc, const Image& from, Image& to) {
   }
 }
 
+bool needs_transform(ByteSpan icc, Format format) { return cached_transform(icc, format, format) != nullptr; }
+
 #else
+
+bool needs_transform(ByteSpan /*icc*/, Format /*format*/) { return true; }
 
 void transform_to_srgb(ByteSpan /*icc*/, const Image& /*from*/, Image& /*to*/) {
   fail(ErrorKind::unsupported, "converting from an ICC profile needs lcms2, which was missing when texflow was built");
@@ -114,6 +118,14 @@ void subtract_inks(const Image& inks, Image& rgb) {
 int profile_channels(ByteSpan icc) {
   if (icc.size() < 132 || !has_text(icc, 36, "acsp")) return 0;
   return has_text(icc, 16, "GRAY") ? 1 : has_text(icc, 16, "RGB ") ? 3 : has_text(icc, 16, "CMYK") ? 4 : 0;
+}
+
+bool is_srgb(ByteSpan icc) {
+  try {
+    return !needs_transform(icc, make_format(Depth::u8, profile_channels(icc)));
+  } catch (const Error&) {
+    return false;
+  }
 }
 
 void convert_to_srgb(Image& image, Metadata& metadata) {

@@ -34,7 +34,12 @@ Header upright_header(Reader& reader) {
   if (!stored.exif.empty() && !parse_exif(stored.exif)) {
     reader.warnings.emplace_back("its EXIF is damaged, and is dropped");
   }
+  if (header.frames > 1) {
+    reader.warnings.push_back(fmt::format("only the first of its {} {} is read", header.frames,
+                                          header.file_format == FileFormat::tiff ? "pages" : "frames"));
+  }
   if (header.cmyk) declare_srgb(header.metadata);
+  header.warnings = reader.warnings;
   return header;
 }
 
@@ -59,10 +64,6 @@ Decoded decode(ByteSpan file, const DecodeOptions& options) {
   reader->read(as_stored, decoded);
   decoded.warnings = std::move(reader->warnings);
 
-  if (header.frames > 1) {
-    decoded.warnings.push_back(fmt::format("only the first of its {} {} is read", header.frames,
-                                           header.file_format == FileFormat::tiff ? "pages" : "frames"));
-  }
   if (header.cmyk) {
     const Bytes& icc = reader->header.metadata.icc;
     if (icc.empty()) decoded.warnings.emplace_back("it is CMYK without a profile, so its colours are approximate");

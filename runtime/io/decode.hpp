@@ -21,8 +21,10 @@ struct Header {
   int orientation = 1;           ///< Of the stored pixels, as in EXIF.
   int frames = 1;                ///< Or pages. Only the first is decoded.
   bool lossy = false;
-  bool cmyk = false;  ///< Stored as CMYK, and decoded to sRGB.
-  Metadata metadata;  ///< Of the decoded pixels: the orientation is reset, and a CMYK profile is gone.
+  bool cmyk = false;                  ///< Stored as CMYK, and decoded to sRGB.
+  bool reduced = false;               ///< It has channels or bits that are not decoded.
+  Metadata metadata;                  ///< Of the decoded pixels: the orientation is reset, and a CMYK profile is gone.
+  std::vector<std::string> warnings;  ///< Such as dropped frames.
 
   [[nodiscard]] bool has_alpha() const { return channels_of(format) % 2 == 0; }
 };
@@ -43,7 +45,7 @@ struct Decoded {
   int shrink = 1;  ///< 1, 2, 4 or 8. Each side was divided by this and rounded up.
   Palette palette;
   std::string_view decoder;           ///< `libjpeg-turbo`, `libpng`, `stb_image`.
-  std::vector<std::string> warnings;  ///< Such as dropped frames.
+  std::vector<std::string> warnings;  ///< The header's, and those met among the pixels.
 };
 
 /// Reads no pixels and allocates none.

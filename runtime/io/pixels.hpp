@@ -17,6 +17,9 @@ Image orient(const Image& stored, int orientation);
 /// sRGB. Throws if the profile is damaged.
 void convert_to_srgb(Image& image, Metadata& metadata);
 
+/// Whether converting from this profile to sRGB would change nothing. False if it is damaged.
+bool is_srgb(ByteSpan icc);
+
 /// From four channels of ink, `u8` or `u16`, 0 being none. Without a profile the conversion is a plain formula.
 Image cmyk_to_srgb(const Image& inks, ByteSpan icc);
 

@@ -46,8 +46,8 @@ io::Bytes noisy_jpeg(Size size, Format format, std::uint8_t orientation) {
   Image image(size, format);
   std::generate_n(image.row<std::uint8_t>(0), image.byte_count(), std::minstd_rand(size.width));
   io::Bytes file = io::encode(image, {.format = io::FileFormat::jpeg}).bytes;
-  const io::Bytes exif{0xFF, 0xE1, 0, 34, 'E', 'x', 'i', 'f', 0, 0, 'M', 'M', 0, 42,          0, 0, 0, 8,
-                       0,    1,    1, 18, 0,   3,   0,   0,   0, 1, 0,   orientation, 0, 0, 0, 0, 0, 0};
+  const io::Bytes exif{0xFF, 0xE1, 0, 34, 'E', 'x', 'i', 'f', 0, 0, 'M', 'M',         0, 42, 0, 0, 0, 8,
+                       0,    1,    1, 18, 0,   3,   0,   0,   0, 1, 0,   orientation, 0, 0,  0, 0, 0, 0};
   file.insert(file.begin() + 2, exif.begin(), exif.end());
   return file;
 }
@@ -63,7 +63,8 @@ TEST_CASE("files decoded on the device give what the CPU's do, whichever of them
     io::write_file(folder / "in" / name(i), noisy_jpeg({40 + i, 30 + i % 7}, Format::u8x3, orientation));
   }
   const auto options_for = [&](const char* output, command::JpegCodec decoder, std::uint64_t memory) {
-    command::BatchOptions options{.inputs = {folder / "in"}, .quiet = true, .jobs = 3, .max_memory = memory, .decoder = decoder};
+    command::BatchOptions options{
+        .inputs = {folder / "in"}, .quiet = true, .jobs = 3, .max_memory = memory, .decoder = decoder};
     options.outputs.push_back({text::read_script("resize size=21x13"), folder / output});
     options.overwrite = true;
     return options;

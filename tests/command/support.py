@@ -2,6 +2,7 @@
 
 import json
 import os
+import struct
 import subprocess
 import tempfile
 import time
@@ -26,6 +27,15 @@ def picture(size=(64, 48), mode="RGB", seed=0):
 
 def noise(size, seed=0):
     return Image.fromarray(np.random.default_rng(seed).integers(0, 256, (size[1], size[0], 3), dtype=np.uint8))
+
+
+def raw_tiff(samples):
+    """For what Pillow cannot write: integers of any type, in any number of bands."""
+    height, width, bands = samples.shape
+    tags = {256: width, 257: height, 258: 8 * samples.itemsize, 262: 1, 273: 8, 277: bands, 279: samples.nbytes,
+            339: 2 if samples.dtype.kind == "i" else 1}
+    fields = b"".join(struct.pack("<HHII", tag, 3, 1, value) for tag, value in tags.items())
+    return struct.pack("<4sI", b"II*", 8 + samples.nbytes) + samples.tobytes() + struct.pack("<H", len(tags)) + fields + bytes(4)
 
 
 def load(path):

@@ -1,18 +1,29 @@
 """Damage, existing files, resuming, and runs that are cut short."""
 
 import fcntl
+import io
 import os
 import resource
 import signal
+import struct
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from support import BRIGHTER, HALF, CommandTest, contents, load, manifest, names, noise, picture, wait_until
+from support import BRIGHTER, HALF, CommandTest, contents, load, manifest, names, noise, picture, raw_tiff, wait_until
 
 
 def brightened(image):
     return image.point(lambda level: min(level + 10, 255))
+
+
+def stereo_jpeg():
+    file = io.BytesIO()
+    picture().save(file, "MPO", save_all=True, append_images=[picture(seed=1)])
+    content = bytearray(file.getvalue())
+    # Pillow leaves the second picture's type undefined; a stereo camera calls it a disparity image.
+    struct.pack_into("<I", content, content.index(struct.pack("<I", 0x030000), content.index(b"MPF\0") + 54) + 16, 0x020002)
+    return bytes(content)
 
 
 def files_of_at_most(size):
@@ -60,9 +71,12 @@ class NothingLost(CommandTest):
         self.put("in/old.bmp")
         self.put("in/print.jpg", picture(mode="CMYK"))
         self.put("in/deep.png", Image.fromarray(np.full((4, 4), 999, np.uint16)))
+        self.put("in/stereo.jpg", stereo_jpeg())
+        self.put("in/bands.tif", raw_tiff(np.zeros((2, 3, 6), np.uint8)))
         before = contents("in")
         self.statuses("in", "--in-place", "-p", "convert to=u8", status=1)
-        for name, loss in [("pages.tif", "pages"), ("old.bmp", "format"), ("print.jpg", "CMYK"), ("deep.png", "depth")]:
+        for name, loss in [("pages.tif", "pages"), ("old.bmp", "format"), ("print.jpg", "CMYK"), ("deep.png", "depth"),
+                           ("stereo.jpg", "2 frames"), ("bands.tif", "channels")]:
             self.assertIn(loss, self.lines[f"in/{name}"]["error"])
         self.assertEqual(contents("in"), before)
 

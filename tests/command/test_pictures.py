@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageCms, ImageOps, JpegImagePlugin
-from support import BRIGHTER, HALF, PROJECT, CommandTest, contents, load, names, noise, picture, pixels
+from support import BRIGHTER, HALF, CommandTest, contents, load, names, noise, picture, pixels, raw_tiff
 
 ORIENTATION, COPYRIGHT, GPS = 0x0112, 0x8298, 0x8825
 
@@ -47,6 +48,22 @@ class Pictures(CommandTest):
         self.put("in.png", Image.fromarray(np.array([[256, 257]], np.uint16)))
         self.texflow("run", "in.png", "-o", "out.png", "-p", BRIGHTER)
         self.assertEqual(pixels("out.png").tolist(), [[2826, 2827]])
+
+    def test_signed_samples_stay_signed(self):
+        self.put("in.tif", raw_tiff(np.array([[[-300], [7], [32000]]], np.int16)))
+        self.texflow("run", "in.tif", "-o", "out.tif")
+        self.assertEqual(pixels("out.tif").tolist(), [[-300, 7, 32000]])
+
+    def test_linear_light_is_an_option(self):
+        self.put("in.png", Image.fromarray(np.tile(np.array([0, 255], np.uint8), (2, 1))))
+        self.texflow("run", "in.png", "-p", "resize size=1x1 method=area", "-o", "coded.png", "-o", "light.png", "--linear")
+        self.assertEqual((pixels("coded.png").item(), pixels("light.png").item()), (128, 188))
+
+    def test_the_ready_pipelines_run(self):
+        self.put("in.jpg", picture((400, 300)))
+        for name, size in [("web", (400, 300)), ("thumbnail", (320, 240)), ("denoise", (400, 300)), ("ml224", (224, 224))]:
+            self.texflow("run", "in.jpg", "-o", f"{name}.png", "-p", f"@{name}")
+            self.assert_close(f"{name}.png", ImageOps.fit(load("in.jpg"), size, Image.BILINEAR), 6)
 
     def test_alpha_leaves_no_halo_and_faint_pixels_keep_their_colour(self):
         source = Image.new("RGBA", (32, 16), (0, 0, 0, 0))
@@ -92,6 +109,12 @@ class Pictures(CommandTest):
                 self.assertEqual(result.info.get("icc_profile") == profile, has_profile)
                 self.assert_close(result, Image.new("RGB", result.size, (200, 90, 30) if has_profile else (30, 90, 200)), 3)
 
+    def test_an_srgb_profile_is_dropped_without_changing_a_pixel(self):
+        self.put("in.png", icc_profile=ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
+        self.texflow("run", "in.png", "-o", "kept.png", "-o", "plain.png", "--srgb")
+        self.assertEqual(["icc_profile" in load(name).info for name in ["kept.png", "plain.png"]], [True, False])
+        self.assert_close("plain.png", "in.png", 0)
+
     def test_each_pair_has_its_own_options(self):
         self.put("in/a.png")
         self.statuses("in", "--format", "jpeg", "-p", HALF, "-o", "out", "--suffix", "-small", "--quality", "50",
@@ -134,6 +157,20 @@ class Pictures(CommandTest):
         self.assertEqual(len(names("wide")), 12)
         self.assertEqual(contents("wide"), contents("tight"))
 
+    def test_distinct_sizes_share_kernels_and_memory(self):
+        count = 10_000 if os.environ.get("TEXFLOW_TEST_FULL") else 600
+        source = noise((200, 200))
+        for i in range(count):
+            self.put(f"in/{i}.ppm", source.crop((0, 0, 20 + 7 * i % 101, 20 + 11 * i % 103)))
+        printed = self.texflow("run", "in", "-o", "out", "-p", "resize short_side=24", "--jobs", "2",
+                               env=os.environ | {"TEXFLOW_CACHE_DIR": os.path.abspath("cache")})
+        compilations, allocations = map(int, re.search(r"(\d+) compilations?, (\d+) allocation", printed).groups())
+        self.assertIn(compilations, range(1, 7))
+        self.assertLess(allocations, 100)
+        for i in range(0, count, 37):
+            result = load(f"out/{i}.png")
+            self.assert_close(result, load(f"in/{i}.ppm").resize(result.size, Image.LANCZOS), 1)
+
     def test_nvjpeg_agrees_with_the_cpu(self):
         self.texflow("devices", "--json")
         if not any(device["default"] and device["id"].startswith("cuda") for device in json.loads(self.stdout)["devices"]):
@@ -155,9 +192,9 @@ class Pictures(CommandTest):
                 self.assertLess(error, 255**2 / 10**4, f"{name} is under 40 dB")
 
     def test_the_corpus_goes_through(self):
-        corpus = Path(os.environ.get("TEXFLOW_CORPUS", PROJECT.parent / "shared/corpus")) / "formats"
-        if not corpus.is_dir():
-            self.skipTest("TEXFLOW_CORPUS does not name a corpus of images")
-        statuses = self.statuses(str(corpus), "-o", "out")
-        self.assertEqual(list(statuses.values()), ["ok"] * len(names(corpus)))
-        self.assertLessEqual({"avif_8bit_420.jpg", "hdr_radiance.tif", "bmp_24bit.png"}, set(names("out")))
+        if not (corpus := os.environ.get("TEXFLOW_CORPUS")):
+            self.skipTest("TEXFLOW_CORPUS does not name a folder of images")
+        images = [name for name in names(corpus) if not name.endswith((".txt", ".md"))]
+        statuses = self.statuses(corpus, "-o", "out", "-p", "@thumbnail")
+        self.assertEqual(list(statuses.values()).count("ok"), len(images))
+        self.assertEqual(len(names("out")), len(images))

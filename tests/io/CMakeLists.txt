@@ -4,7 +4,6 @@ pkg_check_modules(TEXFLOW_TEST_LCMS REQUIRED IMPORTED_TARGET lcms2)
 texflow_test_program(io texflow_io_internal PkgConfig::TEXFLOW_TEST_LCMS)
 texflow_embed(texflow-test-io tests/io *.py)
 target_sources(texflow-test-io PRIVATE fuzz/metadata.cpp)
-set_tests_properties(io PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 # Built on request, with the parsers compiled in so that only they need libFuzzer's instrumentation.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)

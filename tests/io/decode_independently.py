@@ -28,9 +28,10 @@ def with_vips(path):
 
 def unpremultiplied(path):
     """For 16-bit RGBA. vips would divide by alpha and round down, so it is told that the alpha is straight."""
-    entry = struct.pack("<HHIH", 338, 3, 1, 1)
+    content = path.read_bytes()
+    entry = ("<" if content.startswith(b"II") else ">") + "HHIH"
     straight = out / "straight.tif"
-    straight.write_bytes(path.read_bytes().replace(entry, entry[:-2] + b"\2\0"))
+    straight.write_bytes(content.replace(struct.pack(entry, 338, 3, 1, 1), struct.pack(entry, 338, 3, 1, 2)))
     *shape, data = with_vips(straight)
     samples = []
     for *colour, alpha in struct.iter_unpack("<4H", data):

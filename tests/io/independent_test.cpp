@@ -74,9 +74,8 @@ TEST_CASE("what texflow writes decodes elsewhere as it does here") {
 TEST_CASE("every image of the corpus decodes as it does elsewhere") {
   SKIP_WITHOUT_PILLOW();
   const char* corpus = std::getenv("TEXFLOW_CORPUS");
-  const std::filesystem::path folder = corpus != nullptr ? corpus : "../shared/corpus";
-  if (!std::filesystem::is_directory(folder)) SKIP_TEST("TEXFLOW_CORPUS does not name a folder of images");
-  CHECK(compare_independently(folder) > 0);
+  if (corpus == nullptr) SKIP_TEST("TEXFLOW_CORPUS does not name a folder of images");
+  CHECK(compare_independently(corpus) > 0);
 }
 
 }  // namespace

@@ -9,7 +9,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   namespace text = texflow::text;
   const std::string_view given(reinterpret_cast<const char*>(data), size);
   // Text may name files, and must not wander over this machine's.
-  for (const std::string_view escape : {"..", "@/", "=/", " /", "\t/", "\"/", "\f/", "\v/", "\xA0/", "\x8B/", "\xBF/"}) {
+  for (const std::string_view escape :
+       {"..", "@/", "=/", " /", "\t/", "\"/", "\f/", "\v/", "\xA0/", "\x8B/", "\xBF/"}) {
     if (given.find(escape) != std::string_view::npos) return -1;
   }
   constexpr std::string_view nowhere = "no-such-folder";

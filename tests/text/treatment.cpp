@@ -38,11 +38,13 @@ TEST_CASE("a transparent pixel lends no colour, for as long as there is alpha") 
   const std::string merge = "resize size=1x1 method=area";
   CHECK(filter_row<std::uint8_t>(merge, white_beside_clear, Format::u8x2, {.alpha = true}) == Row8{255, 128});
   CHECK(filter_row<std::uint8_t>(merge, white_beside_clear, Format::u8x2) == Row8{128, 128});
-  CHECK(filter_row<std::uint8_t>("color to=grey | " + merge, white_beside_clear, Format::u8x2, {.alpha = true}) == Row8{128});
+  CHECK(filter_row<std::uint8_t>("color to=grey | " + merge, white_beside_clear, Format::u8x2, {.alpha = true}) ==
+        Row8{128});
 }
 
 TEST_CASE("black and white average to half the light") {
-  CHECK(filter_row<std::uint8_t>("resize size=1x1 method=area", Row8{0, 255}, Format::u8x1, {.linear = true}) == Row8{188});
+  CHECK(filter_row<std::uint8_t>("resize size=1x1 method=area", Row8{0, 255}, Format::u8x1, {.linear = true}) ==
+        Row8{188});
 }
 
 TEST_CASE("a mask follows the geometry alone") {

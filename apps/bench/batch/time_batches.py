@@ -1,9 +1,8 @@
 #!/usr/bin/env python3
 """Times whole `texflow run` processes beside vipsthumbnail and Pillow, each on all cores, on generated JPEGs.
 
-photos  12-megapixel files to 1600 pixels.
-small   Small files of distinct sizes to 224 pixels.
-growth  A tenth of the small files beside all of them: time and peak memory.
+photos  12-megapixel files to 1600 pixels: texflow on the best device, texflow on the CPU alone, and vipsthumbnail.
+small   Small files of distinct sizes to 224 pixels: texflow on a tenth of them and on all, and Pillow.
 
 Everyone resizes with Lanczos and writes 4:2:0 JPEG of quality 85. A sample of every run's outputs is checked against
 Pillow. It needs Pillow and NumPy; without vipsthumbnail that row is left out.
@@ -20,6 +19,7 @@ import sys
 import tempfile
 import time
 from dataclasses import asdict, dataclass
+from multiprocessing.pool import Pool
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +27,8 @@ from PIL import Image
 
 QUALITY = 85
 LEAST_PSNR = 30.0
-DISTINCT_PHOTOS = 32
+DISTINCT_PHOTOS = 16
+CHECKED_OUTPUTS = 15
 CORES = len(os.sched_getaffinity(0))
 Size = tuple[int, int]
 
@@ -39,6 +40,7 @@ class Row:
     files: int
     rate: float
     seconds: list[float]
+    cpu_seconds: float
     peak_megabytes: int
     psnr: float
     summary: str
@@ -68,17 +70,6 @@ def write_small(folder: Path, indices: range) -> None:
         source.crop((left, 0, left + width, height)).save(folder / f"{index}.jpg", quality=90)
 
 
-def generate(job: str, folder: Path, count: int) -> None:
-    folder.mkdir()
-    with multiprocessing.Pool(CORES) as pool:
-        if job == "photos":
-            pool.starmap(write_photo, [(folder, index) for index in range(min(count, DISTINCT_PHOTOS))])
-            for index in range(DISTINCT_PHOTOS, count):
-                os.link(folder / f"{index % DISTINCT_PHOTOS}.jpg", folder / f"{index}.jpg")
-        else:
-            pool.starmap(write_small, [(folder, range(start, count, CORES)) for start in range(CORES)])
-
-
 def pillow_one(path: Path, output: Path, side: int) -> None:
     with Image.open(path) as image:
         image.thumbnail((side, side), Image.LANCZOS)
@@ -90,74 +81,106 @@ def pillow_all(inputs: Path, output: Path, side: int) -> None:
         pool.starmap(pillow_one, [(path, output, side) for path in inputs.iterdir()])
 
 
-def worst_psnr(inputs: Path, output: Path, side: int) -> float:
-    names = sorted(path.name for path in inputs.iterdir())
-    if sorted(path.name for path in output.glob("*.jpg")) != names:
-        raise RuntimeError(f"some outputs are missing from {output}")
-    worst = float("inf")
-    for name in names[:: max(1, len(names) // 5)]:
-        with Image.open(inputs / name) as source, Image.open(output / name) as result:
-            if max(result.size) != side:
-                raise RuntimeError(f"{output / name} has the wrong size")
-            error = np.mean((np.asarray(source.resize(result.size, Image.LANCZOS), float) - np.asarray(result)) ** 2)
-            worst = min(worst, float(10 * np.log10(255**2 / error)))
-    if worst < LEAST_PSNR:
-        raise RuntimeError(f"an output in {output} is only {worst:.1f} dB from Pillow's")
-    return worst
+def psnr_against_pillow(source_path: Path, result_path: Path, side: int) -> float:
+    with Image.open(source_path) as source, Image.open(result_path) as result:
+        if max(result.size) != side:
+            raise RuntimeError(f"{result_path} has the wrong size")
+        error = np.mean((np.asarray(source.resize(result.size, Image.LANCZOS), np.float32) - np.asarray(result)) ** 2)
+    return float(10 * np.log10(255**2 / error))
 
 
-def time_process(command: list[str], inputs: Path) -> tuple[float, int, str]:
-    """Seconds, the peak megabytes of its largest process, and what it printed. It gets the inputs' names as input."""
-    with tempfile.TemporaryFile() as names:
-        names.write(b"".join(bytes(path) + b"\0" for path in inputs.iterdir()))
-        names.seek(0)
-        start = time.perf_counter()
-        with subprocess.Popen(command, stdin=names, stdout=subprocess.PIPE, text=True) as process:
-            printed = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-    if status != 0:
-        sys.exit(f"failed: {' '.join(command)}\n{printed}")
-    return seconds, usage.ru_maxrss // 1024, printed
+class Bench:
+    """Pixels stay in the pool's processes, since a child's peak memory starts from its parent's."""
 
+    def __init__(self, options: argparse.Namespace, scratch: Path, pool: Pool) -> None:
+        self.options, self.scratch, self.pool = options, scratch, pool
+        self.output = scratch / "out"
+        self.rows: list[Row] = []
+        self.failed = False
 
-def programs(options: argparse.Namespace, inputs: Path, output: Path, side: int) -> dict[str, list[str]]:
-    run = [options.texflow, "run", str(inputs), "-o", str(output), "-p", f"resize fit={side}x{side}"]
-    commands = {f"texflow {extra}".strip(): [*run, "--quality", str(QUALITY), *extra.split()] for extra in options.variant}
-    if shutil.which(options.vipsthumbnail):
-        # A single-threaded process for each core is its fastest way.
-        spread = ["env", "VIPS_CONCURRENCY=1", "xargs", "-0", f"-P{CORES}", "-n", str(max(1, len(os.listdir(inputs)) // CORES // 4))]
-        commands["vipsthumbnail"] = [*spread, options.vipsthumbnail, "-s", str(side), "-o", f"{output}/%s.jpg[Q={QUALITY}]"]
-    commands["Pillow"] = [sys.executable, __file__, "--as-pillow", str(inputs), str(output), str(side)]
-    return commands
+    def folder(self, name: str) -> Path:
+        (self.scratch / name).mkdir(exist_ok=True)
+        return self.scratch / name
 
+    def first(self, count: int, originals: Path) -> Path:
+        """A folder of so many links to the originals, which repeat if they are fewer."""
+        folder, distinct = self.folder(f"{originals.name}-{count}"), len(os.listdir(originals))
+        for index in range(len(os.listdir(folder)), count):
+            os.link(originals / f"{index % distinct}.jpg", folder / f"{index}.jpg")
+        return folder
 
-def measure(options: argparse.Namespace, job: str, count: int, scratch: Path) -> list[Row]:
-    kind, side = ("photos", 1600) if job == "photos" else ("small", 224)
-    inputs, output = scratch / f"{kind}-{count}", scratch / "out"
-    if not inputs.exists():
-        # In a process of its own: a child's peak memory starts from its parent's.
-        maker = multiprocessing.Process(target=generate, args=(kind, inputs, count))
-        maker.start()
-        maker.join()
-    rows = []
-    for program, command in programs(options, inputs, output, side).items():
-        ours = program.startswith("texflow")
-        if job == "growth" and not ours:
-            continue
-        runs = []
-        # texflow's first run fills its kernel cache, and is shown but not counted.
-        for _ in range(options.repeats + ours):
-            shutil.rmtree(output, ignore_errors=True)
-            output.mkdir()
-            runs.append(time_process(command, inputs))
-        with multiprocessing.Pool(1) as pool:
-            psnr = pool.apply(worst_psnr, (inputs, output, side))
-        seconds = [round(run[0], 3) for run in runs]
-        rows.append(Row(job, program, count, count / statistics.median(seconds[ours:]), seconds, runs[-1][1], psnr, runs[-1][2]))
-        print(f"{job:7}{program:34}{count:6} files {rows[-1].rate:8.1f}/s {runs[-1][1]:6} MB {psnr:5.1f} dB  runs: {seconds} s")
-        print("".join(f"         {line}\n" for line in runs[-1][2].splitlines()), end="", flush=True)
-    return rows
+    def run(self, command: list[str], inputs: Path) -> tuple[float, float, int, str]:
+        """Seconds, CPU seconds, the peak megabytes of its largest process, and what it printed."""
+        shutil.rmtree(self.output, ignore_errors=True)
+        self.output.mkdir()
+        with tempfile.TemporaryFile() as names:
+            names.write(b"".join(bytes(path) + b"\0" for path in inputs.iterdir()))
+            names.seek(0)
+            start = time.perf_counter()
+            limited = ["timeout", "--kill-after=1", str(self.options.timeout), *command]
+            with subprocess.Popen(limited, stdin=names, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+                assert process.stdout is not None
+                printed = process.stdout.read().decode()[-1500:]
+                _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - start
+        if status != 0:
+            raise RuntimeError(f"it ended with status {os.waitstatus_to_exitcode(status)}\n{printed}")
+        return round(seconds, 3), round(usage.ru_utime + usage.ru_stime, 1), usage.ru_maxrss // 1024, printed
+
+    def check(self, inputs: Path, side: int) -> float:
+        names = sorted(os.listdir(inputs))
+        if sorted(path.name for path in self.output.glob("*.jpg")) != names:
+            raise RuntimeError("some outputs are missing")
+        sample = names[:: len(names) // CHECKED_OUTPUTS + 1]
+        worst = min(self.pool.starmap(psnr_against_pillow, [(inputs / n, self.output / n, side) for n in sample]))
+        if worst < LEAST_PSNR:
+            raise RuntimeError(f"an output is only {worst:.1f} dB from Pillow's")
+        return worst
+
+    def measure(self, job: str, program: str, command: list[str], inputs: Path, side: int) -> None:
+        runs = [self.run(command, inputs) for _ in range(self.options.repeats)]
+        seconds, count = [run[0] for run in runs], len(os.listdir(inputs))
+        _, cpu, peak, printed = runs[-1]
+        row = Row(job, program, count, count / statistics.median(seconds), seconds, cpu, peak, self.check(inputs, side), printed)
+        self.rows.append(row)
+        print(f"{job:7}{program:42}{count:6} files {row.rate:7.1f}/s {peak:6} MB {row.psnr:5.1f} dB  {seconds} s, CPU {cpu} s")
+        print("".join(f"         {line}\n" for line in printed.splitlines()), end="", flush=True)
+
+    def texflow(self, job: str, extra: str, originals: Path, count: int, side: int) -> None:
+        def command(inputs: Path) -> list[str]:
+            return [self.options.texflow, "run", str(inputs), "-o", str(self.output), "-p", f"resize fit={side}x{side}",
+                    "--quality", str(QUALITY), *extra.split()]
+
+        try:
+            few, inputs = self.first(min(count, 4), originals), self.first(count, originals)
+            self.run(command(few), few)  # Fills the kernel cache.
+            self.measure(job, f"texflow {extra}".strip(), command(inputs), inputs, side)
+        except RuntimeError as error:
+            print(f"FAILED {job}: texflow {extra}: {error}", flush=True)
+            self.failed = True
+
+    def photos(self) -> None:
+        options, side, originals = self.options, 1600, self.folder("photos")
+        self.pool.starmap(write_photo, [(originals, index) for index in range(min(options.photos, DISTINCT_PHOTOS))])
+        for extra in options.variant or [""]:
+            self.texflow("photos", extra, originals, options.photos, side)
+        count = options.photos if options.cpu_photos is None else options.cpu_photos
+        if count == 0:
+            return
+        self.texflow("photos", "--device cpu --shrink-on-load", originals, count, side)
+        if shutil.which(options.vipsthumbnail):
+            # A single-threaded process for each core is its fastest way. It reads the names from standard input.
+            spread = ["env", "VIPS_CONCURRENCY=1", "xargs", "-0", f"-P{CORES}", f"-n{-(-count // CORES)}"]
+            command = [*spread, options.vipsthumbnail, "-s", str(side), "-o", f"{self.output}/%s.jpg[Q={QUALITY}]"]
+            self.measure("photos", "vipsthumbnail", command, self.first(count, originals), side)
+
+    def small(self) -> None:
+        count, side, originals = self.options.small, 224, self.folder("small")
+        self.pool.starmap(write_small, [(originals, range(start, count, CORES)) for start in range(CORES)])
+        for part in [count // 10, count]:
+            self.texflow("small", "", originals, part, side)
+        command = [sys.executable, __file__, "--as-pillow", str(originals), str(self.output), str(side)]
+        self.measure("small", "Pillow", command, originals, side)
 
 
 def main() -> None:
@@ -167,21 +190,25 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("texflow", help="the program")
     parser.add_argument("--vipsthumbnail", default="vipsthumbnail", help="the program")
-    parser.add_argument("--job", action="append", choices=["photos", "small", "growth"], help="default: all")
-    parser.add_argument("--photos", type=int, default=2000, help="how many")
-    parser.add_argument("--small", type=int, default=10000, help="how many")
-    parser.add_argument("--variant", action="append", help="more options for texflow, as --variant='--decoder cpu'")
+    parser.add_argument("--photos", type=int, default=2000, help="how many; 0 leaves the job out")
+    parser.add_argument("--cpu-photos", type=int, help="how many for the rows that use no GPU; default: the same")
+    parser.add_argument("--small", type=int, default=10000, help="how many; 0 leaves the job out")
+    parser.add_argument("--variant", action="append", help="options for texflow on the photos: --variant='--decoder cpu'")
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--timeout", type=int, default=3600, help="seconds for one process")
     parser.add_argument("--json", type=Path, help="also write the rows to this file")
     options = parser.parse_args()
-    options.variant = options.variant or [""]
 
-    counts = {"photos": [options.photos], "small": [options.small], "growth": [options.small // 10, options.small]}
-    print(f"{CORES} cores")
-    with tempfile.TemporaryDirectory(prefix="texflow-batches-") as scratch:
-        rows = [row for job in options.job or counts for count in counts[job] for row in measure(options, job, count, Path(scratch))]
+    print(f"{CORES} cores", flush=True)
+    with tempfile.TemporaryDirectory(prefix="texflow-batches-") as scratch, multiprocessing.Pool(CORES) as pool:
+        bench = Bench(options, Path(scratch), pool)
+        if options.photos:
+            bench.photos()
+        if options.small:
+            bench.small()
     if options.json:
-        options.json.write_text(json.dumps({"version": 1, "cores": CORES, "rows": [asdict(row) for row in rows]}, indent=2))
+        options.json.write_text(json.dumps({"version": 1, "cores": CORES, "rows": [asdict(row) for row in bench.rows]}, indent=2))
+    sys.exit(bench.failed)
 
 
 if __name__ == "__main__":

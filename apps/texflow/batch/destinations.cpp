@@ -16,6 +16,7 @@ void refuse_loss_in_place(const Target& target, const io::Header& header, Format
   if (header.frames > 1) refuse(fmt::format("all but the first of its {} frames or pages", header.frames));
   if (target.format != header.file_format) refuse(fmt::format("its format, {}", io::name_of(header.file_format)));
   if (header.cmyk) refuse("its CMYK colours");
+  if (header.reduced) refuse("the channels or depth that texflow does not read");
   const Depth depth = depth_of(header.format);
   if (sample_bytes(depth_of(io::stored_format(target.format, result))) < sample_bytes(depth)) {
     refuse(fmt::format("its depth, {}", to_string(depth)));

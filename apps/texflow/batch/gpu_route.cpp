@@ -9,9 +9,14 @@
 namespace texflow::command {
 namespace {
 
-constexpr int decoding_threads = 3;
-constexpr int slab_count = decoding_threads + 2;  // Two are being emptied while the rest are filled.
-constexpr std::size_t largest_batch = 64;
+int trial_setting(const char* name, int usual) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? std::stoi(value) : usual;
+}
+
+const int decoding_threads = trial_setting("TEXFLOW_TRIAL_THREADS", 3);
+const int slab_count = decoding_threads + 2;  // Two are being emptied while the rest are filled.
+const std::size_t largest_batch = trial_setting("TEXFLOW_TRIAL_BATCH", 64);
 constexpr std::uint64_t largest_slab = std::uint64_t{3} << 29;
 constexpr std::chrono::milliseconds longest_gathering{30};
 
@@ -87,11 +92,11 @@ void GpuRoute::stop() {
 
 bool GpuRoute::takes(const Job& job) const {
   const io::Header& header = job.source.header();
-  if (header.file_format != io::FileFormat::jpeg || header.cmyk || header.frames > 1) return false;
+  if (header.file_format != io::FileFormat::jpeg || header.cmyk) return false;
   if (shop_.options.decoder != JpegCodec::nvjpeg && pixel_count(header.size) < fewest_pixels) return false;
   try {
     return stored_bytes(job) <= slab_bytes_ &&
-           shop_.report.timed(Phase::reading, [&] { return codecs_.decoder->supports(job.source.bytes()); });
+           shop_.report.timed(Phase::checking, [&] { return codecs_.decoder->supports(job.source.bytes()); });
   } catch (const std::exception&) {
     return false;  // The CPU's decoder says what is wrong with it.
   }
@@ -143,7 +148,10 @@ std::vector<io::GpuDecodeJob> GpuRoute::decode(const Jobs& jobs, Slab& slab, std
           {job->source.bytes(), view_in_slab(*slab, offset, stored_size(*job), job->source.header().format)});
       offset += stored_bytes(*job);
     }
+    const auto start = std::chrono::steady_clock::now();
     shop_.report.timed(Phase::decoding, [&] { codecs_.decoder->decode(batch, *stream); });
+    const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
+    log(LogLevel::debug, fmt::format("nvJPEG: {} files in {:.0f} ms", batch.size(), took.count()));
     return batch;
   } catch (const std::exception& error) {
     std::call_once(warned_, [&] { warn("some JPEGs are decoded on the CPU, since nvJPEG failed: {}", error.what()); });

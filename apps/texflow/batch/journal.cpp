@@ -22,13 +22,6 @@ constexpr std::string_view journal_version = "1";
 
 using JournalFields = std::array<std::uint64_t, 8>;
 
-// Each entry starts a line, so that one torn by a full disk cannot spoil the next.
-std::string journal_line(const JournalEntry& entry) {
-  const JournalFields fields{entry.output_name, entry.output.bytes,   entry.output.modified, entry.input_name,
-                             entry.input.bytes, entry.input.modified, entry.recipe,          entry.replaced_input};
-  return fmt::format("\n{:x}", fmt::join(fields, " "));
-}
-
 std::optional<JournalEntry> parse_journal_line(std::string_view line) {
   const auto words = text::split(line, " ");
   JournalFields f{};
@@ -55,24 +48,34 @@ std::optional<Stamp> stamp_of(const fs::path& path) {
 
 bool is_journal(const fs::path& path) { return path.filename().native().starts_with(journal_prefix); }
 
+std::string journal_line(const JournalEntry& entry) {
+  const JournalFields fields{entry.output_name, entry.output.bytes,   entry.output.modified, entry.input_name,
+                             entry.input.bytes, entry.input.modified, entry.recipe,          entry.replaced_input};
+  return fmt::format("\n{:x}", fmt::join(fields, " "));
+}
+
+std::vector<JournalEntry> parse_journal(std::string_view text) {
+  std::vector<JournalEntry> entries;
+  for (const auto line : text::split(text, "\n")) {
+    if (const auto entry = parse_journal_line(line)) {
+      entries.push_back(*entry);
+    } else if (line.starts_with(journal_title) && line.substr(journal_title.size()) != journal_version) {
+      fail(ErrorKind::unsupported, "this journal was written by a later texflow");
+    }
+  }
+  return entries;
+}
+
 JournalEntries::JournalEntries(const fs::path& folder) : folder_(folder) {
   std::error_code no_folder;
   for (const auto& file : fs::directory_iterator(folder, no_folder)) {
     if (!is_journal(file.path()) || !file.is_regular_file()) continue;
     try {
-      add(io::as_text(io::read_bytes(file.path())));
+      for (const JournalEntry& entry : parse_journal(io::as_text(io::read_bytes(file.path())))) {
+        entries_[entry.output_name].push_back(entry);
+      }
     } catch (const Error& error) {
       fail(error.kind(), "{}: {}", file.path().string(), error.what());
-    }
-  }
-}
-
-void JournalEntries::add(std::string_view text) {
-  for (const auto line : text::split(text, "\n")) {
-    if (const auto entry = parse_journal_line(line)) {
-      entries_[entry->output_name].push_back(*entry);
-    } else if (line.starts_with(journal_title) && line.substr(journal_title.size()) != journal_version) {
-      fail(ErrorKind::unsupported, "this journal was written by a later texflow");
     }
   }
 }

@@ -30,16 +30,20 @@ struct JournalEntry {
   Stamp input;
   std::uint64_t recipe = 0;
   bool replaced_input = false;
+  friend bool operator==(const JournalEntry&, const JournalEntry&) = default;
 };
 
 bool is_journal(const fs::path& path);
+
+/// Each entry starts a line, so that one torn by a full disk cannot spoil the next.
+std::string journal_line(const JournalEntry& entry);
+/// Passes over torn lines. Throws if the journal is of a later version.
+std::vector<JournalEntry> parse_journal(std::string_view text);
 
 /// The entries of every shard's journal in a folder, as they were when it was made.
 class JournalEntries {
  public:
   explicit JournalEntries(const fs::path& folder);
-  /// Adds the entries of a journal's text, passing over torn lines. Throws if it is of a later version.
-  void add(std::string_view text);
   /// The entry for the file that is now at this name.
   [[nodiscard]] std::optional<JournalEntry> find(const fs::path& name) const;
 

@@ -52,7 +52,7 @@ Recipe::Recipe(const BatchOptions& batch, const OutputOptions& output, const Dev
   const Filter filter = filter_for_files(batch, output);
   const auto head = batch.shrink_on_load && !mask_ ? up_to_resize(output.script) : std::nullopt;
   bool takes_any = false;
-  for (const Depth depth : {Depth::u8, Depth::u16, Depth::f32}) {
+  for (const Depth depth : {Depth::u8, Depth::u16, Depth::s16, Depth::f32}) {
     for (int channels = 1; channels <= 4; ++channels) {
       const Format format = make_format(depth, channels);
       try {
@@ -84,10 +84,11 @@ bool Recipe::allows_shrinking(Size full, Size reduced, Format format) const {
 }
 
 Recipe::ToSrgb Recipe::to_srgb(const io::Metadata& metadata) const {
-  return metadata.icc.empty() ? ToSrgb::never : to_srgb_;
+  return to_srgb_ == ToSrgb::never || metadata.icc.empty() || io::is_srgb(metadata.icc) ? ToSrgb::never : to_srgb_;
 }
 
 void Recipe::trim(io::Metadata& metadata, Format input, Format result) const {
+  if (to_srgb_ != ToSrgb::never && !metadata.icc.empty()) io::declare_srgb(metadata);
   if (strip_ == text::Strip::all) metadata = {};
   if (strip_ == text::Strip::location) io::strip_location(metadata);
   // A grey profile does not describe colours, nor the reverse.

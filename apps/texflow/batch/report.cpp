@@ -70,7 +70,7 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 
 Report::Report(const BatchOptions& options, const Device& device, std::size_t total,
                std::chrono::steady_clock::time_point start)
-    : options_(options), device_id_(device.info().id), total_(total), start_(start) {
+    : options_(options), device_(device), total_(total), start_(start), start_up_seconds_(seconds_since(start)) {
   if (!options.manifest.empty() && options.manifest != "-") {
     refuse_manifest_over_input(options);
     std::error_code ignored;
@@ -104,7 +104,7 @@ void Report::tell(const Input& input, const Outcome& outcome) const {
 }
 
 void Report::add(const Input& input, const Outcome& outcome) {
-  const auto line = options_.manifest.empty() ? "" : manifest_line(input, outcome, device_id_);
+  const auto line = options_.manifest.empty() ? "" : manifest_line(input, outcome, device_.info().id);
   const std::lock_guard lock(mutex_);
   tell(input, outcome);
   if (options_.manifest == "-") print(line);
@@ -147,10 +147,14 @@ std::string Report::summary() {
   }
   if (!skips_.empty()) text += "\nSkipped: " + tally_text(skips_);
   if (done == 0) return text;
-  text += fmt::format("\nDecoded by: {}\nEncoded by: {}\nTime, summed over threads:", tally_text(decoders_),
-                      tally_text(encoders_));
-  constexpr std::array phases{" reading", ", decoding", ", filtering", ", encoding", ", writing"};
+  text += fmt::format("\nDecoded by: {}\nEncoded by: {}\n", tally_text(decoders_), tally_text(encoders_));
+  const Counters counters = device_.counters();
+  text += fmt::format("On the device: {}, {}\nTime: starting {}; then, summed over threads,",
+                      counted(counters.compilations, "compilation"), counted(counters.allocations, "allocation"),
+                      duration_text(start_up_seconds_));
+  constexpr std::array phases{" reading", ", checking", ", decoding", ", filtering", ", encoding", ", writing"};
   for (std::size_t i = 0; i < phases.size(); ++i) {
+    if (nanoseconds_.at(i) == 0) continue;
     text += fmt::format("{} {}", phases.at(i), duration_text(static_cast<double>(nanoseconds_.at(i)) * 1e-9));
   }
   return text;

@@ -30,7 +30,7 @@ struct Outcome {
   std::vector<std::string> warnings;
 };
 
-enum class Phase : std::uint8_t { reading, decoding, filtering, encoding, writing };
+enum class Phase : std::uint8_t { reading, checking, decoding, filtering, encoding, writing };
 
 /// Any thread may use it.
 class Report {
@@ -62,10 +62,11 @@ class Report {
   [[nodiscard]] std::string summary();
 
   const BatchOptions& options_;
-  std::string device_id_;
+  const Device& device_;
   std::size_t total_;
   std::chrono::steady_clock::time_point start_;
-  std::array<std::atomic<std::int64_t>, 5> nanoseconds_{};
+  double start_up_seconds_;
+  std::array<std::atomic<std::int64_t>, 6> nanoseconds_{};
 
   std::mutex mutex_;
   std::ofstream manifest_;

@@ -140,6 +140,7 @@ void Worker::finish(Job& job) {
 void Worker::finish(Job& job, const View& stored, io::GpuJpegEncoder* encoder) {
   const io::Header& header = job.source.header();
   job.outcome.decoder = "nvjpeg";
+  job.outcome.warnings = header.warnings;
   const auto converts_first = [&](const Recipe& recipe) {
     return recipe.to_srgb(header.metadata) == Recipe::ToSrgb::first;
   };
@@ -184,7 +185,7 @@ io::Encoded Worker::make_file(const Target& target, Picture picture, Job& job, i
   io::EncodeOptions encoding = recipe.encoding(target.format, job.source.header());
   encoding.palette = std::move(picture.palette);
 
-  if (encoder != nullptr && to_srgb == Recipe::ToSrgb::never && gpu_encodes(target, picture, file)) {
+  if (encoder != nullptr && to_srgb == Recipe::ToSrgb::never && gpu_encodes(target, file.size, format)) {
     Runner& runner = runner_for(pipeline);
     const View result = device_image(file.size, format);
     shop_.report.timed(Phase::filtering, [&] { runner.run(picture.view, result); });
@@ -218,13 +219,11 @@ io::Encoded Worker::make_file(const Target& target, Picture picture, Job& job, i
   return shop_.report.timed(Phase::encoding, [&] { return io::encode(result, encoding, picture.metadata); });
 }
 
-bool Worker::gpu_encodes(const Target& target, const Picture& picture, const WrittenFile& file) const {
-  const Format format = shop_.recipes[target.pair].pipeline(picture.view.format()).output_formats().front();
+bool Worker::gpu_encodes(const Target& target, Size size, Format format) const {
   if (target.format != io::FileFormat::jpeg || (format != Format::u8x1 && format != Format::u8x3)) return false;
-  // JPEG engines decode about this many pixels while one core encodes one.
-  constexpr std::uint64_t decoder_speed = 45;
-  return shop_.options.encoder == JpegCodec::nvjpeg ||
-         pixel_count(file.size) * decoder_speed > pixel_count(picture.view.size()) * shop_.options.jobs;
+  // A core encodes a smaller image in about the time that it spends on driving nvJPEG.
+  constexpr std::uint64_t fewest_encoded_pixels = 250'000;
+  return shop_.options.encoder == JpegCodec::nvjpeg || pixel_count(size) >= fewest_encoded_pixels;
 }
 
 Image Worker::on_host(const View& view) {

@@ -59,7 +59,7 @@ class Worker {
   template <class Load>
   void make_outputs(Job& job, std::uint64_t bytes, io::GpuJpegEncoder* encoder, Load load);
   io::Encoded make_file(const Target& target, Picture picture, Job& job, io::GpuJpegEncoder* encoder);
-  [[nodiscard]] bool gpu_encodes(const Target& target, const Picture& picture, const WrittenFile& file) const;
+  [[nodiscard]] bool gpu_encodes(const Target& target, Size size, Format format) const;
   Image on_host(const View& view);
   Runner& runner_for(const Pipeline& pipeline);
   Image pinned_image(Size size, Format format);

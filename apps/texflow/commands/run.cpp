@@ -163,7 +163,7 @@ class Run {
          {"max-memory", "BYTES", "For files and pixels in flight, such as 4G. Default: a quarter of the memory.",
           [this](const auto& value) { batch_.max_memory = parse_amount(value, 1024); }},
          option("decoder", "For JPEG. auto uses nvJPEG for large jobs on CUDA.", batch_.decoder),
-         option("encoder", "For JPEGs that nvJPEG decoded. auto uses it where cores would lag.", batch_.encoder),
+         option("encoder", "For JPEGs that nvJPEG decoded. auto uses it for all but small outputs.", batch_.encoder),
          flag("shrink-on-load", "Lets the CPU decode a JPEG at reduced size before a resize.", batch_.shrink_on_load)}};
   }
 

@@ -14,7 +14,28 @@ namespace {
 constexpr std::string_view jpeg_exif_label{"Exif\0\0", 6};
 constexpr std::string_view jpeg_xmp_label{"http://ns.adobe.com/xap/1.0/\0", 29};
 constexpr std::string_view jpeg_icc_label{"ICC_PROFILE\0", 12};
+constexpr std::string_view jpeg_frames_label{"MPF\0", 4};
 constexpr std::size_t jpeg_segment_bytes = 65533;
+
+/// The views of a stereo or multi-angle picture, from its MPF index. Previews and gain maps are not frames.
+int count_jpeg_frames(ByteSpan index) {
+  constexpr std::uint32_t entries_tag = 0xb002;
+  constexpr std::uint32_t multi_frame_class = 2;
+  const std::endian order = has_text(index, 0, "II") ? std::endian::little : std::endian::big;
+  const auto number = [&](std::uint64_t at, int width) -> std::uint64_t { return number_at(index, at, width, order); };
+  const std::uint64_t fields = number(4, 4) + 2;
+  for (std::uint64_t field = fields; field < fields + 12 * number(fields - 2, 2); field += 12) {
+    const std::uint64_t first = number(field + 8, 4);
+    const std::uint64_t bytes = number(field + 4, 4);
+    if (number(field, 2) != entries_tag || !holds(index, first, bytes)) continue;
+    int frames = 1;
+    for (std::uint64_t entry = first + 16; entry < first + bytes; entry += 16) {
+      if ((number(entry, 4) >> 16 & 0xff) == multi_frame_class) ++frames;
+    }
+    return frames;
+  }
+  return 1;
+}
 
 class JpegReader final : public Reader {
  public:
@@ -70,6 +91,8 @@ class JpegReader final : public Reader {
         append(metadata.exif, data.subspan(jpeg_exif_label.size()));
       } else if (metadata.xmp.empty() && has_text(data, 0, jpeg_xmp_label)) {
         metadata.xmp = as_text(data.subspan(jpeg_xmp_label.size()));
+      } else if (has_text(data, 0, jpeg_frames_label)) {
+        header.frames = count_jpeg_frames(data.subspan(jpeg_frames_label.size()));
       }
     }
     JOCTET* profile = nullptr;

@@ -98,7 +98,12 @@ class TiffReader final : public Reader {
     const bool grey = photometric_ == PHOTOMETRIC_MINISBLACK || photometric_ == PHOTOMETRIC_MINISWHITE;
     header.cmyk = photometric_ == PHOTOMETRIC_SEPARATED;
     header.format = Format::u8x3;
-    if (!indexed && !grey && !header.cmyk && photometric_ != PHOTOMETRIC_RGB) return;
+    if (!indexed && !grey && !header.cmyk && photometric_ != PHOTOMETRIC_RGB) {
+      header.reduced = bits_ > 8;
+      if (header.reduced)
+        warnings.push_back(fmt::format("its {}-bit samples are not RGB, and are read at 8 bits", bits_));
+      return;
+    }
 
     depth_ = stored_depth();
     const int colours = indexed || grey ? 1 : header.cmyk ? 4 : 3;
@@ -108,8 +113,8 @@ class TiffReader final : public Reader {
            to_string(depth_));
     }
     channels_ = indexed || header.cmyk ? colours : std::min(samples_, colours + 1);
-    if (samples_ > channels_)
-      warnings.push_back(fmt::format("only {} of its {} channels are read", channels_, samples_));
+    header.reduced = samples_ > channels_;
+    if (header.reduced) warnings.push_back(fmt::format("only {} of its {} channels are read", channels_, samples_));
     header.format = make_format(depth_ == Depth::f16 ? Depth::f32 : depth_, indexed || header.cmyk ? 3 : channels_);
 
     std::uint16_t extra_count = 0;
@@ -207,7 +212,6 @@ class TiffReader final : public Reader {
   Image read_converted() {
     std::array<char, 1024> reason{};
     if (TIFFRGBAImageOK(file_.get(), reason.data()) == 0) fail(ErrorKind::unsupported, "TIFF: {}", reason.data());
-    if (bits_ > 8) warnings.push_back(fmt::format("its {}-bit samples are not RGB, and are read at 8 bits", bits_));
     Image rgba(header.size, Format::u8x4);
     file_.check(TIFFReadRGBAImageOriented(file_.get(), header.size.width, header.size.height,
                                           rgba.row<std::uint32_t>(0), short_field(TIFFTAG_ORIENTATION), 1) != 0);

@@ -32,33 +32,15 @@ Bytes reordered(Bytes value, std::uint16_t type, std::endian order) {
 }
 
 bool is_descriptive_or_pointer(std::uint16_t tag) {
+  // clang-format off
   constexpr auto tags = std::to_array<std::uint16_t>({
-      269,
-      270,
-      271,
-      272,
-      305,
-      306,
-      315,
-      316,
-      33432,  // Names, camera, software, date, artist and copyright.
-      exif_tag::orientation,
-      282,
-      283,
-      296,  // Orientation and resolution.
-      318,
-      319,
-      531,  // White point, primaries and chroma siting.
-      18246,
-      18249,
-      40091,
-      40092,
-      40093,
-      40094,
-      40095,  // Windows' rating, title and keywords.
-      photo_pointer,
-      gps_pointer,
+      269, 270, 271, 272, 305, 306, 315, 316, 33432,    // Names, camera, software, date, artist and copyright.
+      exif_tag::orientation, 282, 283, 296,             // Orientation and resolution.
+      318, 319, 531,                                    // White point, primaries and chroma siting.
+      18246, 18249, 40091, 40092, 40093, 40094, 40095,  // Windows' rating, title and keywords.
+      photo_pointer, gps_pointer,
   });
+  // clang-format on
   return std::find(tags.begin(), tags.end(), tag) != tags.end();
 }
 

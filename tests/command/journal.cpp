@@ -1,0 +1,52 @@
+#include "apps/texflow/batch/journal.hpp"
+
+#include <random>
+
+#include "tests/support/catch.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);  // NOLINT(*-identifier-naming)
+
+namespace texflow::test {
+namespace {
+
+const std::vector<command::JournalEntry> journal_sample{{1, {2, 3}, 4, {5, 6}, 7, false},
+                                                        {UINT64_MAX, {0, 1ULL << 63}, 0xabc, {9, 10}, 11, true}};
+
+std::string journal_sample_text() {
+  return "texflow journal 1" + command::journal_line(journal_sample[0]) + command::journal_line(journal_sample[1]);
+}
+
+}  // namespace
+
+TEST_CASE("a journal of version 1 stays readable") {
+  CHECK(command::parse_journal("texflow journal 1\n1 2 3 4 5 6 7 0\nffffffffffffffff 0 8000000000000000 abc 9 a b 1") ==
+        journal_sample);
+}
+
+TEST_CASE("a journal that is cut anywhere gives only entries that were written") {
+  const std::string whole = journal_sample_text();
+  for (std::size_t length = 0; length < whole.size(); ++length) {
+    INFO(whole.substr(0, length));
+    const auto entries = command::parse_journal(std::string_view(whole).substr(0, length));
+    REQUIRE(entries.size() < journal_sample.size());
+    CHECK(std::equal(entries.begin(), entries.end(), journal_sample.begin()));
+  }
+}
+
+TEST_CASE("the journal's parser holds its rules on mutated input") {
+  constexpr std::string_view likely = " \n\r-019afx";
+  std::minstd_rand random(5);
+  for (int round = 0; round < 3000; ++round) {
+    std::string text = journal_sample_text();
+    for (int edit = 0; edit <= round % 6; ++edit) {
+      const char byte = round % 4 == 0 ? static_cast<char>(random()) : likely[random() % likely.size()];
+      const std::size_t at = random() % text.size();
+      const std::size_t removed = random() % 3;
+      text.replace(at, removed, 1 + random() % 2, byte);
+    }
+    INFO(text);
+    REQUIRE_NOTHROW(LLVMFuzzerTestOneInput(io::as_bytes(text).data(), text.size()));
+  }
+}
+
+}  // namespace texflow::test
