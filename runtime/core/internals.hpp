@@ -27,6 +27,11 @@ struct Internals {
 
   static std::uint64_t identity(const View& view) { return view.identity_; }
 
+  static View without_margin(View view) {
+    view.margin_ = {};
+    return view;
+  }
+
   /// The view and its margin, as one image.
   static View outer(View view) {
     const Margin margin = std::exchange(view.margin_, {});

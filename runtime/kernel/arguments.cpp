@@ -3,11 +3,13 @@
 namespace texflow::kernel {
 
 double Arguments::value(const Number& option) const {
+  variable_ = variable_ || option.parameter();
   const auto found = option.parameter() ? parameters_.find(option.parameter()->id()) : parameters_.end();
   return found == parameters_.end() ? option.initial() : found->second.front();
 }
 
 const std::vector<double>& Arguments::values(const Numbers& option) const {
+  variable_ = variable_ || option.parameter();
   const auto found = option.parameter() ? parameters_.find(option.parameter()->id()) : parameters_.end();
   return found == parameters_.end() ? option.initial() : found->second;
 }

@@ -40,6 +40,8 @@ class Arguments {
   }
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  /// Whether any option that was asked for is a parameter.
+  [[nodiscard]] bool variable() const { return variable_; }
 
  private:
   static const char* type_name(const int* /*tag*/) { return "int"; }
@@ -54,6 +56,7 @@ class Arguments {
 
   const ParameterValues& parameters_;
   std::vector<Entry> entries_;
+  mutable bool variable_ = false;
 };
 
 }  // namespace texflow::kernel

@@ -73,7 +73,9 @@ PackedArguments ArgumentLayout::pack(const ParameterValues& parameters, std::str
     sources[index].write(collected[index]);
     for (const auto& entry : collected[index].entries()) packer.add(sources[index].prefix + entry.name, entry);
   }
-  return packer.finish(declarations);
+  PackedArguments packed = packer.finish(declarations);
+  for (const Arguments& arguments : collected) packed.variable = packed.variable || arguments.variable();
+  return packed;
 }
 
 }  // namespace texflow::kernel

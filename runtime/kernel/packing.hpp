@@ -20,6 +20,7 @@ struct Place {
 struct PackedArguments {
   std::vector<std::byte> block;  ///< One `Place` for each image, which the launcher fills, and then the values.
   std::vector<std::byte> tables;
+  bool variable = false;  ///< Whether they depend on a parameter.
 };
 
 /// One stage's values, and the prefix that its `$` stands for.

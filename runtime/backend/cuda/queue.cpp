@@ -94,13 +94,16 @@ class CudaQueue final : public Queue {
     ++context_->counters().launches;
   }
 
+  // Our own stream is always there to wait on, which saves an event in every run.
   void mark() override {
+    if (owned_) return;
     const Current current(context_->handle());
     if (!mark_) mark_ = create_event(CU_EVENT_DISABLE_TIMING);
     check(driver().cuEventRecord(mark_.get(), stream_), "record an event");
   }
 
   void wait_for_mark() override {
+    if (owned_) wait();
     if (!mark_) return;
     const BesideCapture scope(context_->handle());
     ++context_->counters().waits;

@@ -1,0 +1,161 @@
+// The public Device: finding, opening and using one.
+#include <algorithm>
+#include <cstdlib>
+
+#include "runtime/backend/discovery.hpp"
+#include "runtime/backend/transfer.hpp"
+#include "runtime/core/checks.hpp"
+#include "runtime/core/internals.hpp"
+
+namespace texflow {
+namespace {
+
+std::vector<DeviceInfo> best_first(Api api) {
+  auto devices = api == Api::cuda ? backend::cuda::list_devices() : backend::opencl::list_devices();
+  std::stable_sort(devices.begin(), devices.end(), [](const auto& a, const auto& b) { return a.kind < b.kind; });
+  return devices;
+}
+
+/// An open device stays open, with its kernels. Drivers may be gone before static objects are destroyed.
+Device open_listed(const DeviceInfo& info) {
+  static std::mutex mutex;
+  static auto& contexts = *new std::map<std::string, std::shared_ptr<backend::Context>>;
+  const std::lock_guard lock(mutex);
+  auto& context = contexts[info.id];
+  if (!context) {
+    const int index = std::stoi(info.id.substr(info.id.find(':') + 1));
+    context = info.api == Api::cuda ? backend::cuda::open_device(index) : backend::opencl::open_device(index);
+  }
+  return Internals::device(context);
+}
+
+void report_passed_over(const DeviceInfo& info) {
+  static std::mutex mutex;
+  static std::vector<std::string> reported;
+  std::unique_lock lock(mutex);
+  if (std::count(reported.begin(), reported.end(), info.id) > 0) return;
+  reported.push_back(info.id);
+  lock.unlock();
+  warn("passing over {} ({}): {}", info.id, info.name, info.problem);
+}
+
+/// An empty `id` takes any device.
+bool is_named(const DeviceInfo& info, std::string_view id) {
+  if (id == "gpu" || id == "cpu") return (info.kind == DeviceKind::cpu) == (id == "cpu");
+  return id.empty() || id == info.id || id == (info.api == Api::cuda ? "cuda" : "opencl");
+}
+
+// Each driver takes a while to start, so one that cannot have the device is not asked.
+Device open_best(std::string_view id) {
+  std::vector<DeviceInfo> unusable;
+  for (const Api api : {Api::cuda, Api::opencl}) {
+    if (api == Api::cuda ? id == "cpu" || id.starts_with("opencl") : id.starts_with("cuda")) continue;
+    for (const DeviceInfo& info : best_first(api)) {
+      if (!is_named(info, id)) continue;
+      if (!info.problem.empty()) {
+        unusable.push_back(info);
+        continue;
+      }
+      std::for_each(unusable.begin(), unusable.end(), report_passed_over);
+      return open_listed(info);
+    }
+  }
+  if (!unusable.empty()) fail(ErrorKind::device, "{} cannot be used: {}", unusable[0].id, unusable[0].problem);
+
+  std::string present;
+  for (const DeviceInfo& info : Device::list()) {
+    present += fmt::format("{}{} ({})", present.empty() ? "" : ", ", info.id, info.name);
+  }
+  if (!present.empty()) fail(ErrorKind::device, "there is no device \"{}\"; this machine has {}", id, present);
+  fail(ErrorKind::device,
+       "there is no CUDA or OpenCL device; install the GPU's driver, or PoCL (the package pocl-opencl-icd) to run on "
+       "the CPU");
+}
+
+}  // namespace
+
+std::vector<DeviceInfo> Device::list() {
+  std::vector<DeviceInfo> devices = best_first(Api::cuda);
+  for (DeviceInfo& info : best_first(Api::opencl)) devices.push_back(std::move(info));
+  return devices;
+}
+
+Device Device::open(std::string_view id) {
+  require(!id.empty(), "a device is cuda:N, opencl:N, cuda, opencl, gpu or cpu, not an empty name");
+  return open_best(id);
+}
+
+Device Device::best() {
+  const char* chosen = std::getenv("TEXFLOW_DEVICE");  // NOLINT(concurrency-mt-unsafe)
+  if (chosen == nullptr || *chosen == '\0') return open_best({});
+  try {
+    return open_best(chosen);
+  } catch (const Error& error) {
+    fail(error.kind(), "TEXFLOW_DEVICE: {}", error.what());
+  }
+}
+
+Device Device::adopt(CUctx_st* context) {
+  require(context != nullptr, "the CUDA context is null");
+  return Device(backend::cuda::adopt(context));
+}
+
+Device Device::adopt(_cl_command_queue* queue) {
+  require(queue != nullptr, "the OpenCL queue is null");
+  return Device(backend::opencl::adopt(queue));
+}
+
+const DeviceInfo& Device::info() const { return context_->abilities().info; }
+
+bool Device::supports(Storage storage, Format format, Size size) const {
+  return context_->abilities().obstacle(storage, format, size).empty();
+}
+
+Counters Device::counters() const {
+  const backend::AtomicCounters& now = context_->counters();
+  return {now.launches,   now.uploads,      now.downloads, now.copies, now.allocations,
+          now.bytes_held, now.compilations, now.textures,  now.waits};
+}
+
+Stream Device::create_stream() const {
+  auto queue = context_->create_queue(backend::Ordering::with_default_stream);
+  void* handle = queue->handle();
+  return Internals::stream(info().api, handle, std::move(queue));
+}
+
+void Device::wait(const Stream& stream) const { backend::queue_of(*context_, stream)->wait(); }
+
+DeviceImage Device::allocate(Size size, Format format, Storage storage) const {
+  check_size(size, "device image");
+  if (const auto obstacle = context_->abilities().obstacle(storage, format, size); !obstacle.empty()) {
+    fail(ErrorKind::unsupported, "a {} {} image cannot have {} storage: {}", to_string(size), to_string(format),
+         to_string(storage), obstacle);
+  }
+  auto [view, memory] = backend::allocate_image(*context_, size, format, storage);
+  return {view, std::move(memory)};
+}
+
+Image Device::allocate_pinned(Size size, Format format) const {
+  check_size(size, "pinned image");
+  return {size, format, context_->allocate_pinned(std::size_t{1} * size.width * size.height * pixel_bytes(format))};
+}
+
+void Device::copy(const View& from, const View& to) const {
+  const Stream stream = create_stream();
+  copy(from, to, stream);
+  wait(stream);
+}
+
+void Device::copy(const View& from, const View& to, const Stream& stream) const {
+  require(from.size() == to.size() && from.format() == to.format(), "copy: the views differ: {} {} and {} {}",
+          to_string(from.size()), to_string(from.format()), to_string(to.size()), to_string(to.format()));
+  require((from.plane_pitch() == 0) == (to.plane_pitch() == 0), "copy: only one of the views is planar");
+  require(to.writable(), "copy: the target is read-only");
+  require(from.memory() != Memory::host || to.memory() != Memory::host, "copy: neither view is on the device");
+  const auto source = backend::inspect(*context_, from, false, "copy: the source");
+  const auto target = backend::inspect(*context_, to, false, "copy: the target");
+  require(!backend::overlap(from, source, to, target), "copy: the views overlap");
+  backend::copy_planes(*backend::queue_of(*context_, stream), from, to);
+}
+
+}  // namespace texflow

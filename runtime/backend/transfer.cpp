@@ -1,0 +1,91 @@
+#include "runtime/backend/transfer.hpp"
+
+#include <climits>
+
+#include "runtime/core/internals.hpp"
+#include "runtime/core/numbers.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow::backend {
+namespace {
+
+const char* api_name(Api api) { return api == Api::cuda ? "CUDA" : "OpenCL"; }
+
+bool ranges_meet(std::uint64_t first, std::uint64_t first_length, std::uint64_t second, std::uint64_t second_length) {
+  return first < second + second_length && second < first + first_length;
+}
+
+}  // namespace
+
+Allocation allocate_bytes(Context& context, std::size_t bytes) {
+  const Abilities& device = context.abilities();
+  if (bytes > device.max_allocation) {
+    fail(ErrorKind::out_of_memory, "{} cannot allocate {} bytes; its limit is {} at once", device.info.id, bytes,
+         device.max_allocation);
+  }
+  return context.allocate_linear(bytes);
+}
+
+View linear_view(Api api, void* memory, Size size, Format format, std::size_t pitch) {
+  return api == Api::cuda ? View::cuda(memory, size, format, pitch)
+                          : View::opencl_buffer(static_cast<_cl_mem*>(memory), size, format, pitch);
+}
+
+OwnedImage allocate_image(Context& context, Size size, Format format, Storage storage) {
+  if (is_tiled(storage)) {
+    Allocation memory =
+        context.allocate_tiled({size.width * texels_per_pixel(format), size.height}, texel_format(format));
+    return {storage == Storage::array ? View::cuda_array(static_cast<CUarray_st*>(memory.get()), size, format)
+                                      : View::opencl_image(static_cast<_cl_mem*>(memory.get()), size, format),
+            memory};
+  }
+  const std::size_t pitch = aligned_pitch(size, format);
+  Allocation memory = allocate_bytes(context, pitch * size.height);
+  return {linear_view(context.abilities().info.api, memory.get(), size, format, pitch), memory};
+}
+
+Inspection inspect(Context& context, const View& view, bool written, std::string_view what) {
+  if (view.memory() == Memory::host) return {.root_offset = reinterpret_cast<std::uintptr_t>(view.handle())};
+  const DeviceInfo& device = context.abilities().info;
+  const Api api =
+      view.memory() == Memory::cuda_pointer || view.memory() == Memory::cuda_array ? Api::cuda : Api::opencl;
+  require(api == device.api, "{} is {} memory, but the device is {}", what, api_name(api), device.id);
+  if (view.pitch() > INT_MAX) fail(ErrorKind::limit, "{}: its pitch is beyond the limit of {} bytes", what, INT_MAX);
+  try {
+    return context.inspect(Internals::outer(view), written);
+  } catch (const Error& error) {
+    fail(error.kind(), "{}: {}", what, error.what());
+  }
+}
+
+bool overlap(const View& first, const Inspection& of_first, const View& second, const Inspection& of_second) {
+  if (first.memory() != second.memory() || of_first.root != of_second.root) return false;
+  if (is_tiled(first.memory())) {
+    return ranges_meet(first.origin().x, first.size().width, second.origin().x, second.size().width) &&
+           ranges_meet(first.origin().y, first.size().height, second.origin().y, second.size().height);
+  }
+  const std::uint64_t first_start = of_first.root_offset + first.offset();
+  const std::uint64_t second_start = of_second.root_offset + second.offset();
+  if (!ranges_meet(first_start, extent_of(first), second_start, extent_of(second))) return false;
+  if (first.pitch() != second.pitch() || first.plane_pitch() != 0 || second.plane_pitch() != 0) return true;
+  // Regions side by side in one image take turns in memory.
+  const std::uint64_t pitch = first.pitch();
+  const std::uint64_t column = (second_start % pitch + pitch - first_start % pitch) % pitch;
+  return column < row_bytes(first.size(), first.format()) || column + row_bytes(second.size(), second.format()) > pitch;
+}
+
+std::shared_ptr<Queue> queue_of(Context& context, const Stream& stream) {
+  const DeviceInfo& device = context.abilities().info;
+  require(stream.api() == device.api, "the stream belongs to {}, but the device is {}", api_name(stream.api()),
+          device.id);
+  return context.borrow_queue(stream.handle());
+}
+
+void copy_planes(Queue& queue, const View& from, const View& to) {
+  if (from.plane_pitch() == 0) return queue.copy(from, to);
+  for (int channel = 0; channel < channels_of(from.format()); ++channel) {
+    queue.copy(Internals::plane(from, channel), Internals::plane(to, channel));
+  }
+}
+
+}  // namespace texflow::backend

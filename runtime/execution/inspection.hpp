@@ -1,0 +1,17 @@
+// What tests and benchmarks may see of a pipeline, beyond the public interface.
+#pragma once
+
+#include <texflow/pipeline.hpp>
+
+namespace texflow::execution {
+
+/// The variants that any of its kernels offers for host images of these sizes, each once, defaults first.
+std::vector<std::string> variant_names(const Pipeline& pipeline, const std::vector<Size>& input_sizes);
+
+/// The same pipeline, in which every kernel that has this variant uses it.
+Pipeline with_variant(const Pipeline& pipeline, std::string name);
+
+/// What the backend bound in the last run: each kernel's reads, then its write.
+std::vector<Storage> bound_storages(const Runner& runner);
+
+}  // namespace texflow::execution
