@@ -24,6 +24,12 @@ Pipeline with_variant(const Pipeline& pipeline, std::string name) {
   return Internals::pipeline(std::make_shared<PipelineState>(state.graph(), state.device(), std::move(settings)));
 }
 
+Pipeline with_records(const Pipeline& pipeline, planner::Records records) {
+  const PipelineState& state = Internals::state(pipeline);
+  return Internals::pipeline(std::make_shared<PipelineState>(
+      state.graph(), state.device(), state.settings(), std::make_shared<const planner::Records>(std::move(records))));
+}
+
 std::vector<Storage> bound_storages(const Runner& runner) { return Internals::state(runner).bound_storages(); }
 
 }  // namespace texflow::execution

@@ -3,6 +3,8 @@
 
 #include <texflow/pipeline.hpp>
 
+#include "runtime/planner/costs.hpp"
+
 namespace texflow::execution {
 
 /// The variants that any of its kernels offers for host images of these sizes, each once, defaults first.
@@ -10,6 +12,9 @@ std::vector<std::string> variant_names(const Pipeline& pipeline, const std::vect
 
 /// The same pipeline, in which every kernel that has this variant uses it.
 Pipeline with_variant(const Pipeline& pipeline, std::string name);
+
+/// The same pipeline, planned by these records and no others.
+Pipeline with_records(const Pipeline& pipeline, planner::Records records);
 
 /// What the backend bound in the last run: each kernel's reads, then its write.
 std::vector<Storage> bound_storages(const Runner& runner);

@@ -6,12 +6,21 @@
 #include "runtime/core/parallel.hpp"
 #include "runtime/core/report.hpp"
 #include "runtime/execution/runner.hpp"
+#include "runtime/tuning/records.hpp"
+#include "runtime/tuning/tuner.hpp"
 
 namespace texflow::execution {
 
-PipelineState::PipelineState(std::shared_ptr<const graph::Description> graph, Device device, planner::Settings settings)
-    : graph_(std::move(graph)), device_(std::move(device)), settings_(std::move(settings)) {
+PipelineState::PipelineState(std::shared_ptr<const graph::Description> graph, Device device, planner::Settings settings,
+                             std::shared_ptr<const planner::Records> records)
+    : graph_(std::move(graph)),
+      device_(std::move(device)),
+      settings_(std::move(settings)),
+      records_(std::move(records)) {
   require(!graph_->outputs.empty(), "the graph has no output; call Graph::output");
+  require(!settings_.tune || settings_.tune->budget.count() >= 0, "tune: the budget must not be negative");
+  if (!records_ && settings_.use_records) records_ = tuning::load_records(Internals::context(device_).abilities());
+  if (!records_) records_ = std::make_shared<const planner::Records>();
 }
 
 PipelineState::~PipelineState() = default;
@@ -44,11 +53,27 @@ planner::Outline PipelineState::outline(const planner::Request& request) const {
   return planner::make_outline(*graph_, request, Internals::context(device_).abilities(), settings_);
 }
 
+std::shared_ptr<const planner::Records> PipelineState::records() {
+  const std::lock_guard lock(mutex_);
+  return records_;
+}
+
+void PipelineState::tune(const planner::Request& request) {
+  const std::lock_guard alone(tuning_);
+  const planner::Records found =
+      tuning::tune(Internals::context(device_), outline(request), *records(), *settings_.tune);
+  if (found.empty()) return;
+  auto merged = std::make_shared<planner::Records>(*records());
+  tuning::merge(found, *merged);
+  const std::lock_guard lock(mutex_);
+  records_ = std::move(merged);
+}
+
 planner::Plan PipelineState::plan(const planner::Request& request) {
   const backend::Abilities& device = Internals::context(device_).abilities();
   const planner::Outline jobs = outline(request);
   return planner::make_plan(
-      jobs, planner::choose(jobs, planner::Rules::for_device(device), records_, settings_.variant), device);
+      jobs, planner::choose(jobs, planner::Rules::for_device(device), *records(), settings_.variant), device);
 }
 
 std::shared_ptr<const LoadedPlan> PipelineState::load(const planner::Request& request) {
@@ -61,6 +86,7 @@ std::shared_ptr<const LoadedPlan> PipelineState::load(const planner::Request& re
   }
   lock.unlock();
 
+  if (settings_.tune) tune(request);
   auto loaded = std::make_shared<LoadedPlan>(LoadedPlan{request, plan(request)});
   backend::KernelCache& cache = Internals::context(device_).kernels();
   const auto& kernels = loaded->plan.kernels;

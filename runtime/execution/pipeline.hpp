@@ -23,7 +23,9 @@ struct CheckedViews {
 
 class PipelineState {
  public:
-  PipelineState(std::shared_ptr<const graph::Description> graph, Device device, planner::Settings settings);
+  /// Null `records` leaves them to the settings.
+  PipelineState(std::shared_ptr<const graph::Description> graph, Device device, planner::Settings settings,
+                std::shared_ptr<const planner::Records> records = nullptr);
   PipelineState(const PipelineState&) = delete;
   PipelineState& operator=(const PipelineState&) = delete;
   ~PipelineState();
@@ -43,12 +45,16 @@ class PipelineState {
   void run(std::span<const View> inputs, std::span<const View> outputs);
 
  private:
+  std::shared_ptr<const planner::Records> records();
+  void tune(const planner::Request& request);
+
   std::shared_ptr<const graph::Description> graph_;
   Device device_;
   planner::Settings settings_;
-  planner::Records records_;
 
+  std::mutex tuning_;  ///< Taken before `mutex_`.
   std::mutex mutex_;
+  std::shared_ptr<const planner::Records> records_;
   std::list<std::shared_ptr<const LoadedPlan>> plans_;  ///< The last used first.
   std::vector<std::unique_ptr<RunnerState>> idle_runners_;
 };

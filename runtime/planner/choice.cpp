@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/core/numbers.hpp"
-
 namespace texflow::planner {
 namespace {
 
@@ -14,21 +12,18 @@ struct Cost {
   bool measured = false;
 };
 
-double image_bytes(const kernel::Term& term) {
-  return static_cast<double>(pixel_count(term.size)) * pixel_bytes(term.format);
-}
-
 /// The cheapest way to run one job for each combination of storages.
 class JobCosts {
  public:
   JobCosts(const Job& job, const Rules& rules, const Records& records, const std::string& forced_variant)
-      : job_(job), rules_(rules), reads_(job.fusion->reads()) {
+      : job_(job), rules_(rules), shares_(read_shares(*job.fusion)) {
     for (int index = 0; index < std::ssize(job.candidates); ++index) {
       if (job.candidates[index].variant.name == forced_variant) forced_ = index;
     }
     if (const auto found = records.find(job.signature); found != records.end()) timings_ = &found->second;
-    for (const int read : reads_) read_bytes_ += image_bytes(job.fusion->terms[read]);
   }
+
+  [[nodiscard]] bool has_records() const { return timings_ != nullptr; }
 
   Cost cost(const std::vector<Storage>& storages) {
     const auto [entry, is_new] = known_.try_emplace(storages);
@@ -45,15 +40,16 @@ class JobCosts {
   /// Reads from several storages cost the mean of what each was measured at, by their bytes.
   [[nodiscard]] double measured_time(int candidate, const std::vector<Storage>& storages) const {
     double time = 0;
-    for (std::size_t i = 0; i < reads_.size(); ++i) {
+    for (std::size_t i = 0; i < shares_.size(); ++i) {
       const auto found =
           timings_->find({job_.candidates[candidate].variant.name, storages[i], written_as(storages.back())});
       if (found == timings_->end()) return HUGE_VAL;
-      time += found->second * image_bytes(job_.fusion->terms[reads_[i]]) / read_bytes_;
+      time += found->second * shares_[i];
     }
     return time;
   }
 
+  /// Whether the variant has failed with any storages.
   [[nodiscard]] bool has_failed(int candidate) const {
     const auto failed = [&](const auto& timing) {
       return timing.first.variant == job_.candidates[candidate].variant.name && std::isinf(timing.second);
@@ -61,38 +57,51 @@ class JobCosts {
     return timings_ != nullptr && std::any_of(timings_->begin(), timings_->end(), failed);
   }
 
+  [[nodiscard]] bool has_failed(int candidate, const std::vector<Storage>& storages) const {
+    return timings_ != nullptr && std::any_of(storages.begin(), storages.end() - 1, [&](Storage read) {
+             const auto found =
+                 timings_->find({job_.candidates[candidate].variant.name, read, written_as(storages.back())});
+             return found != timings_->end() && std::isinf(found->second);
+           });
+  }
+
+  /// The time on buffers. The records may lack these storages, since tuning ran out of time or was held to others;
+  /// what they have then sets the scale, with a margin in favour of what was really measured.
+  [[nodiscard]] double base_time(kernel::Pattern pattern) const {
+    constexpr double margin = 1.25;
+    double best = HUGE_VAL;
+    if (timings_ != nullptr) {
+      for (const auto& [trial, time] : *timings_) {
+        std::vector<Storage> storages(shares_.size(), trial.read);
+        storages.push_back(trial.write);
+        best = std::min(best, margin * time / rules_.factor(*job_.fusion, pattern, storages));
+      }
+    }
+    return std::isinf(best) ? rules_.usual_time(*job_.fusion) : best;
+  }
+
   [[nodiscard]] Cost estimate(const std::vector<Storage>& storages) const {
     int candidate = std::max(forced_, 0);
-    while (forced_ < 0 && candidate + 1 < std::ssize(job_.candidates) && has_failed(candidate)) ++candidate;
-    const auto& terms = job_.fusion->terms;
-    double factor = rules_.write_factor(terms.back().format, storages.back()) - 1;
-    for (std::size_t i = 0; i < reads_.size(); ++i) {
-      const kernel::Term& read = terms[reads_[i]];
-      kernel::Pattern pattern = job_.candidates[candidate].variant.pattern;
-      if (pattern == kernel::Pattern::sample && !read.traits.can_interpolate) pattern = kernel::Pattern::gather;
-      factor += rules_.read_factor(pattern, read.format, storages[i]) * image_bytes(read) / read_bytes_;
-    }
-    // Only the proportions between jobs matter; the scale is that of a fast card.
-    constexpr double bytes_per_microsecond = 2e6;
-    double time = (read_bytes_ + image_bytes(terms.back())) / bytes_per_microsecond * factor;
-    // What tuning had no time for must not beat what it measured.
-    for (const auto& [trial, measured] : timings_ != nullptr ? *timings_ : Timings{}) {
-      if (std::isfinite(measured)) time = std::max(time, 2 * measured);
-    }
-    return {time, candidate, false};
+    while (forced_ < 0 && candidate < std::ssize(job_.candidates) && has_failed(candidate)) ++candidate;
+    if (candidate == std::ssize(job_.candidates)) candidate = 0;  // Then a storage is to blame.
+    const kernel::Pattern pattern = job_.candidates[candidate].variant.pattern;
+    constexpr double last_resort = 1e6;
+    return {base_time(pattern) * rules_.factor(*job_.fusion, pattern, storages) *
+                (has_failed(candidate, storages) ? last_resort : 1),
+            candidate, false};
   }
 
   const Job& job_;
   const Rules& rules_;
-  std::vector<int> reads_;
-  double read_bytes_ = 0;
+  std::vector<double> shares_;
   int forced_ = -1;
   const Timings* timings_ = nullptr;
   std::map<std::vector<Storage>, Cost> known_;
 };
 
 /// A kernel's cost is close to the sum of what its reads and its write cost, so improving one image at a time, from
-/// each uniform start, finds the best graph or one very near it.
+/// each uniform start, finds the best graph or one very near it. Measurements need not add up so, and a small graph
+/// that has them is searched in full.
 class Search {
  public:
   Search(const Outline& outline, const Rules& rules, const Records& records, const std::string& forced_variant)
@@ -104,22 +113,17 @@ class Search {
   }
 
   Choices run() {
-    Choices best;
-    double best_time = HUGE_VAL;
     for (const Storage start : backend::all_storages) {
       if (!start_from(start)) continue;
       for (bool improved = true; improved;) {
         improved = false;
         for (std::size_t image = 0; image < storages_.size(); ++image) improved = improve(image) || improved;
       }
-      double time = 0;
-      for (const Launch& launch : outline_.launches) time += cost(launch).time;
-      if (best.storages.empty() || time < best_time * worthwhile) {
-        best_time = time;
-        best.storages = storages_;
-      }
+      keep_if_better();
     }
-    storages_ = best.storages;
+    if (std::any_of(jobs_.begin(), jobs_.end(), std::mem_fn(&JobCosts::has_records)) && is_small()) try_all(0);
+    storages_ = best_;
+    Choices best{.storages = best_};
     for (const Launch& launch : outline_.launches) {
       const Cost chosen = cost(launch);
       best.candidates.push_back(chosen.candidate);
@@ -131,6 +135,30 @@ class Search {
  private:
   /// A smaller gain is noise, and buffers, which come first, need no texture objects.
   static constexpr double worthwhile = 0.99;
+
+  void keep_if_better() {
+    double time = 0;
+    for (const Launch& launch : outline_.launches) time += cost(launch).time;
+    if (!best_.empty() && time >= best_time_ * worthwhile) return;
+    best_time_ = time;
+    best_ = storages_;
+  }
+
+  [[nodiscard]] bool is_small() const {
+    constexpr double most_lookups = 5000;
+    auto lookups = static_cast<double>(outline_.images.size());
+    for (const StoredImage& image : outline_.images) lookups *= static_cast<double>(image.storages.size());
+    return lookups <= most_lookups;
+  }
+
+  void try_all(std::size_t image) {
+    while (image < storages_.size() && outline_.images[image].storages.size() == 1) ++image;
+    if (image == storages_.size()) return keep_if_better();
+    for (const Storage storage : outline_.images[image].storages) {
+      storages_[image] = storage;
+      try_all(image + 1);
+    }
+  }
 
   bool start_from(Storage start) {
     storages_.clear();
@@ -174,6 +202,8 @@ class Search {
   std::vector<std::vector<const Launch*>> touching_;
   std::vector<Storage> storages_;
   std::vector<Storage> scratch_;
+  std::vector<Storage> best_;
+  double best_time_ = HUGE_VAL;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <compare>
 #include <map>
 
-#include "runtime/kernel/stage.hpp"
+#include "runtime/kernel/fusion.hpp"
 
 namespace texflow::planner {
 
@@ -24,25 +24,33 @@ using Timings = std::map<Trial, double>;
 /// By job signature.
 using Records = std::map<std::string, Timings>;
 
+/// Of the images that a fusion reads and writes.
+double bytes_moved(const kernel::Fusion& fusion);
+/// Each read's share of the bytes read.
+std::vector<double> read_shares(const kernel::Fusion& fusion);
+
 /// What a storage costs a kernel, as a multiple of its time on buffers.
 class Rules {
  public:
   /// From data/rules.
   static const Rules& for_device(const backend::Abilities& device);
 
-  [[nodiscard]] const std::string& device_class() const { return device_class_; }
-  [[nodiscard]] double read_factor(kernel::Pattern pattern, Format format, Storage storage) const;
-  [[nodiscard]] double write_factor(Format format, Storage storage) const;
-
-  /// The keys in data/rules, such as `read stream packed array` and `write narrow image`.
-  static std::string read_key(kernel::Pattern pattern, Format format, Storage storage);
-  static std::string write_key(Format format, Storage storage);
   static std::string class_of(const backend::Abilities& device);
 
- private:
-  [[nodiscard]] double factor(const std::string& key) const;
+  /// `storages` has one for each of the fusion's reads, then one for what it writes.
+  [[nodiscard]] double factor(const kernel::Fusion& fusion, kernel::Pattern pattern,
+                              std::span<const Storage> storages) const;
+  /// Microseconds that a usual kernel takes on buffers. It weighs one kernel's gain against the next one's loss.
+  [[nodiscard]] double usual_time(const kernel::Fusion& fusion) const;
 
-  std::string device_class_;
+  /// The keys in data/rules, such as `read stream packed array` and `write narrow image`.
+  static std::string read_key(kernel::Pattern pattern, const kernel::Term& read, Storage storage);
+  static std::string write_key(Format format, Storage storage);
+
+ private:
+  [[nodiscard]] double listed(const std::string& key) const;
+
+  double bytes_per_microsecond_ = 0;
   std::map<std::string, double> factors_;
 };
 

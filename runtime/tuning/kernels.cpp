@@ -1,0 +1,49 @@
+#include "runtime/tuning/kernels.hpp"
+
+#include <algorithm>
+#include <texflow/error.hpp>
+
+namespace texflow::tuning {
+
+Build build(backend::Context& context, const FusionPtr& fusion, const kernel::Candidate& candidate,
+            std::span<const Storage> storages) {
+  try {
+    kernel::Program program = kernel::assemble(fusion, candidate, storages, context.abilities());
+    context.kernels().get(program.name, program.source);
+    return {std::move(program), {}};
+  } catch (const Error& error) {
+    return {std::nullopt, error.what()};
+  }
+}
+
+Build build_reference(backend::Context& context, const FusionPtr& fusion) {
+  const std::vector<kernel::Candidate> candidates = kernel::candidates_for(*fusion, context.abilities());
+  const auto plainest = std::ranges::find_if(
+      candidates, [](const kernel::Candidate& candidate) { return candidate.general && candidate.variant.span == 0; });
+  return build(context, fusion, plainest == candidates.end() ? candidates.front() : *plainest,
+               std::vector(fusion->reads().size() + 1, Storage::buffer));
+}
+
+FusionPtr on_own_images(const kernel::Fusion& fusion) {
+  auto own = std::make_shared<kernel::Fusion>(fusion);
+  for (kernel::Term& term : own->terms) term.traits.normalized = false;
+  own->written.normalized = false;
+  return own;
+}
+
+FusionPtr up_to_core(const kernel::Fusion& fusion) {
+  const int last = static_cast<int>(fusion.terms.size()) - 1;
+  int core = fusion.spine.empty() ? last : fusion.spine.front();
+  const auto mixes_pixels = [](const kernel::Term& term) {
+    return term.stage && term.stage->kind() == kernel::Stage::Kind::neighbourhood;
+  };
+  while (fusion.spine.empty() && core >= 0 && !mixes_pixels(fusion.terms[core])) --core;
+  if (core < 0 || core == last) return nullptr;
+
+  auto head = std::make_shared<kernel::Fusion>();
+  head->terms.assign(fusion.terms.begin(), fusion.terms.begin() + core + 1);
+  if (!fusion.spine.empty()) head->spine = {core};
+  return head;
+}
+
+}  // namespace texflow::tuning

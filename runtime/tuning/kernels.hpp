@@ -1,0 +1,33 @@
+// The kernels that tuning compiles for a job.
+#pragma once
+
+#include <optional>
+
+#include "runtime/kernel/assembler.hpp"
+
+namespace texflow::tuning {
+
+using FusionPtr = std::shared_ptr<const kernel::Fusion>;
+
+/// A kernel, or why there is none.
+struct Build {
+  std::optional<kernel::Program> program;
+  std::string error;
+
+  [[nodiscard]] bool tried() const { return program || !error.empty(); }
+};
+
+/// Assembles and compiles. Any thread may call it.
+Build build(backend::Context& context, const FusionPtr& fusion, const kernel::Candidate& candidate,
+            std::span<const Storage> storages);
+
+/// The kernel that the others are held to: the general variant on buffers, or under `reproducible` the only one.
+Build build_reference(backend::Context& context, const FusionPtr& fusion);
+
+/// The fusion as it runs on images that texflow allocates, whose integers are never normalised.
+FusionPtr on_own_images(const kernel::Fusion& fusion);
+
+/// The fusion up to the stage whose arithmetic variants differ in. Null if no stage follows that one.
+FusionPtr up_to_core(const kernel::Fusion& fusion);
+
+}  // namespace texflow::tuning

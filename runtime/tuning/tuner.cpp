@@ -1,0 +1,279 @@
+#include "runtime/tuning/tuner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <mutex>
+
+#include "runtime/core/parallel.hpp"
+#include "runtime/core/report.hpp"
+#include "runtime/tuning/kernels.hpp"
+#include "runtime/tuning/records.hpp"
+#include "runtime/tuning/testbed.hpp"
+#include "runtime/tuning/timing.hpp"
+
+namespace texflow::tuning {
+namespace {
+
+/// Microseconds by a steady clock.
+double now() {
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+struct PendingAttempt {
+  const Attempt* attempt;
+  Build build{};
+};
+
+/// What is left of a task.
+struct PendingTask {
+  explicit PendingTask(const Task& task) : job(task.job), fusion(on_own_images(*job.fusion)) {
+    for (const Attempt& attempt : task.attempts) attempts.push_back({&attempt});
+  }
+
+  [[nodiscard]] bool has_next() const {
+    return reference.tried() && !attempts.empty() && attempts.front().build.tried();
+  }
+  [[nodiscard]] std::string name() const { return fmt::format("{}", fmt::join(fusion->stage_names(), " + ")); }
+
+  const planner::Job& job;
+  FusionPtr fusion;
+  Build reference;
+  std::deque<PendingAttempt> attempts;
+};
+
+/// Every task's likeliest kernel comes before any task's second. None is begun after the deadline.
+void build_until(backend::Context& context, std::vector<PendingTask>& tasks, double deadline) {
+  std::vector<std::pair<std::size_t, std::function<void()>>> builds;
+  for (PendingTask& task : tasks) {
+    if (!task.reference.tried())
+      builds.emplace_back(0, [&] { task.reference = build_reference(context, task.fusion); });
+    for (std::size_t place = 0; PendingAttempt & pending : task.attempts) {
+      if (pending.build.tried()) continue;
+      builds.emplace_back(place++, [&] {
+        pending.build =
+            build(context, task.fusion, task.job.candidates[pending.attempt->candidate], pending.attempt->storages);
+      });
+    }
+  }
+  std::ranges::stable_sort(builds, {}, [](const auto& entry) { return entry.first; });
+  parallel_for(builds.size(), [&](std::size_t index) {
+    if (now() < deadline) builds[index].second();
+  });
+}
+
+class Tuner {
+ public:
+  Tuner(backend::Context& context, const std::vector<Task>& tasks, const TuneOptions& options, planner::Records& found)
+      : context_(context),
+        tasks_(tasks.begin(), tasks.end()),
+        options_(options),
+        found_(found),
+        end_(now() + std::chrono::duration<double, std::micro>(options.budget).count()),
+        total_(attempts_left()) {}
+
+  // Compiling would disturb the timing, so the two take turns.
+  void run() {
+    report_progress();
+    while (attempts_left() > 0 && now() < end_) {
+      build_until(context_, tasks_, (now() + end_) / 2);
+      auto waiting = std::ranges::count_if(tasks_, &PendingTask::has_next);
+      for (PendingTask& task : tasks_) {
+        if (!task.has_next() || now() >= end_) continue;
+        visit(task, now() + (end_ - now()) / static_cast<double>(waiting--));
+      }
+    }
+    if (const int left = attempts_left() + too_slow_; left > 0) {
+      log(LogLevel::info, fmt::format("tuning had no time for {} of {} candidates", left, total_));
+    }
+  }
+
+ private:
+  /// A kernel that was timed, but whose pixels are yet to be explained.
+  struct Suspect {
+    const Attempt* attempt;
+    double time;
+    double difference;
+  };
+
+  [[nodiscard]] int attempts_left() const {
+    std::size_t count = 0;
+    for (const PendingTask& task : tasks_) count += task.attempts.size();
+    return static_cast<int>(count);
+  }
+
+  void report_progress() const {
+    if (options_.progress) options_.progress(total_ - attempts_left(), total_);
+  }
+
+  [[nodiscard]] double reference_allowance(const kernel::Fusion& fusion) const {
+    return fusion.reproducible ? HUGE_VAL : std::min(1e6, (end_ - now()) / 8);
+  }
+
+  void visit(PendingTask& task, double deadline) {
+    const auto give_up = [&](std::string_view reason) {
+      warn("{} is not tuned: {}", task.name(), reason);
+      task.attempts.clear();
+      report_progress();
+    };
+    if (!task.reference.program) return give_up(task.reference.error);
+    try {
+      judge(task, try_until(task, deadline));
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::out_of_memory && error.kind() != ErrorKind::limit) throw;
+      give_up(error.what());
+    }
+  }
+
+  std::vector<Suspect> try_until(PendingTask& task, double deadline) {
+    const auto bytes = static_cast<std::uint64_t>(planner::bytes_moved(*task.fusion));
+    Testbed bed(context_, *task.fusion, sets_beyond_cache(context_.abilities(), bytes));
+    bed.expect(*task.reference.program, reference_allowance(*task.fusion));
+    std::vector<Suspect> suspects;
+    do {
+      const auto [attempt, built] = std::move(task.attempts.front());
+      task.attempts.pop_front();
+      try {
+        if (built.program) try_one(task, *attempt, bed, *built.program, suspects);
+      } catch (const Error& error) {
+        if (error.kind() != ErrorKind::device) throw;
+        drop(task, *attempt, fmt::format("it does not run: {}", error.what()));
+        bed.queue().wait();  // Throws if the kernel took the device with it.
+      }
+      if (!built.program) drop(task, *attempt, "it does not build: " + built.error);
+      report_progress();
+    } while (task.has_next() && now() < deadline);
+    return suspects;
+  }
+
+  void try_one(const PendingTask& task, const Attempt& attempt, Testbed& bed, const kernel::Program& program,
+               std::vector<Suspect>& suspects) {
+    constexpr double slow = 50e3;
+    Testbed::Loaded kernel = bed.load(program);
+    const double rival = best_with_same_storages(task, attempt.trial);
+    const double forecast = bed.forecast(kernel);
+    // The planner never takes it over its rival, so a rough time will do, unchecked.
+    if (forecast > slow && forecast > 4 * rival) return record(task, attempt, forecast);
+    if (forecast > slow && 2 * forecast > end_ - now()) {
+      ++too_slow_;
+      return;
+    }
+
+    const Difference difference = bed.check(kernel);
+    Stopwatch watch(bed.queue(), static_cast<int>(kernel.sets.size()), [&](int set) { bed.launch(kernel, set); });
+    const double time = watch.estimate() > std::min(2 * rival, slow) ? watch.estimate() : watch.rounds(3)[1];
+    if (task.fusion->reproducible ? difference.largest == 0 : difference.tolerable) return record(task, attempt, time);
+    suspects.push_back({&attempt, time, difference.largest});
+  }
+
+  /// Later stages, such as a gain, may magnify what a variant is allowed to be off by. A suspect is therefore cleared
+  /// if its core stage, run without them, differs from the reference but stays within tolerance.
+  void judge(const PendingTask& task, const std::vector<Suspect>& suspects) {
+    const FusionPtr core = suspects.empty() || task.fusion->reproducible ? nullptr : up_to_core(*task.fusion);
+    const std::vector<bool> cleared = core ? differ_tolerably(core, suspects) : std::vector<bool>(suspects.size());
+    for (std::size_t index = 0; const auto& [attempt, time, difference] : suspects) {
+      if (cleared[index++]) {
+        record(task, *attempt, time);
+      } else {
+        drop(task, *attempt, fmt::format("its pixels are off by up to {:g}", difference));
+      }
+    }
+  }
+
+  std::vector<bool> differ_tolerably(const FusionPtr& core, const std::vector<Suspect>& suspects) {
+    const std::vector<kernel::Candidate> candidates = kernel::candidates_for(*core, context_.abilities());
+    std::vector<Build> builds(suspects.size() + 1);
+    parallel_for(builds.size(), [&](std::size_t index) {
+      if (index == suspects.size()) {
+        builds[index] = build_reference(context_, core);
+        return;
+      }
+      const Attempt& attempt = *suspects[index].attempt;
+      const auto same = std::ranges::find(candidates, attempt.trial.variant,
+                                          [](const kernel::Candidate& candidate) { return candidate.variant.name; });
+      std::vector<Storage> storages(attempt.storages.begin(), attempt.storages.begin() + std::ssize(core->reads()));
+      storages.push_back(Storage::buffer);
+      if (same != candidates.end()) builds[index] = build(context_, core, *same, storages);
+    });
+
+    std::vector<bool> verdicts(suspects.size());
+    if (!builds.back().program) return verdicts;
+    Testbed bed(context_, *core, 1);
+    bed.expect(*builds.back().program, reference_allowance(*core));
+    for (std::size_t index = 0; index < suspects.size(); ++index) {
+      if (!builds[index].program) continue;
+      Testbed::Loaded kernel = bed.load(*builds[index].program);
+      const Difference difference = bed.check(kernel);
+      verdicts[index] = difference.tolerable && difference.largest > 0;
+    }
+    return verdicts;
+  }
+
+  [[nodiscard]] double best_with_same_storages(const PendingTask& task, const planner::Trial& trial) const {
+    double best = HUGE_VAL;
+    const auto timings = found_.find(task.job.signature);
+    if (timings == found_.end()) return best;
+    for (const auto& [other, time] : timings->second) {
+      if (other.read == trial.read && other.write == trial.write) best = std::min(best, time);
+    }
+    return best;
+  }
+
+  void record(const PendingTask& task, const Attempt& attempt, double time) {
+    const auto& [variant, read, write] = attempt.trial;
+    log(LogLevel::debug,
+        fmt::format("{}: {}, {} to {}: {:.1f} us", task.name(), variant, to_string(read), to_string(write), time));
+    found_[task.job.signature][attempt.trial] = std::ceil(time * 1000) / 1000;
+  }
+
+  void drop(const PendingTask& task, const Attempt& attempt, std::string_view reason) {
+    found_[task.job.signature][attempt.trial] = HUGE_VAL;
+    warn("{}: tuning drops the variant {} from {} to {}, because {}", task.name(), attempt.trial.variant,
+         to_string(attempt.trial.read), to_string(attempt.trial.write), reason);
+  }
+
+  backend::Context& context_;
+  std::vector<PendingTask> tasks_;
+  const TuneOptions& options_;
+  planner::Records& found_;
+  double end_;
+  int total_;
+  int too_slow_ = 0;
+};
+
+}  // namespace
+
+void precompile(backend::Context& context, const std::vector<Task>& tasks) {
+  std::vector<PendingTask> pending(tasks.begin(), tasks.end());
+  build_until(context, pending, HUGE_VAL);
+}
+
+void measure(backend::Context& context, const std::vector<Task>& tasks, const TuneOptions& options,
+             planner::Records& found) {
+  if (tasks.empty()) return;
+  // Two tuners on one device would time each other.
+  static std::mutex mutex;
+  static std::map<const backend::Context*, std::recursive_mutex> tuning;
+  std::unique_lock lock(mutex);
+  std::recursive_mutex& device = tuning[&context];
+  lock.unlock();
+  const std::lock_guard alone(device);
+  Tuner(context, tasks, options, found).run();
+}
+
+planner::Records tune(backend::Context& context, const planner::Outline& outline, const planner::Records& known,
+                      const TuneOptions& options) {
+  planner::Records found;
+  try {
+    measure(context, list_tasks(outline, known, context.abilities()), options, found);
+  } catch (...) {
+    save_records(found, context.abilities());  // So that the next process steers clear of what lost the device.
+    throw;
+  }
+  save_records(found, context.abilities());
+  return found;
+}
+
+}  // namespace texflow::tuning
