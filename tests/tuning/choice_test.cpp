@@ -1,0 +1,132 @@
+// What the planner makes of records, and what tuning asks for, on described devices.
+#include "runtime/planner/choice.hpp"
+
+#include <cmath>
+#include <numeric>
+#include <random>
+
+#include "runtime/core/internals.hpp"
+#include "runtime/execution/pipeline.hpp"
+#include "runtime/tuning/tasks.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/described_device.hpp"
+#include "tests/tuning/fixtures.hpp"
+
+namespace texflow::test {
+namespace {
+
+/// Stages with the variants `first`, `second` and `direct`, between host images.
+struct Chain {
+  explicit Chain(int stages, backend::Abilities described = cuda_card(), CompileOptions options = {})
+      : device(std::move(described)) {
+    Filter filter;
+    for (int stage = 0; stage < stages; ++stage) {
+      filter = filter | shift_left(fmt::format("stage{}", stage), {{"first"}, {"second"}});
+    }
+    options.use_records = false;
+    outline = Internals::state(compile(filter, Format::u16x4, described_device(device), options))
+                  .outline(planner::host_request({{640, 480}}));
+  }
+
+  template <class Time>
+  void measure_all(Time time) {
+    for (const tuning::Task& task : tuning::list_tasks(outline, {}, device)) {
+      for (const tuning::Attempt& attempt : task.attempts) records[task.job.signature][attempt.trial] = time();
+    }
+  }
+  planner::Timings& timings(int job) { return records[outline.jobs[job].signature]; }
+  [[nodiscard]] planner::Choices choose() const {
+    return planner::choose(outline, planner::Rules::for_device(device), records, "");
+  }
+
+  backend::Abilities device;
+  planner::Outline outline;
+  planner::Records records;
+};
+
+}  // namespace
+
+TEST_CASE("a storage costs its writer as well as its reader", "[choice]") {
+  using enum Storage;
+  Chain chain(2);
+  chain.measure_all([] { return 100.0; });
+  chain.timings(1)[{"second", array, buffer}] = 70;
+  const double writing = GENERATE(120.0, 140.0);
+  for (auto& [trial, time] : chain.timings(0)) time = trial.write == array ? writing : time;
+
+  const planner::Choices choices = chain.choose();
+  CHECK(choices.storages == std::vector{buffer, writing < 130 ? array : buffer, buffer});
+  CHECK(choices.candidates == std::vector{0, writing < 130 ? 1 : 0});
+}
+
+TEST_CASE("the choice is the best graph in a random table", "[choice]") {
+  constexpr std::array storages{Storage::buffer, Storage::pitch, Storage::array};
+  std::mt19937 random(5);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  Chain chain(3);
+  for (int round = 0; round < 50; ++round) {
+    chain.measure_all([&] { return 10.0 + static_cast<double>(random() % 200); });
+    double best = HUGE_VAL;
+    for (int graph = 0; graph < 81; ++graph) {
+      double sum = 0;
+      for (int job = 0, digits = graph; job < 3; ++job, digits /= 3) {
+        const auto time = [&](const char* variant) {
+          return chain.timings(job).at({variant, storages[digits % 3], planner::written_as(storages[digits / 3 % 3])});
+        };
+        sum += std::min({time("first"), time("second"), time("direct")});
+      }
+      best = std::min(best, sum);
+    }
+    const std::vector<double> times = chain.choose().measured;
+    CHECK(std::ranges::min(times) > 0);
+    CHECK(std::accumulate(times.begin(), times.end(), 0.0) <= best / 0.99);
+  }
+}
+
+TEST_CASE("records of one slow storage do not draw later plans to it", "[choice]") {
+  auto cpu = minimal_opencl_gpu();
+  cpu.info.kind = DeviceKind::cpu;
+  Chain chain(1, cpu);
+  chain.timings(0)[{"first", Storage::image, Storage::image}] = 5000;
+  CHECK(chain.choose().storages == std::vector{Storage::buffer, Storage::buffer});
+}
+
+TEST_CASE("what has failed is not chosen", "[choice]") {
+  Chain chain(1);
+  SECTION("a variant, even with storages that it was not tried with") {
+    chain.timings(0)[{"first", Storage::array, Storage::array}] = HUGE_VAL;
+    CHECK(chain.choose().candidates == std::vector{1});
+  }
+  SECTION("a storage with which every variant failed") {
+    chain.measure_all([] { return 1e5; });
+    for (auto& [trial, time] : chain.timings(0)) time = trial.read == Storage::array ? time : HUGE_VAL;
+    CHECK(chain.choose().storages.front() == Storage::array);
+  }
+}
+
+TEST_CASE("tuning lists every variant and pair of storages that is not known", "[choice]") {
+  Chain chain(2);
+  auto tasks = tuning::list_tasks(chain.outline, {}, chain.device);
+  REQUIRE(tasks.size() == 2);
+  CHECK(tasks[0].attempts.size() == 3 * 3 * 2);
+  CHECK(tasks[0].attempts.front().trial.variant == "first");
+
+  chain.measure_all([] { return 1.0; });
+  const planner::Trial missing{"second", Storage::pitch, Storage::array};
+  chain.timings(1).erase(missing);
+  tasks = tuning::list_tasks(chain.outline, chain.records, chain.device);
+  REQUIRE(tasks.size() == 1);
+  REQUIRE(tasks[0].attempts.size() == 1);
+  CHECK(tasks[0].attempts.front().trial == missing);
+
+  const Chain forced(1, cuda_card(), {.storage = Storage::pitch});
+  CHECK(tuning::list_tasks(forced.outline, {}, forced.device).at(0).attempts.size() == 3);
+}
+
+TEST_CASE("the turns of an iteration are tuned once", "[choice]") {
+  const Pipeline pipeline =
+      compile(shift_left("step", {{"first"}}).times(100), Format::f32x1, described_device(cuda_card()));
+  const auto outline = Internals::state(pipeline).outline(planner::host_request({{64, 64}}));
+  CHECK(tuning::list_tasks(outline, {}, cuda_card()).size() == 1);
+}
+
+}  // namespace texflow::test
