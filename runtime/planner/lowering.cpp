@@ -9,13 +9,29 @@
 namespace texflow::planner {
 namespace {
 
-std::vector<bool> needed_vertices(const graph::Description& graph) {
-  std::vector<bool> needed(graph.vertices.size());
-  for (const int output : graph.outputs) needed[output] = true;
+template <class Item>
+std::vector<bool> needed_for(const std::vector<int>& outputs, const std::vector<Item>& items) {
+  std::vector<bool> needed(items.size());
+  for (const int output : outputs) needed[output] = true;
   for (auto index = std::ssize(needed) - 1; index >= 0; --index) {
-    for (const int input : graph.vertices[index].inputs) needed[input] = needed[input] || needed[index];
+    for (const int input : items[index].inputs) needed[input] = needed[input] || needed[index];
   }
   return needed;
+}
+
+/// An image that an iteration carries in and never reads was needed only for its size.
+void drop_unread(Lowered& lowered) {
+  const std::vector<bool> read = needed_for(lowered.outputs, lowered.values);
+  std::vector<Value> kept;
+  std::vector<int> new_index;
+  for (Value& value : lowered.values) {
+    const bool keep = read[new_index.size()] || !value.stage;
+    new_index.push_back(static_cast<int>(kept.size()));
+    for (int& input : value.inputs) input = new_index[input];
+    if (keep) kept.push_back(std::move(value));
+  }
+  for (int& output : lowered.outputs) output = new_index[output];
+  lowered.values = std::move(kept);
 }
 
 class Lowerer {
@@ -93,7 +109,7 @@ Lowered lower(const graph::Description& graph, const std::vector<Placement>& inp
     value_of[graph.inputs[i]] = lowerer.add_input(inputs[i], graph.vertices[graph.inputs[i]].format);
   }
 
-  const std::vector<bool> needed = needed_vertices(graph);
+  const std::vector<bool> needed = needed_for(graph.outputs, graph.vertices);
   for (std::size_t index = 0; index < graph.vertices.size(); ++index) {
     if (!needed[index]) continue;
     const graph::Vertex& vertex = graph.vertices[index];
@@ -117,6 +133,7 @@ Lowered lower(const graph::Description& graph, const std::vector<Placement>& inp
     const bool taken = !values[value].stage || std::count(outputs.begin(), outputs.end(), value) > 0;
     outputs.push_back(taken ? lowerer.add_stage(kernel::copy_stage(), {value}) : value);
   }
+  drop_unread(lowerer.lowered);
   return std::move(lowerer.lowered);
 }
 
