@@ -25,12 +25,18 @@ const std::vector<std::string> bordered_texts{
     "box size=<3 4x7 21>",
     "sobel dx=1 dy=<0 1> size=<3 5>",
     "unsharp sigma=<1 2.5> amount=0.7",
+    "pad margin=<3 1,5,18,0>",
+    "rotate degrees=<17 -100> method=<nearest linear cubic>",
+    "letterbox size=<64 40x70>",
     "median size=<3 5 7>",
     "<erode dilate open close> size=<3 5x3 9> shape=<rect ellipse cross>",
     R"(custom source="Pixel stage(int x, int y, Image a) { return mix(at(a, x + 2, y), at(a, y, x), 0.3); }")",
     R"(custom source="Pixel stage(int x, int y, Image a) { return sample(a, x * 0.7 - 3, y * 1.1); }" size=50x31)"};
-const std::vector<std::string> resampling_texts{
+const std::vector<std::string> moving_texts{
     "resize scale=<0.5 0.37 1.3 2> method=<nearest linear cubic lanczos area> like=<pillow opencv>",
+    "crop size=<17x9 40x12 2x1> <at=3,1 at=0,0 times=1>",
+    "flip direction=<horizontal vertical both diagonal>",
+    "turn degrees=<90 180 270>",
     "resize <size cover>=<40x40 91x17> method=<linear lanczos>"};
 const std::vector<std::string> pointwise_texts{
     "convert to=<u8 u16 s16 f16 f32> rescale=true scale=<1 0.9>", "color to=<grey grey_alpha rgb rgba bgr bgra>",
@@ -81,7 +87,7 @@ class GraphDrawer {
     const int kind = below(10);
     const std::string line = kind < 4   ? settled(one_of(pointwise_texts))
                              : kind < 6 ? settled(one_of(bordered_texts) + std::string(random_borders))
-                             : kind < 9 ? settled(one_of(resampling_texts))
+                             : kind < 9 ? settled(one_of(moving_texts))
                                         : one_of(text::catalog()).example;
     const bool alpha = below(4) == 0;
     return {line + (alpha ? " # with alpha" : ""), parse_pipeline(line, {.alpha = alpha}), {input}};
