@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <filesystem>
 #include <random>
 #include <texflow/texflow.hpp>
