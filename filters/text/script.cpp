@@ -7,6 +7,7 @@
 #include "filters/text/words.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/limits.hpp"
+#include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow::text {
@@ -61,6 +62,14 @@ void assign_settings(const ScriptStage& stage, std::any& options, const ValueCon
       declaration.other_key(options, name, setting.value.text);
     });
   }
+}
+
+bool has_pixel_values(const ScriptStage& stage) {
+  return std::ranges::any_of(stage.declaration->keys, [&](const KeyDeclaration& key) {
+    const auto is_key = [&](const Setting& setting) { return setting.key.text == key.name; };
+    return key.units != Units::plain &&
+           (!key.default_value.empty() || std::ranges::any_of(stage.statement.settings, is_key));
+  });
 }
 
 class ScriptReader {
@@ -149,8 +158,17 @@ class ScriptReader {
     }
     take_times(stage);
     count(document, name, stage.times);
+    const std::size_t files = script.files.size();
     const std::any options = stage_options(stage, 1, &script.files);
-    blaming(document, name, "", [&] { return stage.declaration->make(options); });
+    blaming(document, name, "", [&] {
+      const Filter filter = stage.declaration->make(options);
+      if (script.files.size() == files) return;
+      std::vector made{filter};
+      for (const Depth depth : {Depth::u16, Depth::s16, Depth::f16, Depth::f32}) {
+        made.push_back(has_pixel_values(stage) ? stage_for(stage, depth) : filter);
+      }
+      stage.made = std::move(made);
+    });
     script.stages.push_back(std::move(stage));
   }
 
@@ -198,6 +216,11 @@ std::any stage_options(const ScriptStage& stage, double unit, std::vector<std::f
   }
   assign_settings(stage, options, context);
   return options;
+}
+
+Filter stage_for(const ScriptStage& stage, Depth depth) {
+  if (!stage.made.empty()) return stage.made[static_cast<std::size_t>(depth)];
+  return stage.declaration->make(stage_options(stage, full_scale(depth) / 255));
 }
 
 std::string to_text(const Script& script) {

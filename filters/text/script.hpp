@@ -22,6 +22,8 @@ struct ScriptStage {
   std::shared_ptr<const Document> document;
   Statement statement;  ///< Without `times`.
   int times = 1;
+  /// A stage that reads files is made at once for each depth, so that they may then change or go.
+  std::vector<Filter> made{};
 };
 
 struct Script {
@@ -35,6 +37,9 @@ Script read_script(std::string_view text, const std::filesystem::path& directory
 
 /// The stage's options for images on which 1 of text's 0-255 scale is `unit`.
 std::any stage_options(const ScriptStage& stage, double unit, std::vector<std::filesystem::path>* files = nullptr);
+
+/// The stage, once, for pictures of this depth.
+Filter stage_for(const ScriptStage& stage, Depth depth);
 
 /// The stages on one line, without comments, includes or spare blanks.
 std::string to_text(const Script& script);

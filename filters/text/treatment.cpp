@@ -5,7 +5,6 @@
 #include <texflow/text.hpp>
 
 #include "filters/text/script.hpp"
-#include "runtime/core/numbers.hpp"
 
 namespace texflow {
 namespace text {
@@ -21,8 +20,7 @@ bool works_on_light(const ScriptStage& stage) {
   return mixes_pixels(stage) && std::ranges::none_of(stage.statement.settings, sets_depth);
 }
 
-Filter repeated_stage(const ScriptStage& stage, const std::any& options) {
-  const Filter filter = stage.declaration->make(options);
+Filter repeated_stage(const ScriptStage& stage, const Filter& filter) {
   return stage.times == 1 ? filter : filter.times(stage.times);
 }
 
@@ -36,7 +34,7 @@ Node apply_to_labels(const Script& script, Node node) {
       if (key.units == Units::pixel) key.assign(options, "0", {});
     }
     if (declaration.for_masks) declaration.for_masks(options);
-    node = node | repeated_stage(stage, options);
+    node = node | repeated_stage(stage, declaration.make(options));
   }
   return node;
 }
@@ -55,7 +53,7 @@ Node apply_to_picture(const Script& script, const Treatment& treatment, Node nod
       encoded = depth;
       node = node | ToLinear();
     }
-    const Filter filter = repeated_stage(stage, stage_options(stage, full_scale(depth_of(node.format())) / 255));
+    const Filter filter = repeated_stage(stage, stage_for(stage, depth_of(node.format())));
     node = treatment.alpha && mixes_pixels(stage) ? node | Premultiplied(filter) : node | filter;
   }
   leave_linear();
