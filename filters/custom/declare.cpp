@@ -15,10 +15,9 @@ struct CustomOnOneImage : Filter {
 
 }  // namespace
 
-// Its role is `colour` so that it sees the pixels as they are: neither premultiplied nor in linear light.
 void declare_custom(std::vector<StageDeclaration>& stages) {
   using Options = Custom::Options;
-  Declare<CustomOnOneImage, Options>(stages, "custom", Role::colour,
+  Declare<CustomOnOneImage, Options>(stages, "custom", Role::unknown,
                                      "Runs a stage of your own; see custom-stages.md. Other keys set its parameters.")
       .key("file", &Options::file, "The stage's source.")
       .key("source", &Options::source, "The source itself, instead of a file.")

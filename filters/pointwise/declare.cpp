@@ -27,7 +27,7 @@ void declare_pointwise(std::vector<StageDeclaration>& stages) {
       .reference("cv::transform with a diagonal matrix, within 1 level");
   Declare<Premultiply>(stages, "premultiply", Role::colour, "Multiplies colours by alpha.")
       .example("color to=rgba | premultiply")
-      .reference("cv::COLOR_RGBA2mRGBA, identical");
+      .reference("cv::COLOR_RGBA2mRGBA, within 1 level");
   Declare<Unpremultiply>(stages, "unpremultiply", Role::colour, "Divides colours by alpha.")
       .example("color to=rgba | unpremultiply")
       .reference("cv::COLOR_mRGBA2RGBA, within 1 level");

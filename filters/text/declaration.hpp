@@ -17,6 +17,7 @@ enum class Role : std::uint8_t {
   spatial,     ///< Mixes neighbours and moves nothing.
   resampling,  ///< Mixes neighbours and moves them. A mask follows it, by `StageDeclaration::for_masks`.
   placement,   ///< Moves pixels unchanged. A mask follows it.
+  unknown,     ///< A user's own. It sees the pixels as they are, and no mask follows it.
 };
 
 /// How a key's value in text relates to the option in C++.

@@ -62,13 +62,23 @@ CONFORMANCE("Premultiplying and back match cvtColor", "[pointwise]", 2) {
   sample.add({.name = back ? "unpremultiply" : "premultiply",
               .filter = back ? Filter(Unpremultiply()) : Premultiply(),
               .inputs = {input},
+              .reference = [=](const Mats& inputs) {
+                cv::Mat result;
+                cv::cvtColor(inputs[0], result, back ? cv::COLOR_mRGBA2RGBA : cv::COLOR_RGBA2mRGBA);
+                return result;
+              }});
+  if (back) return;
+  // OpenCV rounds 127/255 up. The nearest level is never a tie, so it can be asked for exactly.
+  sample.add({.name = "premultiply exactly",
+              .filter = Premultiply(),
+              .inputs = {input},
               .reference =
-                  [=](const Mats& inputs) {
-                    cv::Mat result;
-                    cv::cvtColor(inputs[0], result, back ? cv::COLOR_mRGBA2RGBA : cv::COLOR_RGBA2mRGBA);
-                    return result;
+                  [](const Mats& inputs) {
+                    cv::Mat_<cv::Vec4d> pixels = to_double(inputs[0]);
+                    for (auto& p : pixels) p = p.mul({p[3] / 255, p[3] / 255, p[3] / 255, 1});
+                    return cv::Mat(pixels);
                   },
-              .tolerance = back ? Tolerance{} : identical()});
+              .tolerance = identical()});
 }
 
 CONFORMANCE("The sRGB curves match IEC 61966-2-1", "[pointwise]", 4) {

@@ -13,6 +13,10 @@ namespace {
 
 bool is_colour_stage(const text::ScriptStage& stage) { return stage.declaration->role == text::Role::colour; }
 
+bool may_change_colours(const text::ScriptStage& stage) {
+  return is_colour_stage(stage) || stage.declaration->role == text::Role::unknown;
+}
+
 // The device and the decoder are left out: their results agree within the stated tolerances.
 std::uint64_t fingerprint_of(const BatchOptions& batch, const OutputOptions& output, text::Strip strip, bool srgb) {
   std::string all = fmt::format("{}\n{} {} {} {} {} {} {} {} {} {}", text::to_text(output.script),
@@ -44,7 +48,7 @@ Recipe::Recipe(const BatchOptions& batch, const OutputOptions& output, const Dev
       keeps_pixels_(output.script.stages.empty()) {
   // Without its profile, an image is taken for sRGB.
   if (!mask_ && (output.srgb || output.script.file_options.srgb || strip_ == text::Strip::all)) {
-    const bool cares = output.linear || std::ranges::any_of(output.script.stages, is_colour_stage);
+    const bool cares = output.linear || std::ranges::any_of(output.script.stages, may_change_colours);
     to_srgb_ = cares ? ToSrgb::first : ToSrgb::last;
   }
   fingerprint_ = fingerprint_of(batch, output, strip_, to_srgb_ != ToSrgb::never);
