@@ -91,6 +91,10 @@ Inspection OpenclContext::inspect(const View& view, bool written) {
   const auto type = query<cl_mem_object_type>(clGetMemObjectInfo, memory, CL_MEM_TYPE);
   if (view.memory() == Memory::opencl_image) {
     require(type == CL_MEM_OBJECT_IMAGE2D, "the memory is not a 2D image");
+    if (depth_of(view.format()) == Depth::f16) {
+      const std::string obstacle = abilities().obstacle(Storage::image, view.format(), {1, 1});
+      if (!obstacle.empty()) fail(ErrorKind::unsupported, "{}; use a buffer", obstacle);
+    }
     return {.normalized = check_image(view), .root = memory};
   }
   require(type == CL_MEM_OBJECT_BUFFER, "the memory is not a buffer");
