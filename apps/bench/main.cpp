@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <texflow/log.hpp>
 #include <thread>
 
 #include "apps/bench/measure/supervisor.hpp"
@@ -68,6 +69,9 @@ int run_command_line(int argc, char** argv) {
 
 The exit status is 0 when every result was right, 1 when one was wrong or failed, and 2 for a wrong command.)");
 
+  set_log_handler([](LogLevel level, std::string_view message) {
+    if (level == LogLevel::warning) fmt::print(stderr, "texflow-bench: {:.600}\n", message);
+  });
   int status = 0;
   Options options{.jobs = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()))};
   std::string json_path;
@@ -75,6 +79,7 @@ The exit status is 0 when every result was right, 1 when one was wrong or failed
   for (const Suite& suite : suites()) {
     CLI::App* command = app.add_subcommand(suite.name, suite.title);
     add_suite_options(*command, options, json_path);
+    if (!suite.output_help.empty()) command->add_option("-o,--output", options.output, suite.output_help);
     command->callback([&] { status = run_suite(suite, options, json_path); });
   }
 

@@ -17,6 +17,7 @@ struct Options {
   std::vector<std::string> only;  ///< A row runs if its label holds any of these.
   std::optional<Storage> storage;
   std::string variant;
+  std::string output;  ///< For a suite with `output_help`.
   bool tuned = false;
   bool variants = false;
   bool once = false;
@@ -31,6 +32,7 @@ struct Suite {
   std::string title;
   /// Fills in the report's heading and adds the rows.
   std::function<void(const Options&, Report&)> run;
+  std::string output_help{};  ///< Gives the suite the flag `--output`.
 };
 
 std::vector<Suite>& suites();

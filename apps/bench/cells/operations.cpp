@@ -19,19 +19,18 @@ Tolerance linear_tolerance(Format format, double gain = 1) {
   return is_8_bit(format) ? Tolerance{.max = 2, .share_above_one = 0.001} : Tolerance{.max = 1e-5 * gain};
 }
 
-/// Seeded, signed and of full rank. The weights add up to 1, so few results saturate.
-cv::Mat random_kernel(int side) {
-  cv::Mat kernel(side, side, CV_32F);
-  cv::RNG(side).fill(kernel, cv::RNG::UNIFORM, -2.0 / side, 2.0 / side);
-  return kernel + (1.0 / (side * side) - cv::mean(kernel)[0]);
-}
-
 int opencv_flag(Resize::Method method) {
   constexpr std::array flags{cv::INTER_NEAREST, cv::INTER_LINEAR, cv::INTER_CUBIC, cv::INTER_LANCZOS4, cv::INTER_AREA};
   return flags.at(static_cast<std::size_t>(method));
 }
 
 }  // namespace
+
+cv::Mat random_kernel(int side) {
+  cv::Mat kernel(side, side, CV_32F);
+  cv::RNG(side).fill(kernel, cv::RNG::UNIFORM, -2.0 / side, 2.0 / side);
+  return kernel + (1.0 / (side * side) - cv::mean(kernel)[0]);
+}
 
 Operation gaussian(int taps, Format format) {
   const int radius = taps / 2;
@@ -87,6 +86,24 @@ Operation resize(Resize::Method method, Size to, Format format) {
                             : "NPP places and weighs its samples in its own way; the work is of the same size."};
   if constexpr (npp::available) operation.npp_routes = npp::resize(method);
   return operation;
+}
+
+Cell chain(const std::string& name, const std::vector<Link>& links, Tolerance tolerance) {
+  Operation whole = links.front().operation;
+  for (const Link& link : std::span(links).subspan(1)) {
+    whole.filter = whole.filter | link.operation.filter;
+    whole.opencv = [head = whole.opencv, tail = link.operation.opencv](cv::InputArray in, cv::OutputArray out) {
+      cv::Mat between;
+      head(in, between);
+      tail(between, out);
+    };
+    if constexpr (npp::available) {
+      whole.npp_routes = npp::then(whole.npp_routes, link.input.size, link.input.format, link.operation.npp_routes);
+    }
+  }
+  whole.tolerance = tolerance;
+  whole.npp_difference = "NPP's resizing and its square bilateral window differ from texflow's as in the main table.";
+  return {.name = name, .operation = whole, .inputs = {links.front().input}};
 }
 
 std::vector<Cell> table_cells(Size frame) {

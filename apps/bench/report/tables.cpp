@@ -20,6 +20,7 @@ std::string time_field(const Measurement* measurement) {
   const Timing& time = measurement->time;
   if (time.median <= 0) return "failed";
   if (!measurement->error.empty()) return fmt::format("{:.1f} wrong", time.median);
+  if (time.min == time.max) return fmt::format("{:.1f}", time.median);
   return fmt::format("{:.1f} ±{:.0f}%", time.median, time.spread());
 }
 

@@ -9,31 +9,6 @@
 namespace texflow::bench {
 namespace {
 
-/// An operation, and the size and format of what it reads.
-struct Link {
-  Input input;
-  Operation operation;
-};
-
-/// A stage passes on and amplifies what the ones before it were off by, so the chain has a tolerance of its own.
-Cell chain(const std::string& name, const std::vector<Link>& links, Tolerance tolerance) {
-  Operation whole = links.front().operation;
-  for (const Link& link : std::span(links).subspan(1)) {
-    whole.filter = whole.filter | link.operation.filter;
-    whole.opencv = [head = whole.opencv, tail = link.operation.opencv](cv::InputArray in, cv::OutputArray out) {
-      cv::Mat between;
-      head(in, between);
-      tail(between, out);
-    };
-    if constexpr (npp::available) {
-      whole.npp_routes = npp::then(whole.npp_routes, link.input.size, link.input.format, link.operation.npp_routes);
-    }
-  }
-  whole.tolerance = tolerance;
-  whole.npp_difference = "NPP's resizing and its square bilateral window differ from texflow's as in the main table.";
-  return {.name = name, .operation = whole, .inputs = {links.front().input}};
-}
-
 Operation recolor(const Color::Options& options, cv::ColorConversionCodes code) {
   Operation operation{Color(options), [=](cv::InputArray in, cv::OutputArray out) { cv::cvtColor(in, out, code); }};
   if constexpr (npp::available) {

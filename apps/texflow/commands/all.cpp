@@ -6,6 +6,7 @@ std::vector<Command> all_commands() {
   return {
       run_command(),         //
       explain_command(),     //
+      compare_command(),     //
       tune_command(),        //
       devices_command(),     //
       filters_command(),     //

@@ -7,6 +7,7 @@ namespace texflow::command {
 
 Command run_command();
 Command explain_command();
+Command compare_command();
 Command tune_command();
 Command devices_command();
 Command filters_command();

@@ -1,8 +1,10 @@
 #include "apps/texflow/commands/all.hpp"
 #include "apps/texflow/common/console.hpp"
 #include "apps/texflow/common/planning.hpp"
-#include "runtime/core/files.hpp"
+#include "runtime/backend/backend.hpp"
+#include "runtime/core/internals.hpp"
 #include "runtime/core/report.hpp"
+#include "runtime/tuning/records.hpp"
 
 namespace texflow::command {
 namespace {
@@ -10,6 +12,7 @@ namespace {
 struct Tune {
   Subject subject;
   DeviceOptions device_options;
+  bool again = false;
 
   void take_budget(const std::string& value) {
     const double seconds = text::Value<double>::parse(value, {});
@@ -22,11 +25,15 @@ struct Tune {
     const Device device = device_options.open();
     print(fmt::format("Tuning for {} {} on {}\n", to_string(subject.size), to_string(subject.format),
                       device_title(device)));
-    tune_on(device, device_options, filter, subject.size, subject.format);
+    DeviceOptions measuring = device_options;
+    measuring.compile.use_records = !again;
+    tune_on(device, measuring, filter, subject.size, subject.format);
     // Compiled afresh, so this is the plan that later runs get from the records.
     const Pipeline pipeline = compile(filter, subject.format, device, device_options.compile);
-    print(fmt::format("\n{}Records are kept under {}\n", plan_text(pipeline.explain({subject.size})),
-                      printable(cache_directory().string())));
+    print('\n' + plan_text(pipeline.explain({subject.size})));
+    const auto records = tuning::records_path(Internals::context(device).abilities());
+    std::error_code ignored;
+    if (std::filesystem::exists(records, ignored)) print(fmt::format("Records: {}\n", printable(records.string())));
     return all_worked;
   }
 };
@@ -37,11 +44,15 @@ Command tune_command() {
   const auto state = std::make_shared<Tune>();
   const Option budget{"budget", "SECONDS", "The most time to spend. Default: 15.",
                       [state](const std::string& value) { state->take_budget(value); }};
-  return {.name = "tune",
-          .summary = "Measures a pipeline's storages and variants; later runs use the fastest.",
-          .groups = {state->subject.declare(), state->device_options.declare(false), {"Tuning", {budget}}},
-          .examples = {{"Tune for 24-megapixel photos", "texflow tune -p @web --size 6000x4000 --pixel u8x3"}},
-          .run = [state] { return state->run(); }};
+  return {
+      .name = "tune",
+      .summary = "Measures a pipeline's storages and variants; later runs use the fastest.",
+      .details = "What the budget leaves unmeasured, another call takes up.",
+      .groups = {state->subject.declare(),
+                 state->device_options.declare(false),
+                 {"Tuning", {budget, flag("again", "Measures afresh what the records already hold.", state->again)}}},
+      .examples = {{"Tune for 24-megapixel photos", "texflow tune -p @web --size 6000x4000 --pixel u8x3"}},
+      .run = [state] { return state->run(); }};
 }
 
 }  // namespace texflow::command

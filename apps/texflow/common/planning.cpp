@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <random>
 
 #include "apps/texflow/common/console.hpp"
 #include "filters/text/words.hpp"
 #include "runtime/core/checks.hpp"
-#include "runtime/core/numbers.hpp"
+#include "runtime/tuning/pixels.hpp"
 
 namespace texflow::command {
 namespace {
@@ -17,24 +16,6 @@ Format parse_pixel_format(std::string_view name) {
   std::vector<std::string_view> names;
   for (int i = 0; i <= static_cast<int>(Format::f32x4); ++i) names.push_back(to_string(static_cast<Format>(i)));
   return static_cast<Format>(text::parse_choice(name, fmt::format("{}", fmt::join(names, "|"))));
-}
-
-// Candidates are checked against each other, which a flat image would make too easy.
-Image noise_image(Size size, Format format) {
-  Image image(size, format);
-  std::minstd_rand random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same image every time
-  const auto fill = [&]<class Sample>(Sample* samples, auto convert) {
-    std::generate_n(samples, image.byte_count() / sizeof(Sample), [&] { return Sample(convert(random() >> 8)); });
-  };
-  const auto fraction = [](std::uint_fast32_t bits) { return static_cast<float>(bits % 256) / 255; };
-  if (depth_of(format) == Depth::f32) {
-    fill(image.row<float>(0), fraction);
-  } else if (depth_of(format) == Depth::f16) {
-    fill(image.row<std::uint16_t>(0), [&](auto bits) { return to_half(fraction(bits)); });
-  } else {
-    fill(image.row<std::uint8_t>(0), std::identity());
-  }
-  return image;
 }
 
 }  // namespace
@@ -85,18 +66,22 @@ Filter Subject::filter() const {
   return text::make_filter(*script, treatment);
 }
 
-void tune_on(const Device& device, const DeviceOptions& options, const Filter& filter, Size size, Format format) {
-  CompileOptions measuring = options.compile;
-  measuring.tune = options.tuning;
-  measuring.tune->progress = [quarters = 0](int done, int total) mutable {
+TuneOptions with_progress(TuneOptions tuning) {
+  tuning.progress = [quarters = 0](int done, int total) mutable {
     const auto caption = fmt::format("tuning: {} of {}", done, counted(total, "candidate"));
     show_progress(static_cast<double>(done) / std::max(total, 1), caption);
     const int reached = 4 * done / std::max(total, 1);
     if (std::exchange(quarters, reached) != reached && !shows_progress()) print_message(caption);
   };
+  return tuning;
+}
+
+void tune_on(const Device& device, const DeviceOptions& options, const Filter& filter, Size size, Format format) {
+  CompileOptions measuring = options.compile;
+  measuring.tune = with_progress(options.tuning);
   const Pipeline pipeline = compile(filter, format, device, measuring);
   const Image result(pipeline.output_size(size), pipeline.output_formats().front());
-  pipeline.run(noise_image(size, format), result);
+  pipeline.run(tuning::trial_picture(size, format), result);
   hide_progress();
 }
 

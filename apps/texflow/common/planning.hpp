@@ -35,6 +35,9 @@ struct Subject {
   [[nodiscard]] Filter filter() const;
 };
 
+/// The same options, showing progress until `hide_progress`.
+TuneOptions with_progress(TuneOptions tuning);
+
 /// Measures the filter on images like this, showing progress, and keeps the records.
 void tune_on(const Device& device, const DeviceOptions& options, const Filter& filter, Size size, Format format);
 
