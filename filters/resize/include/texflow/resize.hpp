@@ -15,7 +15,7 @@ class TEXFLOW_API Resize : public Filter {
   struct Options {
     Size size{};           ///< Exactly this.
     Size fit{};            ///< The largest size within this that keeps the shape, rounded half up.
-    Size cover{};          ///< Exactly this, from the largest centred part of that shape.
+    Size cover{};          ///< Exactly this, from the largest centred part of that shape, as `ImageOps.fit`.
     int short_side = 0;    ///< The shorter side; the other is truncated, as in torchvision.
     double scale = 0;      ///< A factor; sides round to nearest, ties to even.
     double scale_y = 0;    ///< 0 takes `scale`.

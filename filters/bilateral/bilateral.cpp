@@ -1,0 +1,192 @@
+// The bilateral filter, alone and with a guide.
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <texflow/bilateral.hpp>
+
+#include "filters/bilateral/embedded.hpp"
+#include "filters/common/options.hpp"
+#include "filters/common/window.hpp"
+#include "runtime/core/limits.hpp"
+#include "runtime/core/numbers.hpp"
+#include "runtime/core/report.hpp"
+#include "runtime/graph/description.hpp"
+
+namespace texflow {
+namespace bilateral {
+namespace {
+
+constexpr double least_sigma = 1e-6;
+constexpr int max_radius = 511;
+
+int radius_for(int diameter, double sigma_space) {
+  const double radius = diameter > 0 ? std::floor(diameter / 2.0) : std::nearbyint(1.5 * sigma_space);
+  return static_cast<int>(std::clamp<double>(radius, 1, max_radius + 1));
+}
+
+/// The weights' exponents to base 2, for a squared distance of 1.
+struct Exponents {
+  Exponents(const Bilateral::Options& options, const kernel::Arguments& arguments) {
+    const double sigma_color = arguments.value(options.sigma_color);
+    const double sigma_space = arguments.value(options.sigma_space);
+    const bool copies = std::min(sigma_color, sigma_space) <= least_sigma;
+    const auto exponent = [](double sigma) {
+      return static_cast<float>(
+          std::min(-0.5 * std::numbers::log2e / std::pow(std::max(sigma, least_sigma), 2), -1e-30));
+    };
+    color = exponent(sigma_color);
+    space = exponent(sigma_space);
+    radius = copies ? 0 : radius_for(options.diameter, sigma_space);
+  }
+
+  /// By squared distance, for a kernel that is built for `room`.
+  [[nodiscard]] std::vector<double> spaces(int room) const {
+    std::vector<double> all(room * room + 1, -1000);
+    for (int squared = 0; squared <= radius * radius; ++squared) all[squared] = space * static_cast<float>(squared);
+    return all;
+  }
+
+  float color;
+  float space;
+  int radius;
+};
+
+class BilateralStage final : public kernel::Stage {
+ public:
+  BilateralStage(const std::string& name, const Bilateral::Options& options)
+      : Stage(name, Kind::neighbourhood),
+        options_(options),
+        radius_(radius_for(options.diameter, common::largest(options.sigma_space))) {
+    common::check_number(name, "sigma_color", options.sigma_color);
+    common::check_number(name, "sigma_space", options.sigma_space);
+    common::check_border(name, options.border, options.border_value);
+    require(options.sigma_color.initial() >= 0 && options.sigma_space.initial() >= 0 && options.diameter >= 0,
+            "{}: diameter, sigma_color and sigma_space must not be negative", name);
+    require(options.diameter > 0 || std::isfinite(common::largest(options.sigma_space)),
+            "{}: the parameter for sigma_space needs a range with a max, or give a diameter", name);
+    if (radius_ > max_radius) {
+      fail(ErrorKind::limit, "{}: its diameter or sigma_space is beyond the limit of a diameter of {}", name,
+           2 * max_radius + 1);
+    }
+  }
+
+  [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
+    kernel::Code code = common_code(embedded::bilateral_pixel, situation);
+    code.arguments = [options = options_](kernel::Arguments& arguments) {
+      const Exponents exponents(options, arguments);
+      arguments.set_float("color", exponents.color);
+      arguments.set_float("space", exponents.space);
+      arguments.set_int("radius", exponents.radius);
+    };
+    return code;
+  }
+
+  [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
+    constexpr int max_tiled_radius = 15;
+    constexpr int max_strip_radius = 64;
+    std::vector<kernel::Variant> all;
+    const bool cpu = situation.device.is_cpu();
+    if (cpu && radius_ <= max_strip_radius) all.push_back(strips(situation));
+    if (radius_ > max_tiled_radius) return all;
+    all.push_back(tile(situation, {16, 16}, 4, !cpu && radius_ <= 4));
+    if (cpu) return all;
+    all.push_back(tile(situation, {16, 16}, 4, radius_ > 4 && radius_ <= 7));
+    all.push_back(tile(situation, {16, 16}, 8, radius_ <= 4));
+    all.push_back(tile(situation, {16, 8}, 8, false));
+    all.push_back(tile(situation, {16, 8}, 4, radius_ <= 4));
+    return all;
+  }
+
+  [[nodiscard]] std::string workload(const kernel::Situation& /*situation*/) const override {
+    return std::to_string(radius_);
+  }
+
+ private:
+  [[nodiscard]] kernel::Code common_code(const Source& source, const kernel::Situation& situation) const {
+    const kernel::Operand& guide = situation.inputs.back();
+    const bool joint = situation.inputs.size() > 1;
+    const kernel::Port port{.border = options_.border, .border_value = options_.border_value, .reads_margin = true};
+    kernel::Code code{.source = source,
+                      .uses = {embedded::bilateral_weights},
+                      .defines = {{"JOINT", joint},
+                                  {"GUIDES", guide.channels()},
+                                  {"FLOATS", is_float(guide.depth()) || is_float(situation.output.depth())}},
+                      .ports = std::vector(situation.inputs.size(), port)};
+    if (joint) code.ports[1].name = "guide";
+    return code;
+  }
+
+  [[nodiscard]] kernel::Variant tile(const kernel::Situation& situation, Size threads, int pixels,
+                                     bool unrolled) const {
+    kernel::Code code = common_code(embedded::bilateral_tile, situation);
+    int shared_words = 0;
+    for (std::size_t port = 0; port < code.ports.size(); ++port) {
+      const kernel::Operand& input = situation.inputs[port];
+      const bool spans_fit = threads.width * pixels * input.channels() % input.span() == 0;
+      common::add_window(code, port, input.format,
+                         {.span = spans_fit ? input.span() : input.pixel_span(),
+                          .run = pixels * input.channels(),
+                          .runs = threads.width,
+                          .left = radius_,
+                          .right = radius_,
+                          .rows = threads.height + 2 * radius_});
+      shared_words += code.ports[port].tile.words();
+    }
+    const kernel::Operand& guide = situation.inputs.back();
+    code.defines.insert(code.defines.end(), {{"RADIUS", radius_},
+                                             {"ACROSS", threads.width},
+                                             {"PIXELS", pixels},
+                                             {"UNROLLED", unrolled},
+                                             {"GUIDE_TILE", code.ports[0].tile.words()},
+                                             {"PACKED", guide.depth() == Depth::u8 && guide.channels() > 1 &&
+                                                            !is_float(situation.output.depth())}});
+    code.arguments = [options = options_, room = radius_](kernel::Arguments& arguments) {
+      const Exponents exponents(options, arguments);
+      arguments.set_float("color", exponents.color);
+      arguments.set_array("spaces", exponents.spaces(room));
+    };
+    const Size size = situation.output.size;
+    return {.name = fmt::format("tile_{}_{}{}", to_string(threads), pixels, unrolled ? "u" : ""),
+            .code = std::move(code),
+            .threads = threads.width * threads.height,
+            .groups = {divide_up(size.width, threads.width * pixels), divide_up(size.height, threads.height)},
+            .shared_words = shared_words,
+            .span = pixels * situation.output.channels()};
+  }
+
+  [[nodiscard]] kernel::Variant strips(const kernel::Situation& situation) const {
+    constexpr Size strip{128, 64};
+    kernel::Code code = common_code(embedded::bilateral_strips, situation);
+    for (kernel::Port& port : code.ports) port.rows = true;
+    code.defines.insert(code.defines.end(), {{"RADIUS", radius_}, {"WIDTH", strip.width}, {"HEIGHT", strip.height}});
+    code.arguments = [options = options_, room = radius_](kernel::Arguments& arguments) {
+      const Exponents exponents(options, arguments);
+      const std::vector<double> spaces = exponents.spaces(room);
+      std::vector<int> reaches;
+      for (int dy = -room; dy <= room; ++dy) reaches.push_back(static_cast<int>(std::sqrt(room * room - dy * dy)));
+      arguments.set_float("color", exponents.color);
+      arguments.set_table("spaces", std::vector<float>(spaces.begin(), spaces.end()));
+      arguments.set_table("reaches", reaches);
+    };
+    const Size size = situation.output.size;
+    return {.name = "strips",
+            .code = std::move(code),
+            .threads = 1,
+            .groups = {divide_up(size.width, strip.width), divide_up(size.height, strip.height)},
+            .rows = true};
+  }
+
+  Bilateral::Options options_;
+  int radius_;
+};
+
+}  // namespace
+}  // namespace bilateral
+
+Bilateral::Bilateral(const Options& options)
+    : Filter(graph::stage_filter(std::make_shared<bilateral::BilateralStage>("bilateral", options))) {}
+
+JointBilateral::JointBilateral(const Options& options)
+    : Filter(graph::stage_filter(std::make_shared<bilateral::BilateralStage>("joint_bilateral", options), 2)) {}
+
+}  // namespace texflow

@@ -1,0 +1,19 @@
+// Checks of options that several families have.
+#pragma once
+
+#include <string_view>
+#include <texflow/parameter.hpp>
+#include <texflow/types.hpp>
+
+namespace texflow::common {
+
+/// Throws unless every value is a finite number.
+void check_finite(std::string_view stage, std::string_view option, const std::vector<double>& values);
+/// Throws unless the option is one finite number.
+void check_number(std::string_view stage, std::string_view option, const Number& number);
+void check_border(std::string_view stage, Border border, const Numbers& border_value);
+
+/// The most that the option can be in any run.
+double largest(const Number& number);
+
+}  // namespace texflow::common

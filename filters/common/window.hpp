@@ -1,0 +1,29 @@
+// Lays out a tile in shared memory from which each thread loads windows: a run of samples and their neighbours.
+#pragma once
+
+#include "runtime/kernel/stage.hpp"
+
+namespace texflow::common {
+
+struct WindowShape {
+  int span = 0;  ///< Samples in one load from the image; divides `run * runs`.
+  int run = 0;   ///< Samples that a thread gives in a row.
+  int runs = 0;  ///< Across the tile.
+  int left = 0;  ///< Pixels that the window reaches beyond the run.
+  int right = 0;
+  int rows = 0;
+};
+
+/// Gives the port its tile, and for a port named `src` defines what window.cl needs: `SRC_PAD`, the samples left of the
+/// first run; `SRC_WINDOW`, a window's words; `SRC_LEAD`, the samples in them before the leftmost tap; and so on.
+void add_window(kernel::Code& code, std::size_t port, Format format, const WindowShape& shape);
+
+struct RunSpans {
+  int run = 0;   ///< The result's span.
+  int load = 0;  ///< The input's: 1, 2 or 4 runs.
+};
+
+/// Spans of about `bytes` for a filter that treats all samples of a row alike.
+RunSpans run_spans(const kernel::Situation& situation, int bytes = 16);
+
+}  // namespace texflow::common

@@ -1,0 +1,49 @@
+#include <texflow/linear.hpp>
+
+#include "filters/text/declaration.hpp"
+
+namespace texflow::text {
+
+template <>
+inline constexpr std::string_view enum_names<Gaussian::Like> = "texflow|opencv";
+
+namespace {
+
+template <class F>
+void declare_kernel_keys(Declare<F>& stage) {
+  using Options = typename F::Options;
+  stage.key("normalize", &Options::normalize, "Divides the weights by their sum.")
+      .key("scale", &Options::scale, "Multiplies the weights.")
+      .key("delta", &Options::delta, "Added to the result.", Units::pixel)
+      .key("anchor", &Options::anchor, "The tap over the output pixel. Default: the size / 2.")
+      .border()
+      .key("to", &Options::to, "The result's depth. Default: the input's.");
+}
+
+}  // namespace
+
+void declare_linear(std::vector<StageDeclaration>& stages) {
+  Declare<Gaussian>(stages, "gaussian", Role::spatial, "Blurs with a Gaussian.")
+      .key("sigma", &Gaussian::Options::sigma, "In pixels. 0 derives it from the size.")
+      .key("sigma_y", &Gaussian::Options::sigma_y, "Down the columns. 0 takes sigma.")
+      .key("size", &Gaussian::Options::size, "Odd numbers of taps. Default: derived from the sigma.")
+      .border()
+      .key("like", &Gaussian::Options::like, "opencv keeps OpenCV's 8-bit weights above sigma 20, ripple and all.")
+      .example("gaussian sigma=2")
+      .reference("cv::GaussianBlur. 8-bit results are identical up to sigma 20. A NaN spreads over the window.");
+
+  Declare<Convolve> convolve(stages, "convolve", Role::spatial, "Filters with any 2D kernel, unflipped.");
+  convolve.key("kernel", &Convolve::Options::kernel, "Rows of weights. One of rank 1 runs as two 1D passes.")
+      .example("convolve kernel=0,-1,0;-1,5,-1;0,-1,0")
+      .reference("cv::filter2D, within 1 level. A NaN spreads over the window.");
+  declare_kernel_keys(convolve);
+
+  Declare<Separable> separable(stages, "separable", Role::spatial, "Filters along rows, then down columns.");
+  separable.key("x", &Separable::Options::x, "Weights along a row.")
+      .key("y", &Separable::Options::y, "Weights down a column.")
+      .example("separable x=1,1,1,1,1,1,1,1,1 y=1 normalize=true")
+      .reference("cv::sepFilter2D, within 1 level. A NaN spreads over the window.");
+  declare_kernel_keys(separable);
+}
+
+}  // namespace texflow::text

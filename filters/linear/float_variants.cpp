@@ -1,0 +1,113 @@
+// The convolution variants that work in floats, and which of them suits what.
+#include <algorithm>
+#include <numeric>
+
+#include "filters/common/window.hpp"
+#include "filters/linear/embedded.hpp"
+#include "filters/linear/stencil.hpp"
+#include "runtime/core/numbers.hpp"
+
+namespace texflow::linear {
+namespace {
+
+void add_stencil_window(kernel::Code& code, const Stencil& stencil, Format format, common::WindowShape shape) {
+  shape.left = stencil.anchor.x;
+  shape.right = stencil.taps.width - 1 - stencil.anchor.x;
+  shape.rows += stencil.taps.height - 1;
+  common::add_window(code, 0, format, shape);
+}
+
+/// `threads` each give about `bytes` in each of `rows` rows.
+kernel::Variant one_pass_tile(const Stencil& stencil, const kernel::Situation& situation, Size threads, int bytes,
+                              int rows) {
+  const auto [run, load] = common::run_spans(situation, bytes);
+  const auto [taps_x, taps_y] = stencil.taps;
+  const int products =
+      run * (stencil.separable ? (rows + taps_y - 1) * taps_x + rows * taps_y : rows * taps_x * taps_y);
+  constexpr int cached_products = 2500;  // Longer code runs at the pace of the instruction cache.
+  kernel::Code code = stencil_code(stencil, embedded::stencil_tile, true);
+  code.defines.insert(code.defines.end(),
+                      {{"ACROSS", threads.width}, {"ROWS", rows}, {"UNROLLED", products <= cached_products}});
+  add_stencil_window(code, stencil, situation.inputs[0].format,
+                     {.span = load, .run = run, .runs = threads.width, .rows = threads.height * rows});
+  const int shared_words = code.ports[0].tile.words();
+  return {.name = fmt::format("tile_{}_{}x{}", to_string(threads), bytes, rows),
+          .code = std::move(code),
+          .threads = threads.width * threads.height,
+          .groups = {divide_up(situation.output.row_samples(), threads.width * run),
+                     divide_up(situation.output.size.height, threads.height * rows)},
+          .shared_words = shared_words,
+          .span = run};
+}
+
+/// A tile of `runs` runs of 12 or 16 samples, and `height` rows.
+kernel::Variant two_pass_tile(const Stencil& stencil, const kernel::Situation& situation, int runs, int height,
+                              int threads) {
+  const kernel::Operand& input = situation.inputs[0];
+  const kernel::Operand& output = situation.output;
+  const int run = input.channels() == 3 && !(input.plain && output.plain) ? 12 : 16;
+  const int span = output.plain ? 4 : 4 * output.channels();
+  const int load = input.plain && run == 16 ? input.span() : input.pixel_span();
+  const int width = runs * run;
+  const int line_pitch = width | 4;
+  kernel::Code code = stencil_code(stencil, embedded::stencil_passes, true);
+  code.defines.insert(
+      code.defines.end(),
+      {{"WIDTH", width}, {"HEIGHT", height}, {"RUN", run}, {"ROWS", span == 4 ? 8 : 2}, {"LINE_PITCH", line_pitch}});
+  add_stencil_window(code, stencil, input.format, {.span = load, .run = run, .runs = runs, .rows = height});
+  const kernel::Tile tile = code.ports[0].tile;
+  return {.name = fmt::format("passes_{}x{}_{}", runs, height, threads),
+          .code = std::move(code),
+          .threads = threads,
+          .groups = {divide_up(output.row_samples(), width), divide_up(output.size.height, height)},
+          .shared_words = tile.rows * std::max(tile.pitch, line_pitch),
+          .span = span};
+}
+
+kernel::Variant cpu_strips(const Stencil& stencil, const kernel::Situation& situation) {
+  const bool ring = std::max(stencil.taps.width, stencil.taps.height) <= max_fused_taps;
+  // The ring should stay in the first-level cache.
+  const int width = std::clamp(round_up(6000 / (stencil.taps.height * situation.output.channels()), 32), 64, 1024);
+  const Size strip = ring ? Size{width, std::max(64, 8 * stencil.taps.height)} : Size{256, 1};
+  kernel::Code code = stencil_code(stencil, ring ? embedded::stencil_strips : embedded::stencil_long, ring);
+  code.defines.insert(code.defines.end(), {{"WIDTH", strip.width}, {"HEIGHT", strip.height}, {"CHUNK", 512}});
+  code.ports[0].rows = true;
+  const Size size = situation.output.size;
+  return {.name = "strips",
+          .code = std::move(code),
+          .threads = 1,
+          .groups = {divide_up(size.width, strip.width), divide_up(size.height, strip.height)},
+          .rows = true};
+}
+
+}  // namespace
+
+std::vector<kernel::Variant> float_variants(const Stencil& stencil, const kernel::Situation& situation) {
+  const bool cpu = situation.device.is_cpu();
+  const auto [taps_x, taps_y] = stencil.taps;
+  std::vector<kernel::Variant> variants;
+  if (cpu) variants.push_back(cpu_strips(stencil, situation));
+
+  const bool two_passes = stencil.separable && taps_x > 1 && taps_y > 7;
+  // A window has to fit in registers.
+  const bool window_fits = taps_x * situation.output.channels() <= (taps_y == 1 ? 512 : 160) && taps_y <= 257;
+  if (two_passes) {
+    variants.push_back(two_pass_tile(stencil, situation, 8, cpu ? 32 : 64, 256));
+    if (cpu) return variants;
+    variants.push_back(two_pass_tile(stencil, situation, 8, 32, 256));
+    variants.push_back(two_pass_tile(stencil, situation, 4, 64, 128));
+    variants.push_back(two_pass_tile(stencil, situation, 4, 32, 128));
+  } else if (window_fits) {
+    variants.push_back(one_pass_tile(stencil, situation, {32, 4}, 16, cpu ? 2 : 4));
+    if (cpu) return variants;
+    variants.push_back(one_pass_tile(stencil, situation, {16, 8}, 16, 4));
+    variants.push_back(one_pass_tile(stencil, situation, {16, 8}, 16, 2));
+    variants.push_back(one_pass_tile(stencil, situation, {32, 4}, 16, 8));
+    variants.push_back(one_pass_tile(stencil, situation, {32, 4}, 8, 8));
+    variants.push_back(one_pass_tile(stencil, situation, {32, 4}, 8, 4));
+    variants.push_back(one_pass_tile(stencil, situation, {16, 4}, 16, 4));
+  }
+  return variants;
+}
+
+}  // namespace texflow::linear

@@ -1,0 +1,45 @@
+// The one stage behind every convolution.
+#pragma once
+
+#include <optional>
+
+#include "runtime/kernel/stage.hpp"
+
+namespace texflow::linear {
+
+struct Weights {
+  std::vector<double> x;  ///< Along a row; or all rows in turn, if the kernel is not separable.
+  std::vector<double> y;
+  double delta = 0;
+};
+
+struct Stencil {
+  std::string name;
+  Size taps;
+  Point anchor;
+  bool separable = true;
+  Border border = Border::reflect101;
+  Numbers border_value{};
+  std::optional<Depth> to{};
+  /// The weights are positive and add up to 1, the result has 8 bits, and halves round up.
+  bool rounds_half_up = false;
+  /// Besides, they are multiples of 1/256 in every run.
+  bool byte_weights = false;
+  int added_rows = 0;  ///< How much taller the result is.
+  std::function<Weights(const kernel::Arguments&)> weights{};
+};
+
+kernel::StagePtr stencil_stage(Stencil stencil);
+
+/// A kernel file with the port, the constants and the weights that all float variants share. With `baked`, the number
+/// of taps is a constant and the weights travel with the launch.
+kernel::Code stencil_code(const Stencil& stencil, const Source& source, bool baked);
+
+/// The best first.
+std::vector<kernel::Variant> float_variants(const Stencil& stencil, const kernel::Situation& situation);
+std::vector<kernel::Variant> tensor_variants(const Stencil& stencil, const kernel::Situation& situation);
+
+/// Separable kernels with more taps than this on an axis run as two passes.
+inline constexpr int max_fused_taps = 65;
+
+}  // namespace texflow::linear

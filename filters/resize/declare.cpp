@@ -1,0 +1,35 @@
+#include <texflow/resize.hpp>
+
+#include "filters/text/declaration.hpp"
+
+namespace texflow::text {
+
+template <>
+inline constexpr std::string_view enum_names<Resize::Method> = "nearest|linear|cubic|lanczos|area";
+template <>
+inline constexpr std::string_view enum_names<Resize::Like> = "pillow|opencv";
+
+void declare_resize(std::vector<StageDeclaration>& stages) {
+  using Options = Resize::Options;
+  Declare<Resize>(stages, "resize", Role::resampling, "Resizes. Give one of size, fit, cover, short_side and scale.")
+      .key("size", &Options::size, "Exactly this.")
+      .key("fit", &Options::fit, "The largest size within this that keeps the shape.")
+      .key("cover", &Options::cover, "Exactly this, from the largest centred part of that shape.")
+      .key("short_side", &Options::short_side, "The shorter side; the other is truncated, as in torchvision.")
+      .key("scale", &Options::scale, "A factor.")
+      .key("scale_y", &Options::scale_y, "The factor for the height. 0 takes scale.")
+      .key("enlarge", &Options::enlarge, "Whether fit may make an image larger.")
+      .key("method", &Options::method, "How pixels are weighed.")
+      .key("like", &Options::like, "pillow antialiases when shrinking; opencv is cv::resize, where only area does.")
+      .for_masks([](Options& options) {
+        options.method = Resize::Method::nearest;
+        options.like = Resize::Like::pillow;
+      })
+      .example("resize fit=96x96")
+      .reference(
+          "Pillow's Image.resize band by band, or cv::resize. nearest is identical; the rest is within 1 level, or on "
+          "tensor cores within 2 with at most 0.1% of samples above 1. A NaN spreads over the kernel's reach, which "
+          "may be padded to 8 taps.");
+}
+
+}  // namespace texflow::text

@@ -1,0 +1,95 @@
+// The Resize filter and its stages.
+#include <bit>
+
+#include "filters/resize/embedded.hpp"
+#include "filters/resize/variants.hpp"
+#include "runtime/graph/description.hpp"
+
+namespace texflow {
+namespace resize {
+namespace {
+
+class NearestStage final : public kernel::Stage {
+ public:
+  explicit NearestStage(const Resize::Options& options) : Stage("resize", Kind::map), options_(options) {}
+
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+    return axes_for(options_, inputs[0].size).target();
+  }
+
+  [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
+    return {.source = embedded::nearest,
+            .arguments = [axes = axes_for(options_, situation.inputs[0].size)](auto& arguments) {
+              arguments.set_table("columns", axes.x.nearest());
+              arguments.set_table("rows", axes.y.nearest());
+            }};
+  }
+
+  [[nodiscard]] std::string workload(const kernel::Situation& /*situation*/) const override { return "nearest"; }
+
+ private:
+  Resize::Options options_;
+};
+
+class InterpolatingStage final : public kernel::Stage {
+ public:
+  using AxesFor = std::function<Axes(Size source)>;
+  explicit InterpolatingStage(AxesFor axes) : Stage("resize", Kind::neighbourhood), axes_for_(std::move(axes)) {}
+
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+    return axes_for_(inputs[0].size).target();
+  }
+
+  [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
+    return pixel_code(axes_of(situation), situation.output.depth());
+  }
+
+  [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
+    const Axes axes = axes_of(situation);
+    auto all = tensor_variants(axes, situation);
+    for (kernel::Variant& variant : float_variants(axes, situation)) all.push_back(std::move(variant));
+    return all;
+  }
+
+  // Pillow shrinks a very tall image down its columns first, which shows where it rounds in between.
+  [[nodiscard]] std::vector<kernel::StagePtr> split(const kernel::Situation& situation) const override {
+    const Axes axes = axes_of(situation);
+    const bool tall = axes.y.source > std::int64_t{100} * axes.x.source && axes.y.target < axes.y.source;
+    if (!tall || !is_fixed_point(axes, situation.output.depth()) || axes.x.is_identity()) return {};
+    const auto kept = [&](int side) { return Axis{axes.x.method, axes.x.like, side, side}; };
+    const auto pass = [](const Axes& fixed) {
+      return std::make_shared<InterpolatingStage>([fixed](Size) { return fixed; });
+    };
+    return {pass({kept(axes.x.source), axes.y}), pass({axes.x, kept(axes.y.target)})};
+  }
+
+  [[nodiscard]] bool is_light(const kernel::Situation& situation) const override {
+    const Axes axes = axes_of(situation);
+    return axes.x.taps() <= 2 && axes.y.taps() <= 2;
+  }
+
+  [[nodiscard]] std::string workload(const kernel::Situation& situation) const override {
+    const Axes axes = axes_of(situation);
+    const auto taps_class = [](const Axis& axis) { return std::bit_ceil(static_cast<unsigned>(axis.taps())); };
+    return fmt::format("{}x{}{}", taps_class(axes.x), taps_class(axes.y),
+                       axes.x.like == Resize::Like::pillow ? " pillow" : "");
+  }
+
+ private:
+  [[nodiscard]] Axes axes_of(const kernel::Situation& situation) const { return axes_for_(situation.inputs[0].size); }
+
+  AxesFor axes_for_;
+};
+
+kernel::StagePtr resize_stage(const Resize::Options& options) {
+  check_options(options);
+  if (options.method == Resize::Method::nearest) return std::make_shared<NearestStage>(options);
+  return std::make_shared<InterpolatingStage>([options](Size source) { return axes_for(options, source); });
+}
+
+}  // namespace
+}  // namespace resize
+
+Resize::Resize(const Options& options) : Filter(graph::stage_filter(resize::resize_stage(options))) {}
+
+}  // namespace texflow

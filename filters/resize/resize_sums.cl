@@ -1,0 +1,17 @@
+// Weighted sums for resizing, of floats or vectors of them. A weight is a table's entry; taps lie `stride` apart.
+// With `fixed`, it is Pillow's 22-bit weight in two parts of 11 bits, whose sums a float holds exactly.
+#define ADD_TAP(fixed, Type, sum, fine_sum, weight, stride, value)         \
+  do {                                                                     \
+    sum = fma(AS_##Type((weight)[0]), value, sum);                         \
+    if (fixed) fine_sum = fma(AS_##Type((weight)[stride]), value, fine_sum); \
+  } while (0)
+#define AS_float(v) (v)
+#define AS_Pixel(v) splat(v)
+#define AS_Lanes(v) (Lanes)(v)
+#define TAP_AT(fixed, table, stride, tap, index) ((table) + (long)(tap) * ((fixed) ? 2 : 1) * (stride) + (index))
+
+// The fine sum is a multiple of 2^-22, so the bias turns rounding to nearest into rounding down to 2^-11; the other does
+// the same for the whole.
+#define ROUND_FIXED(sum, fine_sum) \
+  ((sum) + ((fine_sum) + (0x1p-23f - 0x1p-12f) + 6144.0f - 6144.0f) + 0x1p-12f + 12582912.0f - 12582912.0f)
+#define FINISH_TAPS(fixed, sum, fine_sum) ((fixed) ? clamp(ROUND_FIXED(sum, fine_sum), 0.0f, 255.0f) : (sum))
