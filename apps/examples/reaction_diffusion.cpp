@@ -45,7 +45,7 @@ tf::Image seeds(tf::Size size) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const int steps = argc > 2 ? std::atoi(argv[2]) : 2000;
+  const int steps = argc > 2 ? std::atoi(argv[2]) : 1000;
   if (argc > 3 || steps < 1) {
     std::cerr << "Usage: " << argv[0] << " [PICTURE [STEPS]]\n";
     return 2;

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t most_inputs = 8;
 constexpr int longest_array = 256;
+constexpr int most_copies = 1024;
 
 using Spellings = std::map<std::string, std::string, std::less<>>;
 
@@ -76,6 +77,8 @@ class Translator {
     const bool pointwise = result_.is_pointwise();
     std::string inputs;
     std::string pixels;
+    // A kernel's last span may overhang the row. The user's code must not meet what lies there.
+    if (pointwise) setup_ += "  if (x >= DST_WIDTH) return splat(0.0f);\n";
     for (std::size_t input = 0; input < result_.read_anywhere.size(); ++input) {
       inputs += fmt::format(" DO({})", input);
       pixels += fmt::format(", Pixel input{}", input);
@@ -104,6 +107,8 @@ class Translator {
   void copy() {
     const Token& token = next();
     const bool is_name = token.kind == Token::Kind::name;
+    if (token.text == "(") copies_.push_back(copies_.back());
+    if (token.text == ")" && copies_.size() > 1) copies_.pop_back();
     if (token.text == ".") {
       replace(".");
       if (!is_among(next().text, "x y z w")) refuse("after a point comes one of a Pixel's channels: x, y, z or w");
@@ -129,6 +134,9 @@ class Translator {
       refuse(fmt::format("no function {} is built in or defined above; {}", text::in_quotes(name),
                          text::suggest(name, names)));
     }
+    // These are macros that name an argument more than once, so nesting them multiplies the text.
+    copies_.push_back(copies_.back() * (name == "clamp" ? 4 : is_among(name, "min max mix pow atan2 fmod") ? 2 : 1));
+    if (copies_.back() > most_copies) refuse(fmt::format("{} is nested too deeply; give a part a name", name));
     result_.samples = result_.samples || name == "sample";
     std::string_view start = found->second;
     if (next(2).text == ")" && start.ends_with(", ")) start.remove_suffix(2);
@@ -260,6 +268,7 @@ class Translator {
   std::size_t at_ = 0;
   Spellings calls_ = built_in_calls();
   std::vector<std::string_view> argument_names_;
+  std::vector<int> copies_{1};  // For each open parenthesis: how often the compiler will see what is in it.
 
   std::string text_;
   int line_ = 1;
