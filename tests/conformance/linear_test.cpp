@@ -111,7 +111,7 @@ Case linear_case(const char* name, typename Linear::Options options, const cv::M
           .filter = Linear(options),
           .inputs = {input},
           .reference = reference,
-          .tolerance = {.gain = cv::norm(weights, cv::NORM_L1), .range = full_scale(depth)}};
+          .tolerance = {.outliers = 0.001, .gain = cv::norm(weights, cv::NORM_L1), .range = full_scale(depth)}};
 }
 
 Case convolve_case(const cv::Mat_<double>& kernel, Finish finish, Border border, const cv::Mat& input) {

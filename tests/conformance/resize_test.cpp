@@ -38,18 +38,18 @@ cv::Mat pillow_pass(const cv::Mat& input, int rows, double inset, ResizeMethod m
       continue;
     }
     const double centre = inset + (y + 0.5) * step;
-    const int end = std::min(input.rows, static_cast<int>(centre + reach + 0.5));
+    const int first = std::max(0, static_cast<int>(centre - reach + 0.5));
+    std::vector<double> weights(std::min(input.rows, static_cast<int>(centre + reach + 0.5)) - first);
     double total = 0;
-    for (int tap = std::max(0, static_cast<int>(centre - reach + 0.5)); tap < end; ++tap) {
-      const double weight = pillow_kernel(method, (tap - centre + 0.5) * (1 / stretch));
-      const auto* row = input.ptr<double>(tap);
-      for (int i = 0; i < samples; ++i) sums[i] += weight * row[i];
-      total += weight;
+    for (int tap = first; double& weight : weights) {
+      total += weight = pillow_kernel(method, (tap++ - centre + 0.5) * (1 / stretch));
     }
-    for (int i = 0; i < samples; ++i) {
-      sums[i] /= total;
-      if (rounds_to_bytes) sums[i] = std::clamp(std::floor(sums[i] + 0.5), 0.0, 255.0);
+    for (int tap = first; const double weight : weights) {
+      const double used = rounds_to_bytes ? std::round(weight / total * 0x1p22) * 0x1p-22 : weight / total;
+      const auto* row = input.ptr<double>(tap++);
+      for (int i = 0; i < samples; ++i) sums[i] += used * row[i];
     }
+    for (int i = 0; rounds_to_bytes && i < samples; ++i) sums[i] = std::clamp(std::floor(sums[i] + 0.5), 0.0, 255.0);
   }
   return result;
 }
@@ -82,15 +82,16 @@ Case resize_case(const Resize::Options& options, const cv::Mat& input, Place pla
   };
   // The most that the magnitudes of the weights add up to, on both axes.
   const double gain = std::array{1.0, 1.0, like_pillow ? 1.56 : 1.89, like_pillow ? 2.4 : 2.9, 1.0}[method];
-  return {.name = fmt::format("resize {} {} {}", like_pillow ? "pillow" : "opencv",
-                              std::array{"nearest", "linear", "cubic", "lanczos", "area"}[method],
-                              options.scale > 0 ? fmt::format("by {},{}", options.scale, options.scale_y)
-                                                : "to " + to_string(options.size)),
-          .filter = Resize(options),
-          .inputs = {input},
-          .reference = reference,
-          .tolerance = options.method == ResizeMethod::nearest ? identical() : Tolerance{.gain = gain},
-          .place = place};
+  return {
+      .name = fmt::format("resize {} {} {}", like_pillow ? "pillow" : "opencv",
+                          std::array{"nearest", "linear", "cubic", "lanczos", "area"}[method],
+                          options.scale > 0 ? fmt::format("by {},{}", options.scale, options.scale_y)
+                                            : "to " + to_string(options.size)),
+      .filter = Resize(options),
+      .inputs = {input},
+      .reference = reference,
+      .tolerance = options.method == ResizeMethod::nearest ? identical() : Tolerance{.outliers = 0.001, .gain = gain},
+      .place = place};
 }
 
 ResizeMethod sampled_method(Sample& sample) {

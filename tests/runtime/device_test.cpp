@@ -45,7 +45,10 @@ TEST_CASE("A device that is not there is refused, with those that are", "[device
   CHECK_REFUSED(Device::open(""), "cuda:N");
 }
 
-TEST_CASE("A child finds no device", "[.][no-device-child]") { CHECK_REFUSED(Device::best(), "install"); }
+TEST_CASE("A child finds no device", "[.][no-device-child]") {
+  if (!ChildTest::is_running()) SKIP_TEST("another test starts it");
+  CHECK_REFUSED(Device::best(), "install");
+}
 
 TEST_CASE("With no device, the message says what to install", "[device]") {
   const EmptyCache empty;

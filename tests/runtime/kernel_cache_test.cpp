@@ -89,6 +89,7 @@ TEST_CASE("A cache that cannot be written is reported once, and kernels still bu
 }
 
 TEST_CASE("A child fills the cache", "[.][cache-child]") {
+  if (!ChildTest::is_running()) SKIP_TEST("another test starts it");
   const CapturedWarnings warnings;
   compilations_for_a_copy(devices().front());
   std::vector<std::string> sources;

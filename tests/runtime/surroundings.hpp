@@ -77,6 +77,8 @@ class ChildTest {
   ChildTest(const ChildTest&) = delete;
   ~ChildTest() { pclose(pipe_); }
 
+  static bool is_running() { return std::getenv("TEXFLOW_TEST_PROGRAM") != nullptr; }
+
   void check_passed() {
     std::string output;
     for (int letter = std::fgetc(pipe_); letter != EOF; letter = std::fgetc(pipe_)) output += static_cast<char>(letter);

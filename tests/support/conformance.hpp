@@ -15,11 +15,7 @@
 // The body runs once for each combination of its choices and a storage. Combinations come in pairwise order until
 // their kernels fill the budget, here 20; the first always runs. Every case runs with every kernel variant, on every
 // device of `devices()`, on all cores, and is compiled by NVRTC for cards that are not here.
-//
-//   TEXFLOW_TEST_FULL=1      every combination
-//   TEXFLOW_TEST_SCALE=2.5   multiplies the budgets
-//   TEXFLOW_TEST_ONLY=text   only the runs whose line in a failure would hold this text
-//   TEXFLOW_TEST_SHARD=0/4   a quarter of the combinations, for drivers that compile one kernel at a time
+// docs/architecture.md lists the variables that widen or narrow the sample.
 #pragma once
 
 #include <fmt/core.h>

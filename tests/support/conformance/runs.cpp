@@ -84,6 +84,12 @@ void verify_storages(const Run& run, const Execution& done) {
   }
 }
 
+/// Whether the run may have used the texture unit's interpolation or the tensor cores' short weights.
+bool may_be_coarse(const Run& run) {
+  const bool reads_texture = run.tested->options.storage != Storage::buffer;
+  return run.variant.starts_with("tensor") || (run.pipeline.device().info().api == Api::cuda && reads_texture);
+}
+
 /// A compiler's log is long, and its first error says enough.
 std::string in_one_line(const std::string& message) {
   const std::size_t first_end = message.find('\n');
@@ -138,7 +144,9 @@ std::vector<Run> runs_of(const Family& family, const Device& device, const Combi
 void verify(const Run& run) {
   const Execution done(run);
   verify_storages(run, done);
-  const std::string wrong = mismatch(done.output.read_back(), run.reference.get(), run.tested->tolerance);
+  Tolerance tolerance = run.tested->tolerance;
+  if (!may_be_coarse(run)) tolerance.outliers = 0;
+  const std::string wrong = mismatch(done.output.read_back(), run.reference.get(), tolerance);
   if (!wrong.empty()) throw std::runtime_error(wrong);
 }
 
@@ -146,10 +154,12 @@ void only_compile(const Run& run) { const Execution done(run); }
 
 void check_runs(const std::vector<Run>& runs, void (*work)(const Run&)) {
   const std::string only = environment("TEXFLOW_TEST_ONLY");
+  const bool is_traced = environment("TEXFLOW_TEST_TRACE") == "1";
   std::vector<std::string> faults(runs.size());
   parallel_for(runs.size(), [&](std::size_t index) {
     const std::string label = runs[index].label();
     if (label.find(only) == std::string::npos) return;
+    if (is_traced) std::cerr << label + '\n';
     try {
       work(runs[index]);
     } catch (const std::exception& error) {
