@@ -18,7 +18,8 @@ target_link_libraries(texflow-bench PRIVATE texflow_internal opencv_core opencv_
 
 if(TEXFLOW_HAS_CUDA)
   texflow_sources(texflow-bench cuda)
-  target_link_libraries(texflow-bench PRIVATE CUDA::cudart CUDA::nvrtc)
+  # CUDA::nvrtc would bring the driver with it, and the program must start without one.
+  target_link_libraries(texflow-bench PRIVATE CUDA::cudart ${CUDA_nvrtc_LIBRARY})
 
   # NPP is often installed apart from the toolkit, where FindCUDAToolkit does not look.
   find_path(TEXFLOW_NPP_INCLUDE_DIR npp.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
