@@ -8,14 +8,27 @@
 namespace texflow::planner {
 namespace {
 
-std::size_t scratch_bytes(const StoredImage& image) {
-  const Size size = image.scratch_size();
+std::size_t scratch_bytes(const StoredImage& image, Size size) {
   if (!image.traits.planar) return backend::aligned_pitch(size, image.format) * size.height;
   return backend::aligned_pitch(size, make_format(depth_of(image.format), 1)) * size.height * channels_of(image.format);
 }
 
+Size covering(Size first, Size second) {
+  return {std::max(first.width, second.width), std::max(first.height, second.height)};
+}
+
+bool can_share(const Slot& slot, const PlanImage& image, const backend::Abilities& device) {
+  if (slot.storage != image.storage) return false;
+  if (slot.storage == Storage::buffer) return true;
+  // A texture shared by a wide image and a tall one would be larger than both.
+  const Size both = covering(slot.size, image.scratch_size());
+  return slot.format == image.format &&
+         pixel_count(both) <= pixel_count(slot.size) + pixel_count(image.scratch_size()) &&
+         device.obstacle(slot.storage, slot.format, both).empty();
+}
+
 /// Gives each image in scratch a slot that is free from its writer to its last reader.
-void assign_slots(Plan& plan) {
+void assign_slots(Plan& plan, const backend::Abilities& device) {
   std::vector<std::size_t> last_use(plan.images.size());
   for (std::size_t step = 0; step < plan.steps.size(); ++step) {
     for (const int image : plan.steps[step].images) last_use[image] = step;
@@ -23,24 +36,18 @@ void assign_slots(Plan& plan) {
   std::vector<int> free_slots;
   const auto assign = [&](PlanImage& image) {
     if (image.in_place) return;
-    const auto suits = [&](int slot) {
-      return plan.slots[slot].storage == image.storage &&
-             (image.storage == Storage::buffer || plan.slots[slot].format == image.format);
-    };
-    // A texture shared by a wide image and a tall one would be larger than both.
-    const auto holds = [&](int slot) {
-      const Size have = plan.slots[slot].size;
-      return suits(slot) && (image.storage == Storage::buffer ||
-                             (have.width >= image.scratch_size().width && have.height >= image.scratch_size().height));
-    };
-    if (const auto found = std::find_if(free_slots.begin(), free_slots.end(), holds); found != free_slots.end()) {
+    const auto suits = [&](int slot) { return can_share(plan.slots[slot], image, device); };
+    if (const auto found = std::find_if(free_slots.begin(), free_slots.end(), suits); found != free_slots.end()) {
       image.slot = *found;
       free_slots.erase(found);
     } else {
       image.slot = static_cast<int>(plan.slots.size());
       plan.slots.push_back({.storage = image.storage, .format = image.format, .size = image.scratch_size()});
     }
-    plan.slots[image.slot].bytes = std::max(plan.slots[image.slot].bytes, scratch_bytes(image));
+    Slot& slot = plan.slots[image.slot];
+    slot.size = covering(slot.size, image.scratch_size());
+    const Size held = slot.storage == Storage::buffer ? image.scratch_size() : slot.size;
+    slot.bytes = std::max(slot.bytes, scratch_bytes(image, held));
   };
 
   for (PlanImage& image : plan.images) {
@@ -90,7 +97,7 @@ Plan make_plan(const Outline& outline, const Choices& choices, const backend::Ab
     plan.kernels.push_back({kernel::assemble(job.fusion, candidate, storages, device), candidate.variant.name,
                             explain_choice(plan, plan.steps.back(), choices.measured[index], device)});
   }
-  assign_slots(plan);
+  assign_slots(plan, device);
   return plan;
 }
 

@@ -67,6 +67,19 @@ TEST_CASE("a chain of 50 stages holds at most three images", "[planning]") {
   }
 }
 
+TEST_CASE("a chain whose images grow holds two of them", "[planning]") {
+  Filter chain;
+  for (int stage = 0; stage < 20; ++stage) {
+    chain = chain |
+            Custom({.source = "Pixel stage(Image a) { return at(a, 0, 0); }", .size = {2000 + stage, 1100 + stage}});
+  }
+  for (const Device& device : planning_devices()) {
+    for (const Storage storage : device.info().storages) {
+      CHECK(plan_of(chain, Format::u8x4, device, {.storage = storage}).scratch_images == 2);
+    }
+  }
+}
+
 TEST_CASE("a value that many stages reuse does not blow up a kernel", "[planning]") {
   Graph graph;
   Node node = graph.input(Format::f32x1);
