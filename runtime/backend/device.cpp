@@ -66,7 +66,11 @@ Device open_best(std::string_view id) {
   for (const DeviceInfo& info : Device::list()) {
     present += fmt::format("{}{} ({})", present.empty() ? "" : ", ", info.id, info.name);
   }
-  if (!present.empty()) fail(ErrorKind::device, "there is no device \"{}\"; this machine has {}", id, present);
+  if (!present.empty()) {
+    const bool could_exist = id == "gpu" || id == "cpu" || id.starts_with("cuda") || id.starts_with("opencl");
+    fail(could_exist ? ErrorKind::device : ErrorKind::invalid_argument,
+         "there is no device \"{}\"; this machine has {}", id, present);
+  }
   fail(ErrorKind::device,
        "there is no CUDA or OpenCL device; install the GPU's driver, or PoCL (the package pocl-opencl-icd) to run on "
        "the CPU");

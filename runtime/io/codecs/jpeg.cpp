@@ -76,8 +76,8 @@ class JpegReader final : public Reader {
   [[nodiscard]] int shrink_for(Size at_least) const {
     if (at_least == Size{}) return 1;
     int shrink = 8;
-    while (shrink > 1 &&
-           (header.size.width / shrink < at_least.width || header.size.height / shrink < at_least.height)) {
+    while (shrink > 1 && (divide_up(header.size.width, shrink) < at_least.width ||
+                          divide_up(header.size.height, shrink) < at_least.height)) {
       shrink /= 2;
     }
     return shrink;
