@@ -1,0 +1,89 @@
+#include "filters/common/sliding_window.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "filters/common/embedded.hpp"
+#include "runtime/core/numbers.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow::sliding {
+
+std::pair<Window, Window> Window::factor(Size first) const {
+  const Size rest{size.width - first.width, size.height - first.height};
+  return {{first, anchor, border, border_value, {growth.width + rest.width, growth.height + rest.height}},
+          {.size = {rest.width + 1, rest.height + 1}, .growth = {-rest.width, -rest.height}}};
+}
+
+Window checked_window(std::string_view name, Size size, std::optional<Point> anchor, Border border,
+                      const Numbers& border_value) {
+  require(size.width >= 1 && size.height >= 1, "{}: size must be at least 1x1, not {}", name, to_string(size));
+  if (size.width > max_side || size.height > max_side) {
+    fail(ErrorKind::limit, "{}: size {} is beyond the limit of {} a side", name, to_string(size), max_side);
+  }
+  const Point place = anchor.value_or(Point{size.width / 2, size.height / 2});
+  require(place.x >= 0 && place.x < size.width && place.y >= 0 && place.y < size.height,
+          "{}: anchor {},{} lies outside the {} window", name, place.x, place.y, to_string(size));
+  require(border <= Border::constant, "{}: {} is no border", name, static_cast<int>(border));
+  return {size, place, border, border_value};
+}
+
+int common_span(const kernel::Situation& situation) {
+  return std::lcm(situation.inputs.front().span(), situation.output.span());
+}
+
+Format WindowStage::output_format(std::span<const Format> inputs) const {
+  const auto values = std::ssize(window_.border_value.initial());
+  require(values <= 1 || values >= channels_of(inputs.front()), "{}: border_value has {} values for {} channels",
+          name(), values, channels_of(inputs.front()));
+  return inputs.front();
+}
+
+Size WindowStage::output_size(std::span<const kernel::Operand> inputs) const {
+  return {inputs.front().size.width + window_.growth.width, inputs.front().size.height + window_.growth.height};
+}
+
+std::string WindowStage::workload(const kernel::Situation& /*situation*/) const { return to_string(window_.size); }
+
+kernel::Code WindowStage::window_code(Source source) const {
+  return {.source = source,
+          .defines = {{"WINDOW_WIDTH", window_.size.width},
+                      {"WINDOW_HEIGHT", window_.size.height},
+                      {"ANCHOR_X", window_.anchor.x},
+                      {"ANCHOR_Y", window_.anchor.y}},
+          .ports = {{.border = window_.border, .border_value = window_.border_value, .reads_margin = true}}};
+}
+
+int WindowStage::skew(const kernel::Operand& input) const {
+  const int left = window_.anchor.x * input.channels();
+  return round_up(left, input.span()) - left;
+}
+
+kernel::Variant WindowStage::block_variant(std::string name, Source source, const kernel::Situation& situation,
+                                           Block block, int staged_pitch, int tile_rows) const {
+  const kernel::Operand& input = situation.inputs.front();
+  const kernel::Operand& output = situation.output;
+  kernel::Code code = window_code(source);
+  kernel::Port& port = code.ports.front();
+  port.span = input.span();
+  port.reach = std::max(window_.anchor.x, window_.size.width - 1 - window_.anchor.x + window_.growth.width);
+  port.tile.samples = round_up(skew(input) + block.samples + (window_.size.width - 1) * input.channels(), port.span);
+  port.tile.rows = tile_rows > 0 ? tile_rows : block.rows + window_.size.height - 1;
+  port.tile.pitch = round_up(port.tile.samples * sample_bytes(input.depth()) / 4, 4);
+  if (staged_pitch == 0) staged_pitch = block.samples * sample_bytes(output.depth()) / 4;
+
+  const int tile_words = port.tile.words();
+  code.uses.push_back(embedded::staged_block);
+  code.defines.insert(code.defines.end(), {{"BLOCK_SAMPLES", block.samples},
+                                           {"BLOCK_ROWS", block.rows},
+                                           {"SKEW", skew(input)},
+                                           {"TILE_WORDS", tile_words},
+                                           {"STAGED_PITCH", staged_pitch}});
+  return {.name = std::move(name),
+          .code = std::move(code),
+          .groups = {divide_up(output.row_samples(), block.samples), divide_up(output.size.height, block.rows)},
+          .shared_words = tile_words + block.rows * staged_pitch,
+          .span = output.span()};
+}
+
+}  // namespace texflow::sliding

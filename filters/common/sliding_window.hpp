@@ -1,0 +1,65 @@
+// What stages share whose window slides over one image, such as boxes, medians and morphology.
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "runtime/kernel/stage.hpp"
+
+namespace texflow::sliding {
+
+inline constexpr int max_side = 4095;
+
+/// The output pixel at `p` takes the input pixels from `p - anchor` on.
+struct Window {
+  Size size;
+  Point anchor;
+  Border border = Border::replicate;
+  Numbers border_value{};
+  Size growth{};  ///< How much larger the output is than the input.
+
+  /// Two windows that cover this one when they run in turn, the first of the given size. The first one's output is
+  /// large enough that the second needs no border, so the pair is right for every border and margin.
+  [[nodiscard]] std::pair<Window, Window> factor(Size first) const;
+};
+
+/// Throws for a size, an anchor or a border that the filter `name` cannot take.
+Window checked_window(std::string_view name, Size size, std::optional<Point> anchor, Border border,
+                      const Numbers& border_value);
+
+/// The part of the output that one group makes.
+struct Block {
+  int samples = 0;  ///< A multiple of `common_span`.
+  int rows = 0;
+};
+
+/// The fewest samples that are whole spans of both the input and the output.
+int common_span(const kernel::Situation& situation);
+
+class WindowStage : public kernel::Stage {
+ public:
+  WindowStage(std::string name, Window window) : Stage(std::move(name), Kind::neighbourhood), window_(std::move(window)) {}
+
+  [[nodiscard]] Format output_format(std::span<const Format> inputs) const override;
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override;
+  [[nodiscard]] std::string workload(const kernel::Situation& situation) const override;
+
+ protected:
+  [[nodiscard]] const Window& window() const { return window_; }
+
+  /// Code with the window's port, WINDOW_WIDTH, WINDOW_HEIGHT, ANCHOR_X and ANCHOR_Y.
+  [[nodiscard]] kernel::Code window_code(Source source) const;
+
+  /// A variant that works as staged_block.cl describes. Shared memory holds the tile, then the staged block.
+  /// `staged_pitch` is in words; 0 packs the rows. `tile_rows` is 0 for all that the block needs.
+  [[nodiscard]] kernel::Variant block_variant(std::string name, Source source, const kernel::Situation& situation,
+                                              Block block, int staged_pitch = 0, int tile_rows = 0) const;
+
+  /// Samples in a tile before the first window begins.
+  [[nodiscard]] int skew(const kernel::Operand& input) const;
+
+ private:
+  Window window_;
+};
+
+}  // namespace texflow::sliding

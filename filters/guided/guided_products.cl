@@ -1,0 +1,6 @@
+// One channel of the image times each of the guide's colours, and then that channel itself.
+FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel image, Pixel guide) {
+  const float value = channel(image, $channel) - CENTRE(IMAGE_DEPTH);
+  const Pixel products = (guide - CENTRE(GUIDE_DEPTH)) * value;
+  return DST_CHANNELS == 2 ? pixel(products.x, value, 0.0f, 0.0f) : with_channel(products, 3, value);
+}

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "filters/common/sliding_window.hpp"
+
+namespace texflow::rank {
+
+class RankStage : public sliding::WindowStage {
+ protected:
+  using WindowStage::WindowStage;
+
+  /// A variant that works on the keys of rank_keys.cl, in which each thread takes a column of words.
+  [[nodiscard]] kernel::Variant key_variant(std::string_view name, Source source, const kernel::Situation& situation,
+                                            int thread_rows) const;
+
+  /// The heights of such columns that are worth trying on the device, the best first.
+  static std::vector<int> column_heights(const kernel::Situation& situation, int best);
+
+  static constexpr int key_words = 64;
+  static constexpr int key_bands = 4;
+};
+
+}  // namespace texflow::rank
