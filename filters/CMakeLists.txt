@@ -4,6 +4,10 @@ set(families
     linear
     resize
     bilateral
+    guided
+    box
+    edges
+    rank
     pointwise
     custom
 )

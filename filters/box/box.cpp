@@ -31,7 +31,7 @@ class BoxStage final : public sliding::WindowStage {
       : WindowStage("box", std::move(window)), scale_(scale), to_(to) {}
 
   [[nodiscard]] Format output_format(std::span<const Format> inputs) const override {
-    const Format input = WindowStage::output_format(inputs);
+    const Format input = inputs.front();
     return make_format(to_.value_or(depth_of(input)), channels_of(input));
   }
 
@@ -53,10 +53,12 @@ class BoxStage final : public sliding::WindowStage {
     const kernel::Operand& input = situation.inputs.front();
     if (window().size.width == 1) {
       const int samples = round_up(64 / sample_bytes(input.depth()), sliding::common_span(situation));
-      return {sums_variant("columns", situation, {samples, 256}), sums_variant("short_columns", situation, {samples, 64})};
+      return {sums_variant("columns", situation, {samples, 256}),
+              sums_variant("short_columns", situation, {samples, 64})};
     }
     if (window().size.height == 1) {
-      return {sums_variant("rows", situation, {256 * input.channels(), input.channels() > 2 ? 4 : 16 / input.channels()})};
+      return {
+          sums_variant("rows", situation, {256 * input.channels(), input.channels() > 2 ? 4 : 16 / input.channels()})};
     }
     std::vector<Variant> variants;
     for (const Size block : square_blocks(situation)) {
@@ -81,7 +83,8 @@ class BoxStage final : public sliding::WindowStage {
       const int width = block.width + size.width - 1;
       const int tile = width * (block.height + size.height - 1) * pixel_bytes(input.format);
       const int staged = block.width * block.height * pixel_bytes(situation.output.format);
-      return static_cast<std::size_t>(std::max(tile, staged)) + std::size_t{4} * width * block.height * input.channels();
+      return static_cast<std::size_t>(std::max(tile, staged)) +
+             std::size_t{4} * width * block.height * input.channels();
     };
     // Rounding to spans and banks adds up to a third.
     const std::size_t most = std::min(std::size_t{72} << 10, situation.device.max_shared_bytes * 3 / 4);
@@ -97,8 +100,9 @@ class BoxStage final : public sliding::WindowStage {
     const int channels = situation.output.channels();
     const int columns = block.samples + (size.width - 1) * channels;
     const int block_words = block.samples * sample_bytes(situation.output.depth()) / 4;
-    const int staged_pitch =
-        size.width == 1 ? block_words : staggered_pitch(block_words, divide_up(pixel_bytes(situation.output.format), 4));
+    const int staged_pitch = size.width == 1
+                                 ? block_words
+                                 : staggered_pitch(block_words, divide_up(pixel_bytes(situation.output.format), 4));
     Variant variant = block_variant(std::move(name), embedded::box_sums, situation, block, staged_pitch);
 
     // After two passes the block is staged over the tile; after one, in place of the sums.

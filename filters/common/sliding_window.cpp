@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "filters/common/embedded.hpp"
+#include "filters/common/options.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 
@@ -24,19 +25,12 @@ Window checked_window(std::string_view name, Size size, std::optional<Point> anc
   const Point place = anchor.value_or(Point{size.width / 2, size.height / 2});
   require(place.x >= 0 && place.x < size.width && place.y >= 0 && place.y < size.height,
           "{}: anchor {},{} lies outside the {} window", name, place.x, place.y, to_string(size));
-  require(border <= Border::constant, "{}: {} is no border", name, static_cast<int>(border));
+  common::check_border(name, border, border_value);
   return {size, place, border, border_value};
 }
 
 int common_span(const kernel::Situation& situation) {
   return std::lcm(situation.inputs.front().span(), situation.output.span());
-}
-
-Format WindowStage::output_format(std::span<const Format> inputs) const {
-  const auto values = std::ssize(window_.border_value.initial());
-  require(values <= 1 || values >= channels_of(inputs.front()), "{}: border_value has {} values for {} channels",
-          name(), values, channels_of(inputs.front()));
-  return inputs.front();
 }
 
 Size WindowStage::output_size(std::span<const kernel::Operand> inputs) const {

@@ -38,9 +38,9 @@ int common_span(const kernel::Situation& situation);
 
 class WindowStage : public kernel::Stage {
  public:
-  WindowStage(std::string name, Window window) : Stage(std::move(name), Kind::neighbourhood), window_(std::move(window)) {}
+  WindowStage(std::string name, Window window)
+      : Stage(std::move(name), Kind::neighbourhood), window_(std::move(window)) {}
 
-  [[nodiscard]] Format output_format(std::span<const Format> inputs) const override;
   [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override;
   [[nodiscard]] std::string workload(const kernel::Situation& situation) const override;
 

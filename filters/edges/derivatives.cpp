@@ -39,7 +39,7 @@ std::vector<std::vector<double>> laplacian_weights(int size) {
 
 /// The linear filter that `make` gives for these weights and the derivative's options, with a result that has a sign.
 template <class Weights, class Options>
-Filter signed_filter(const std::string& name, Filter (*make)(std::string, const Weights&), Weights weights,
+Filter signed_filter(const std::string& name, Filter (*make)(const std::string&, const Weights&), Weights weights,
                      const Options& options) {
   weights.scale = options.scale;
   weights.delta = options.delta;

@@ -1,8 +1,8 @@
-#include <cmath>
 #include <texflow/edges.hpp>
-#include <texflow/linear.hpp>
 
+#include "filters/common/options.hpp"
 #include "filters/edges/embedded.hpp"
+#include "filters/linear/stages.hpp"
 #include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
 
@@ -28,11 +28,12 @@ class UnsharpStage final : public kernel::Stage {
 };
 
 Filter make_unsharp(const Unsharp::Options& options) {
-  const double sigma = options.sigma.initial();
-  require(sigma > 0 && std::isfinite(sigma), "unsharp: sigma must be above 0, not {}", sigma);
-  require(std::isfinite(options.amount.initial()), "unsharp: amount must be finite, not {}", options.amount.initial());
-  require(options.threshold.initial() >= 0, "unsharp: threshold must be at least 0, not {}", options.threshold.initial());
-  const Filter blur = Gaussian({.sigma = options.sigma, .border = options.border, .border_value = options.border_value});
+  common::check_number("unsharp", "amount", options.amount);
+  common::check_number("unsharp", "threshold", options.threshold);
+  require(options.sigma.initial() > 0, "unsharp: sigma must be above 0, not {}", options.sigma.initial());
+  require(options.threshold.initial() >= 0, "unsharp: threshold must not be negative");
+  const Filter blur = linear::gaussian(
+      "unsharp", {.sigma = options.sigma, .border = options.border, .border_value = options.border_value});
   const Filter sharpen = graph::stage_filter(std::make_shared<UnsharpStage>(options), 2);
   return {"unsharp", 1, [=](const std::vector<Node>& inputs) { return sharpen(blur(inputs), inputs.front()); }};
 }

@@ -1,9 +1,9 @@
 // He, Sun and Tang's guided filter, as pointwise stages that fuse into the boxes between them.
-#include <cmath>
 #include <limits>
 #include <texflow/box.hpp>
 #include <texflow/guided.hpp>
 
+#include "filters/common/options.hpp"
 #include "filters/common/sliding_window.hpp"
 #include "filters/guided/embedded.hpp"
 #include "filters/text/declaration.hpp"
@@ -16,7 +16,8 @@ namespace {
 
 class GuidedStep final : public kernel::Stage {
  public:
-  GuidedStep(kernel::Code code, Format format) : Stage("guided", Kind::pointwise), code_(std::move(code)), format_(format) {
+  GuidedStep(kernel::Code code, Format format)
+      : Stage("guided", Kind::pointwise), code_(std::move(code)), format_(format) {
     code_.uses = {embedded::guided_centre};
   }
 
@@ -46,12 +47,14 @@ Node add_guided(const Guided::Options& options, const std::vector<Node>& inputs)
   const Format terms = make_format(Depth::f32, colours + 1);
   const Box mean({.size = {2 * options.radius + 1, 2 * options.radius + 1}, .border = options.border});
   const auto moments_of = [&](const Node& source, int channel) {
-    return mean(add_step({.source = embedded::guided_products,
-                          .ports = {{.name = "image"}, {.name = "guide"}},
-                          .arguments = [channel](kernel::Arguments& arguments) { arguments.set_int("channel", channel); }},
-                         terms, {source, guide}));
+    return mean(
+        add_step({.source = embedded::guided_products,
+                  .ports = {{.name = "image"}, {.name = "guide"}},
+                  .arguments = [channel](kernel::Arguments& arguments) { arguments.set_int("channel", channel); }},
+                 terms, {source, guide}));
   };
-  const kernel::Code fit{.source = embedded::guided_fit, .arguments = [eps = options.eps](kernel::Arguments& arguments) {
+  const kernel::Code fit{.source = embedded::guided_fit,
+                         .arguments = [eps = options.eps](kernel::Arguments& arguments) {
                            arguments.set_float("eps", checked_eps(arguments.value(eps)));
                          }};
 
@@ -75,6 +78,7 @@ Filter make_guided(const Guided::Options& options, int input_count) {
   if (options.radius > sliding::max_side / 2) {
     fail(ErrorKind::limit, "guided: radius {} is beyond the limit of {}", options.radius, sliding::max_side / 2);
   }
+  common::check_number("guided", "eps", options.eps);
   checked_eps(options.eps.initial());
   require(options.border < Border::constant, "guided: border must be reflect, reflect101, replicate or wrap");
   return {"guided", input_count, [options](const std::vector<Node>& inputs) { return add_guided(options, inputs); }};
@@ -90,7 +94,8 @@ namespace text {
 
 void declare_guided(std::vector<StageDeclaration>& stages) {
   using Options = Guided::Options;
-  Declare<Guided>(stages, "guided", Role::spatial, "Smooths and keeps edges, at a cost that hardly grows with the radius.")
+  Declare<Guided>(stages, "guided", Role::spatial,
+                  "Smooths and keeps edges, at a cost that hardly grows with the radius.")
       .example("guided radius=6 eps=900")
       .reference("cv::ximgproc::guidedFilter, within 1 level. A NaN spoils the pixels within twice the radius.")
       .key("radius", &Options::radius, "Of the square window, in pixels.")

@@ -21,7 +21,9 @@ Element shaped_element(Shape shape, Size size, Point anchor) {
   Element element;
   for (int y = 0; y < size.height; ++y) {
     const bool whole = shape == Shape::rect || (shape == Shape::cross && y == anchor.y);
-    element.push_back(whole ? Run{0, y, size.width} : shape == Shape::cross ? Run{anchor.x, y, 1} : ellipse_row(size, y));
+    element.push_back(whole                   ? Run{0, y, size.width}
+                      : shape == Shape::cross ? Run{anchor.x, y, 1}
+                                              : ellipse_row(size, y));
   }
   return element;
 }

@@ -74,7 +74,8 @@ Filter make_median(const Median::Options& options) {
   if (options.size > largest_median) {
     fail(ErrorKind::limit, "median: size {} is beyond the limit of {}", options.size, largest_median);
   }
-  auto window = sliding::checked_window("median", {options.size, options.size}, {}, options.border, options.border_value);
+  auto window =
+      sliding::checked_window("median", {options.size, options.size}, {}, options.border, options.border_value);
   return options.size == 1 ? Filter() : graph::stage_filter(std::make_shared<MedianStage>(std::move(window)));
 }
 

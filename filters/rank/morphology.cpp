@@ -21,7 +21,8 @@ class MorphologyStage final : public RankStage {
       : RankStage(std::move(name), std::move(window)), keep_(keep), element_(std::move(element)) {}
 
   [[nodiscard]] std::string workload(const kernel::Situation& situation) const override {
-    return RankStage::workload(situation) + (is_rectangle(element_, window().size) ? "" : fmt::format("/{}", element_.size()));
+    return RankStage::workload(situation) +
+           (is_rectangle(element_, window().size) ? "" : fmt::format("/{}", element_.size()));
   }
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
