@@ -22,7 +22,8 @@ FUNCTION uint $term(int depth, SHARED const uint* samples, int i) {
 #define $TERM(down, line, i) $term($DEPTH(down), from, $START(down, line) + (i) * $STEP(down))
 
 FUNCTION void $total_runs(bool down, SHARED const uint* from, SHARED uint* totals) {
-  NO_UNROLL for (uint item = THREAD; item < $LINES(down) * (($WINDOWS(down) + $SIZE(down) - 1) / $RUN); item += THREADS) {
+  const int runs = ($WINDOWS(down) + $SIZE(down) - 1) / $RUN;
+  NO_UNROLL for (uint item = THREAD; item < $LINES(down) * runs; item += THREADS) {
     const int line = item % $LINES(down), first = item / $LINES(down) * $RUN;
     uint total = 0;
     UNROLL for (int i = 0; i < $RUN; ++i) total = $add($DEPTH(down), total, $TERM(down, line, first + i));
@@ -31,8 +32,8 @@ FUNCTION void $total_runs(bool down, SHARED const uint* from, SHARED uint* total
 }
 
 // Gives `count` sums from window `first` of a line. Groups of `share` windows have one middle.
-FUNCTION void $sum_windows(bool down, SHARED const uint* from, SHARED const uint* totals, int line, int first, int count,
-                           uint* sums) {
+FUNCTION void $sum_windows(bool down, SHARED const uint* from, SHARED const uint* totals, int line, int first,
+                           int count, uint* sums) {
   const int depth = $DEPTH(down), size = $SIZE(down);
   const int share = size >= $RUN ? $RUN : size >= 8 ? 8 : size >= 4 ? 4 : size >= 2 ? 2 : 1;
   const int totalled = size > LONGEST_WITHOUT_TOTALS ? size / $RUN : 1;
@@ -70,7 +71,8 @@ FUNCTION void $pass(CONTEXT_PARAMS, bool down, SHARED const uint* from, SHARED c
       if (down && WINDOW_WIDTH > 1) {
         to[row * SUMS_PITCH + sample] = as_uint(sum);
       } else {
-        store_shared_bits(DST_DEPTH, (SHARED uchar*)(to + row * STAGED_PITCH), sample, to_bits(DST_DEPTH, sum * $scale));
+        const uint bits = to_bits(DST_DEPTH, sum * $scale);
+        store_shared_bits(DST_DEPTH, (SHARED uchar*)(to + row * STAGED_PITCH), sample, bits);
       }
     }
   }

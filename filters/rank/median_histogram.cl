@@ -5,7 +5,8 @@
 #define $COUNTS_PER_BANK SAMPLES_PER_WORD($COUNT_DEPTH)
 // A thread's counts all lie in one bank.
 #define $COUNT(value) load_shared_bits($COUNT_DEPTH, counts, (value) * 32 * $COUNTS_PER_BANK)
-#define $CHANGE(value, change) store_shared_bits($COUNT_DEPTH, counts, (value) * 32 * $COUNTS_PER_BANK, $COUNT(value) + (change))
+#define $CHANGE(value, change) \
+  store_shared_bits($COUNT_DEPTH, counts, (value) * 32 * $COUNTS_PER_BANK, $COUNT(value) + (change))
 #define $BATCH 8
 
 // Adds a row of the window to the histogram, or takes it away. Gives the change in the samples below `median`.

@@ -17,7 +17,9 @@ FUNCTION void $sort(uint* keys) {
 #endif
   const uint last = keys[$SIZE - 1];
   keys[$SIZE - 1] = greatest(SRC_DEPTH, keys[$SIZE - 2], last);
-  UNROLL for (int i = $SIZE - 2; i > 0; --i) keys[i] = greatest(SRC_DEPTH, keys[i - 1], least(SRC_DEPTH, keys[i], last));
+  UNROLL for (int i = $SIZE - 2; i > 0; --i) {
+    keys[i] = greatest(SRC_DEPTH, keys[i - 1], least(SRC_DEPTH, keys[i], last));
+  }
   keys[0] = least(SRC_DEPTH, keys[0], last);
 }
 
@@ -58,7 +60,7 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
     uint medians[2];
     UNROLL for (int k = 0; k < KEYS; ++k) {
       UNROLL for (int i = 0; i < $SIZE; ++i) {
-        const uint key = TAP(THREAD_COLUMN(shared, SRC_PITCH) + row * SRC_PITCH, i, k);
+        const uint key = TAP(shared, row, i, k);
         rows[k][row * $SIZE + i] = SRC_DEPTH >= F16 ? least(SRC_DEPTH, key, as_uint(INFINITY)) : key;
       }
       $sort(rows[k] + row * $SIZE);

@@ -9,7 +9,7 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   UNROLL for (int row = 0; row < THREAD_ROWS + WINDOW_HEIGHT - 1; ++row) {
     UNROLL for (int k = 0; k < KEYS; ++k) {
       uint taps[WINDOW_WIDTH];
-      UNROLL for (int i = 0; i < WINDOW_WIDTH; ++i) taps[i] = TAP(THREAD_COLUMN(shared, SRC_PITCH) + row * SRC_PITCH, i, k);
+      UNROLL for (int i = 0; i < WINDOW_WIDTH; ++i) taps[i] = TAP(shared, row, i, k);
       UNROLL for (int j = 0; j < WINDOW_HEIGHT; ++j) {
         const uint members = ELEMENT >> j * WINDOW_WIDTH & ((1 << WINDOW_WIDTH) - 1);
         if (row - j < 0 || row - j >= THREAD_ROWS || members == 0) continue;

@@ -46,8 +46,10 @@ FUNCTION uint key_at(int depth, SHARED const uint* words, int byte, int k) {
 #define THREAD_ROWS (BLOCK_ROWS * STAGED_PITCH / THREADS)
 #define THREAD_COLUMN(words, pitch) \
   ((words) + (uint)THREAD / STAGED_PITCH * THREAD_ROWS * (pitch) + (uint)THREAD % STAGED_PITCH)
-// Key `k` of the pixels `i` to the right of a row's first window.
-#define TAP(row, i, k) key_at(SRC_DEPTH, row, (SKEW + (i) * SRC_CHANNELS) * SAMPLE_BYTES(SRC_DEPTH), k)
+// Key `k` of the pixels `i` to the right of the thread's own, in a row of its column.
+#define TAP(tile, row, i, k)                                             \
+  key_at(SRC_DEPTH, THREAD_COLUMN(tile, SRC_PITCH) + (row) * SRC_PITCH, \
+         (SKEW + (i) * SRC_CHANNELS) * SAMPLE_BYTES(SRC_DEPTH), k)
 
 // For morphology: what wins, and the key that never does.
 #define WINNER(a, b) (DILATE ? greatest(SRC_DEPTH, a, b) : least(SRC_DEPTH, a, b))
