@@ -8,7 +8,7 @@
 // Fills samples [from, to) of every row, pixel by pixel.
 FUNCTION void $fill_columns(CONTEXT_PARAMS, SHARED uint* tile, int first, int top, int from, int to) {
   if (from >= to) return;
-  const int x0 = (from + $SAMPLES * 4 * $$CHANNELS) / $$CHANNELS - $SAMPLES * 4;  // Rounds down below 0 too.
+  const int x0 = from < 0 ? -DIVIDE_UP(-from, $$CHANNELS) : from / $$CHANNELS;
   const int pixels = DIVIDE_UP(to - x0 * $$CHANNELS, $$CHANNELS);
   NO_UNROLL for (int i = THREAD; i < pixels * $ROWS; i += THREADS) {
     const int row = i % $ROWS, x = x0 + i / $ROWS;
