@@ -91,7 +91,8 @@ class BoxStage final : public sliding::WindowStage {
     constexpr std::size_t four_groups_resident = std::size_t{48} << 10;
     std::vector<Size> blocks{{128, 32}, {64, 32}, {64, 16}, {32, 32}, {32, 16}};
     std::erase_if(blocks, [&](Size block) { return bytes(block) > most || block.width * input.channels() < 96; });
-    std::ranges::stable_partition(blocks, [&](Size block) { return bytes(block) <= four_groups_resident; });
+    std::stable_partition(blocks.begin(), blocks.end(),
+                          [&](Size block) { return bytes(block) <= four_groups_resident; });
     return blocks;
   }
 
