@@ -22,7 +22,7 @@ class Packer {
       return;
     }
     tables_.push_back({&entry.bytes, add_value(name + "_at", "int", false, std::vector<std::byte>(sizeof(int)))});
-    macros_ += fmt::format("#define {0} ((GLOBAL const {1}*)(TABLES + {0}_at))\n", name, entry.type);
+    macros_ += fmt::format("#define {0} {1}_table(TABLES + {0}_at)\n", name, entry.type);
   }
 
   /// Tables go last, so that their lengths move nothing that the source depends on.
@@ -50,9 +50,9 @@ class Packer {
     home.insert(home.end(), bytes.begin(), bytes.end());
     if (in_block) {
       fields_ += fmt::format("  {} {}{};\n", type, name, array ? fmt::format("[{}]", bytes.size() / 4) : "");
-      macros_ += fmt::format("#define {0} (args->{0})\n", name);
+      macros_ += fmt::format("#define {0} args->{0}\n", name);
     } else {
-      macros_ += fmt::format("#define {} ({}(GLOBAL const {}*)(TABLES + {}))\n", name, array ? "" : "*", type, offset);
+      macros_ += fmt::format("#define {} {}_table(TABLES + {}){}\n", name, type, offset, array ? "" : "[0]");
     }
     return {&home, offset};
   }

@@ -12,6 +12,10 @@
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 #define ROUND_UP(a, b) (DIVIDE_UP(a, b) * (b))
 #define TABLES (tables + args->places[0].tables)
+// Not casts: an argument's macro must not start with a parenthesis, or OpenCL reads `(float8)x[k]` as a vector literal.
+FUNCTION GLOBAL const float* float_table(GLOBAL const uchar* at) { return (GLOBAL const float*)at; }
+FUNCTION GLOBAL const int* int_table(GLOBAL const uchar* at) { return (GLOBAL const int*)at; }
+FUNCTION GLOBAL const uint* uint_table(GLOBAL const uchar* at) { return (GLOBAL const uint*)at; }
 
 typedef struct {
   long offset, plane_pitch;
