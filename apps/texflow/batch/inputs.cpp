@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "apps/texflow/batch/journal.hpp"
+#include "filters/text/words.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/hash.hpp"
 #include "runtime/core/report.hpp"
@@ -39,7 +40,10 @@ std::vector<std::string> read_list(const fs::path& list) {
   std::vector<std::string> names;
   while (!rest.empty()) {
     const auto name = rest.substr(0, rest.find_first_of(separators));
-    if (name.find_first_not_of(" \t") != std::string_view::npos) names.emplace_back(name);
+    // Editors leave blanks around a name, but a file may really have them.
+    const auto bare = text::trimmed(name);
+    std::error_code ignored;
+    if (!bare.empty()) names.emplace_back(bare == name || fs::exists(name, ignored) ? name : bare);
     rest.remove_prefix(std::min(name.size() + 1, rest.size()));
   }
   return names;
