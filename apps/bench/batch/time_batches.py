@@ -152,7 +152,7 @@ class Bench:
                     "--quality", str(QUALITY), *extra.split()]
 
         try:
-            few, inputs = self.first(min(count, 4), originals), self.first(count, originals)
+            few, inputs = self.first(count // 10 + 1, originals), self.first(count, originals)
             self.run(command(few), few)  # Fills the kernel cache.
             self.measure(job, f"texflow {extra}".strip(), command(inputs), inputs, side)
         except RuntimeError as error:
