@@ -59,14 +59,20 @@ Inspection inspect(Context& context, const View& view, bool written, std::string
 }
 
 bool overlap(const View& first, const Inspection& of_first, const View& second, const Inspection& of_second) {
-  if (first.memory() != second.memory() || of_first.root != of_second.root) return false;
-  if (is_tiled(first.memory())) {
+  const bool one_on_host = (first.memory() == Memory::host) != (second.memory() == Memory::host);
+  if (one_on_host || of_first.root != of_second.root) return false;
+  if (is_tiled(first.memory()) && first.handle() == second.handle()) {
     return ranges_meet(first.origin().x, first.size().width, second.origin().x, second.size().width) &&
            ranges_meet(first.origin().y, first.size().height, second.origin().y, second.size().height);
   }
   const std::uint64_t first_start = of_first.root_offset + first.offset();
   const std::uint64_t second_start = of_second.root_offset + second.offset();
-  if (!ranges_meet(first_start, extent_of(first), second_start, extent_of(second))) return false;
+  // An image over a buffer is taken to fill it.
+  const auto length = [](const View& view, const Inspection& of_view) {
+    return is_tiled(view.memory()) ? of_view.bytes : extent_of(view);
+  };
+  if (!ranges_meet(first_start, length(first, of_first), second_start, length(second, of_second))) return false;
+  if (is_tiled(first.memory()) || is_tiled(second.memory())) return true;
   if (first.pitch() != second.pitch() || first.plane_pitch() != 0 || second.plane_pitch() != 0) return true;
   // Regions side by side in one image take turns in memory.
   const std::uint64_t pitch = first.pitch();

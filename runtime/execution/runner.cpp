@@ -60,7 +60,8 @@ void RunnerState::enqueue(std::span<const View> inputs, std::span<const View> ou
   PlanArguments& arguments = arguments_for(checked_.request);
   check_overlaps(arguments.plan()->plan, inputs, outputs);
 
-  constexpr std::size_t max_textures = 1024;
+  // An OpenCL image keeps the caller's buffer from being freed, so fewer of those are kept.
+  const std::size_t max_textures = stream_.api() == Api::cuda ? 1024 : 64;
   if (binder_.object_count() > max_textures) release_textures();
   scratch_.reserve(arguments.plan()->plan.slots);
   arguments.update(values_, version_, context_, *queue_);

@@ -24,6 +24,18 @@ bool check_image(const View& view) {
   return !plain;
 }
 
+/// Buffers over host memory are placed by their address, since two of them may share it.
+Inspection place_of_buffer(cl_mem buffer) {
+  const auto bytes = query<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_SIZE);
+  if ((query<cl_mem_flags>(clGetMemObjectInfo, buffer, CL_MEM_FLAGS) & CL_MEM_USE_HOST_PTR) != 0) {
+    const auto address = query<std::uintptr_t>(clGetMemObjectInfo, buffer, CL_MEM_HOST_PTR);
+    if (address != 0) return {.root_offset = address, .bytes = bytes, .host_address = address};
+  }
+  auto* parent = query<cl_mem>(clGetMemObjectInfo, buffer, CL_MEM_ASSOCIATED_MEMOBJECT);
+  if (parent == nullptr) return {.root = buffer, .bytes = bytes};
+  return {.root = parent, .root_offset = query<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_OFFSET), .bytes = bytes};
+}
+
 /// A program has a binary for each device of its context.
 std::string binary_of(cl_program program, cl_device_id device) {
   const auto count = query<cl_uint>(clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES);
@@ -95,19 +107,17 @@ Inspection OpenclContext::inspect(const View& view, bool written) {
       const std::string obstacle = abilities().obstacle(Storage::image, view.format(), {1, 1});
       if (!obstacle.empty()) fail(ErrorKind::unsupported, "{}; use a buffer", obstacle);
     }
-    return {.normalized = check_image(view), .root = memory};
+    auto* buffer = query<cl_mem>(clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT);
+    Inspection place = buffer == nullptr ? Inspection{.root = memory} : place_of_buffer(buffer);
+    place.normalized = check_image(view);
+    return place;
   }
   require(type == CL_MEM_OBJECT_BUFFER, "the memory is not a buffer");
-  const auto size = query<std::size_t>(clGetMemObjectInfo, memory, CL_MEM_SIZE);
+  const Inspection place = place_of_buffer(memory);
+  const std::uint64_t size = place.bytes;
   require(view.offset() <= size && extent_of(view) <= size - view.offset(),
           "the view needs {} bytes from offset {} of a buffer that has {}", extent_of(view), view.offset(), size);
-  auto* parent = query<cl_mem>(clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT);
-  return {.root = parent == nullptr ? memory : parent,
-          .root_offset = parent == nullptr ? 0 : query<std::size_t>(clGetMemObjectInfo, memory, CL_MEM_OFFSET),
-          .bytes = size,
-          .host_address = (flags & CL_MEM_USE_HOST_PTR) == 0
-                              ? 0
-                              : query<std::uintptr_t>(clGetMemObjectInfo, memory, CL_MEM_HOST_PTR)};
+  return place;
 }
 
 Bound OpenclContext::bind(const View& view, Storage storage, Access access) {
