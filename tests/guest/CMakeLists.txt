@@ -1,0 +1,4 @@
+texflow_test_program(guest)
+if(TEXFLOW_HAS_CUDA)
+  texflow_sources(texflow-test-guest cuda)
+endif()
