@@ -47,6 +47,10 @@ struct Abilities {
   [[nodiscard]] bool is_cpu() const { return info.kind == DeviceKind::cpu; }
   /// NVIDIA's compilers, for OpenCL too, take PTX instructions inline.
   [[nodiscard]] bool has_inline_ptx() const { return compute_capability >= 75; }
+  /// Whether kernels can copy from global to shared memory past their registers.
+  [[nodiscard]] bool has_async_copies() const { return compute_capability >= 80; }
+  /// Whether a kernel may be started while the one before it ends, and wait for that itself.
+  [[nodiscard]] bool has_early_launch() const { return info.api == Api::cuda && compute_capability >= 90; }
   /// Whether kernels can use the 8-bit `mma.m16n8k32`.
   [[nodiscard]] bool has_integer_mma() const { return compute_capability >= 80; }
 

@@ -86,10 +86,20 @@ class CudaQueue final : public Queue {
     std::array<const void*, max_handles + 1> parameters{arguments.data()};
     for (std::size_t index = 0; index < handles.size(); ++index) parameters.at(index + 1) = &handles[index];
     const Current current(context_->handle());
-    check(driver().cuLaunchKernel(static_cast<const CudaKernel&>(kernel).function, grid.groups.width,
-                                  std::min(grid.groups.height, max_grid_height),
-                                  divide_up(grid.groups.height, max_grid_height), grid.threads, 1, 1, grid.shared_bytes,
-                                  stream_, const_cast<void**>(parameters.data()), nullptr),
+    CUlaunchAttribute early{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION};
+    early.value.programmaticStreamSerializationAllowed = 1;
+    const CUlaunchConfig config{.gridDimX = static_cast<unsigned>(grid.groups.width),
+                                .gridDimY = static_cast<unsigned>(std::min(grid.groups.height, max_grid_height)),
+                                .gridDimZ = static_cast<unsigned>(divide_up(grid.groups.height, max_grid_height)),
+                                .blockDimX = static_cast<unsigned>(grid.threads),
+                                .blockDimY = 1,
+                                .blockDimZ = 1,
+                                .sharedMemBytes = static_cast<unsigned>(grid.shared_bytes),
+                                .hStream = stream_,
+                                .attrs = &early,
+                                .numAttrs = launches_early_ ? 1U : 0U};
+    check(driver().cuLaunchKernelEx(&config, static_cast<const CudaKernel&>(kernel).function,
+                                    const_cast<void**>(parameters.data()), nullptr),
           "launch a kernel");
     ++context_->counters().launches;
   }
@@ -162,6 +172,8 @@ class CudaQueue final : public Queue {
   std::shared_ptr<CudaContext> context_;
   CUstream stream_;
   bool owned_;
+  /// Older drivers cannot capture such a launch into a graph.
+  bool launches_early_ = context_->abilities().has_early_launch() && driver().version >= 12030;
   CudaOwner<CUevent> mark_{nullptr, nullptr};
 };
 

@@ -62,3 +62,17 @@ FUNCTION float fast_reciprocal(float v) {
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(v));
   return result;
 }
+
+#if ASYNC_COPIES
+// Copies 16 bytes past the registers. A thread's copies are done after `finish_copies`.
+FUNCTION void start_copy(SHARED uint* to, GLOBAL const uchar* from) {
+#if CUDA
+  const uint address = __cvta_generic_to_shared(to);
+#else
+  const uint address = (uint)(size_t)to;
+#endif
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"(address), "l"(from) : "memory");
+}
+
+FUNCTION void finish_copies() { asm volatile("cp.async.wait_all;" : : : "memory"); }
+#endif

@@ -1,9 +1,12 @@
 // The group copies a tile, from sample `first` (a multiple of the span) of row `top`, into shared memory. What lies
 // outside the image gets the border, so the stage itself needs no border arithmetic. A barrier must follow.
 #define $SPANS ($SAMPLES / $SPAN)
-#define $TURNS DIVIDE_UP($SPANS* $ROWS, THREADS)
+// A thread keeps to one column of spans, so that it computes little besides a row's address.
+#define $COLUMN_TURNS DIVIDE_UP($SPANS, THREADS)
+#define $ROW_STEP ($SPANS < THREADS ? THREADS / $SPANS : 1)
+#define $TURNS DIVIDE_UP($ROWS, $ROW_STEP)
 // Loads that a thread has in flight together.
-#define $BATCH ($TURNS * $WORDS <= 48 ? $TURNS : DIVIDE_UP(24, $WORDS))
+#define $BATCH DIVIDE_UP($TURNS, DIVIDE_UP($TURNS, INLINE_PTX ? 8 : 2))
 
 // Fills samples [from, to) of every row, pixel by pixel.
 FUNCTION void $fill_columns(CONTEXT_PARAMS, SHARED uint* tile, int first, int top, int from, int to) {
@@ -33,29 +36,60 @@ FUNCTION void $load_span(CONTEXT_PARAMS, int s, int y, uint* words) {
   $load(CONTEXT, s, row, words);
 }
 
+FUNCTION void $fill_edges(CONTEXT_PARAMS, SHARED uint* tile, int first, int top, int whole) {
+  if (first >= 0 && first + $SAMPLES <= whole) return;
+  const int reach = $REACH < 0 ? $SAMPLES * 4 : $REACH * $$CHANNELS;
+  NO_UNROLL for (int side = 0; side < 2; ++side) {
+    $fill_columns(CONTEXT, tile, first, top, max(first, side == 0 ? -reach : whole),
+                  min(first + $SAMPLES, side == 0 ? 0 : $$WIDTH * $$CHANNELS + reach));
+  }
+}
+
+// The edges are filled while the first loads are on their way.
 FUNCTION void $load_tile(CONTEXT_PARAMS, SHARED uint* tile, int first, int top) {
-  const int row_samples = $$WIDTH * $$CHANNELS;
-  const int whole = (uint)row_samples / $SPAN * $SPAN;
-  UNROLL for (int batch = 0; batch < $TURNS; batch += $BATCH) {
-    uint words[$BATCH][$WORDS];
-    UNROLL for (int turn = 0; turn < $BATCH; ++turn) {
-      const uint i = (batch + turn) * THREADS + THREAD;
-      const int s = first + i % $SPANS * $SPAN;
-      if (i < $SPANS * $ROWS && (uint)s < (uint)whole) $load_span(CONTEXT, s, top + i / $SPANS, words[turn]);
-    }
-    // The edges are read while the first loads are on their way.
-    if (batch == 0 && (first < 0 || first + $SAMPLES > whole)) {
-      const int reach = $REACH < 0 ? $SAMPLES * 4 : $REACH * $$CHANNELS;
-      NO_UNROLL for (int side = 0; side < 2; ++side) {
-        $fill_columns(CONTEXT, tile, first, top, max(first, side == 0 ? -reach : whole), min(first + $SAMPLES, side == 0 ? 0 : row_samples + reach));
+  const int whole = (uint)($$WIDTH * $$CHANNELS) / $SPAN * $SPAN;
+  UNROLL for (int column_turn = 0; column_turn < $COLUMN_TURNS; ++column_turn) {
+    const int span = column_turn * THREADS + (uint)THREAD % $SPANS, row = (uint)THREAD / $SPANS;
+    const int s = first + span * $SPAN;
+    const bool loads = span < $SPANS && row < $ROW_STEP && (uint)s < (uint)whole;
+    SHARED uint* column = tile + span * $WORDS;
+#if ASYNC_COPIES && $$FLAT && $$ALIGNMENT == 16 && $WORDS == 4
+    if (loads && top >= 0 && top + $ROWS <= $$HEIGHT) {
+      GLOBAL const uchar* from = $$row(CONTEXT, top + row) + s * SAMPLE_BYTES($$DEPTH);
+      UNROLL for (int turn = 0; turn < $TURNS; ++turn, from += (long)$ROW_STEP * $$PLACE.pitch) {
+        if (row + turn * $ROW_STEP < $ROWS) start_copy(column + (row + turn * $ROW_STEP) * $PITCH, from);
+      }
+    } else if (loads) {
+      NO_UNROLL for (int r = row; r < $ROWS; r += $ROW_STEP) {
+        const int y = $row_index(CONTEXT, top + r);
+        if ($BORDER == BORDER_CONSTANT && y != top + r) {
+          uint words[4];
+          $load_span(CONTEXT, s, top + r, words);
+          store_shared(words, column + r * $PITCH, 4);
+        } else {
+          start_copy(column + r * $PITCH, $$row(CONTEXT, y) + s * SAMPLE_BYTES($$DEPTH));
+        }
       }
     }
-    UNROLL for (int turn = 0; turn < $BATCH; ++turn) {
-      const uint i = (batch + turn) * THREADS + THREAD;
-      const int s = first + i % $SPANS * $SPAN;
-      if (i < $SPANS * $ROWS && (uint)s < (uint)whole) {
-        MOVE_WORDS(store_shared, words[turn], tile + i / $SPANS * $PITCH + i % $SPANS * $WORDS, $WORDS, 16);
+    if (column_turn + 1 == $COLUMN_TURNS) {
+      $fill_edges(CONTEXT, tile, first, top, whole);
+      finish_copies();
+    }
+#else
+    NO_UNROLL for (int batch = 0; batch < $TURNS; batch += $BATCH) {
+      uint words[$BATCH][$WORDS];
+      UNROLL for (int turn = 0; turn < $BATCH; ++turn) {
+        const int r = row + (batch + turn) * $ROW_STEP;
+        if (loads && r < $ROWS) $load_span(CONTEXT, s, top + r, words[turn]);
+      }
+      if (batch == 0 && column_turn == 0) $fill_edges(CONTEXT, tile, first, top, whole);
+      UNROLL for (int turn = 0; turn < $BATCH; ++turn) {
+        const int r = row + (batch + turn) * $ROW_STEP;
+        if (loads && r < $ROWS) {
+          MOVE_WORDS(store_shared, words[turn], column + r * $PITCH, $WORDS, 16);
+        }
       }
     }
+#endif
   }
 }
