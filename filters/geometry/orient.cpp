@@ -1,0 +1,103 @@
+// Flip and Turn: the seven ways to lay an image down differently.
+#include <array>
+#include <texflow/geometry.hpp>
+
+#include "filters/geometry/embedded.hpp"
+#include "runtime/core/numbers.hpp"
+#include "runtime/core/report.hpp"
+#include "runtime/graph/description.hpp"
+
+namespace texflow {
+namespace {
+
+/// The mirrors come first.
+struct Reorientation {
+  bool mirror_x = false;
+  bool mirror_y = false;
+  bool swap = false;
+};
+
+class OrientStage final : public kernel::Stage {
+ public:
+  OrientStage(std::string name, Reorientation change) : Stage(std::move(name), Kind::map), change_(change) {}
+
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+    const Size size = inputs.front().size;
+    return change_.swap ? Size{size.height, size.width} : size;
+  }
+  [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
+    return code(embedded::orient, {{"SWAP", change_.swap}}, {});
+  }
+  [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
+    const kernel::Operand& result = situation.output;
+    if (change_.swap) return {tiles(situation.inputs.front(), result)};
+    // Wider pixels fill their loads and stores one by one.
+    if (!change_.mirror_x || pixel_bytes(result.format) >= 8) return {};
+    // Three 16-byte accesses hold whole three-channel pixels.
+    for (const int span : {result.pixel_span(result.channels() == 3 ? 48 : 16), 4 * result.channels()}) {
+      if (result.row_samples() % span == 0) return {reversed(result, span)};
+    }
+    return {};
+  }
+  [[nodiscard]] MapHelpers map_helpers() const override {
+    return {.place = true, .shift = !change_.mirror_x && !change_.swap};
+  }
+  [[nodiscard]] std::string workload(const kernel::Situation& /*situation*/) const override {
+    return change_.swap ? "swap" : change_.mirror_x ? "mirror" : "rows";
+  }
+
+ private:
+  [[nodiscard]] kernel::Code code(Source source, kernel::Defines defines, kernel::Port port) const {
+    defines.insert(defines.end(), {{"MIRROR_X", change_.mirror_x}, {"MIRROR_Y", change_.mirror_y}});
+    return {.source = source, .defines = std::move(defines), .ports = {std::move(port)}};
+  }
+
+  [[nodiscard]] kernel::Variant reversed(const kernel::Operand& result, int span) const {
+    constexpr int threads = 128;
+    constexpr int across = 32;
+    const int rows = span * sample_bytes(result.depth()) > 16 ? 1 : 2;
+    return {.name = "reversed",
+            .code = code(embedded::orient_reversed, {{"ACROSS", across}, {"ROWS", rows}}, {.span = span}),
+            .threads = threads,
+            .groups = {divide_up(result.row_samples(), across * span),
+                       divide_up(result.size.height, threads / across * rows)},
+            .span = span};
+  }
+
+  [[nodiscard]] kernel::Variant tiles(const kernel::Operand& source, const kernel::Operand& result) const {
+    const int bytes = pixel_bytes(source.format);
+    const int side = bytes == 1 ? 128 : bytes <= 4 ? 64 : 32;
+    // An odd number of 16-byte steps puts rows that are four apart in different banks.
+    const kernel::Tile tile{.samples = side * source.channels(), .rows = side, .pitch = side * bytes / 4 | 4};
+    return {.name = "tiles",
+            .code = code(embedded::orient_tiles, {{"SIDE", side}}, {.span = source.span(), .tile = tile, .reach = 0}),
+            .groups = {divide_up(result.size.width, side), divide_up(result.size.height, side)},
+            .shared_words = tile.words(),
+            .span = result.pixel_span()};
+  }
+
+  Reorientation change_;
+};
+
+Filter flip_filter(Flip::Direction direction) {
+  require(direction <= Flip::Direction::diagonal, "flip: direction must be horizontal, vertical, both or diagonal");
+  constexpr std::array<Reorientation, 4> changes{
+      {{.mirror_x = true}, {.mirror_y = true}, {.mirror_x = true, .mirror_y = true}, {.swap = true}}};
+  return graph::stage_filter(std::make_shared<OrientStage>("flip", changes[static_cast<std::size_t>(direction)]));
+}
+
+Filter turn_filter(int degrees) {
+  require(degrees % 90 == 0, "turn: degrees must be a multiple of 90, not {}; rotate takes any angle", degrees);
+  const int quarters = degrees / 90 & 3;
+  if (quarters == 0) return {};
+  return graph::stage_filter(std::make_shared<OrientStage>(
+      "turn", Reorientation{.mirror_x = quarters <= 2, .mirror_y = quarters >= 2, .swap = quarters != 2}));
+}
+
+}  // namespace
+
+Flip::Flip(const Options& options) : Filter(flip_filter(options.direction)) {}
+
+Turn::Turn(const Options& options) : Filter(turn_filter(options.degrees)) {}
+
+}  // namespace texflow

@@ -1,0 +1,29 @@
+// Swaps the axes of a SIDE x SIDE tile in shared memory. The grid follows the columns of the input and of the result,
+// so that loads and stores both start on spans, however the image is mirrored.
+#define $PIXELS (DST_SPAN / DST_CHANNELS)
+#define $PIXEL_BYTES (DST_CHANNELS * SAMPLE_BYTES(DST_DEPTH))
+
+FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
+  const int left = GROUP_X * SIDE, source_left = min(GROUP_Y, (SRC_WIDTH - 1) / SIDE) * SIDE;
+  src_load_tile(shared, source_left * SRC_CHANNELS, MIRROR_Y ? SRC_HEIGHT - SIDE - left : left);
+  BARRIER();
+  NO_UNROLL for (uint item = THREAD; item < SIDE * SIDE / $PIXELS; item += THREADS) {
+    // Four threads side by side store whole sectors, and more would meet in the same banks.
+    const int column = item / 4 % SIDE, first = (item % 4 + item / (4 * SIDE) * 4) * $PIXELS;
+    const int source_x = GROUP_Y * SIDE + column;
+    if (source_x >= SRC_WIDTH || left + first >= DST_WIDTH) continue;
+    uint words[DST_WORDS];
+    UNROLL for (int i = 0; i < $PIXELS; ++i) {
+      SHARED const uint* row = shared + (MIRROR_Y ? SIDE - 1 - first - i : first + i) * SRC_PITCH;
+#if $PIXEL_BYTES % 4 == 0
+      MOVE_WORDS(load_shared, words + i * $PIXEL_BYTES / 4, row + column * ($PIXEL_BYTES / 4), $PIXEL_BYTES / 4, 16);
+#else
+      UNROLL for (int c = 0; c < DST_CHANNELS; ++c) {
+        const uint bits = load_shared_bits(DST_DEPTH, (SHARED const uchar*)row, column * DST_CHANNELS + c);
+        insert_bits(DST_DEPTH, words, i * DST_CHANNELS + c, bits);
+      }
+#endif
+    }
+    dst_store_words((left + first) * DST_CHANNELS, MIRROR_X ? SRC_WIDTH - 1 - source_x : source_x, words);
+  }
+}

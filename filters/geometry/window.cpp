@@ -1,0 +1,131 @@
+// Crop, Pad and Letterbox: the result is a window on the input.
+#include <algorithm>
+#include <texflow/geometry.hpp>
+
+#include "filters/common/options.hpp"
+#include "filters/geometry/embedded.hpp"
+#include "filters/resize/sizes.hpp"
+#include "runtime/core/checks.hpp"
+#include "runtime/graph/description.hpp"
+
+namespace texflow {
+namespace {
+
+/// Where `inner` starts within `outer`. Throws unless all of it lies there.
+Point place_within(std::string_view stage, Size inner, Size outer, std::optional<Point> at) {
+  const Point corner = at.value_or(Point{(outer.width - inner.width) / 2, (outer.height - inner.height) / 2});
+  require(corner.x >= 0 && corner.y >= 0 && corner.x <= outer.width - inner.width &&
+              corner.y <= outer.height - inner.height,
+          "{}: {}{} does not lie within {}", stage, to_string(inner), at ? fmt::format(" at {},{}", at->x, at->y) : "",
+          to_string(outer));
+  return corner;
+}
+
+void check_window(std::string_view stage, Size size, std::optional<Point> at) {
+  check_size(size, stage);
+  if (at) require(at->x >= 0 && at->y >= 0, "{}: at must not be negative, but is {},{}", stage, at->x, at->y);
+}
+
+kernel::Code window_code(Rect window, bool pads, kernel::Port port) {
+  return {.source = embedded::window,
+          .defines = {{"PADS", pads}},
+          .ports = {std::move(port)},
+          .arguments = [window](kernel::Arguments& arguments) {
+            arguments.set_int("left", window.x);
+            arguments.set_int("top", window.y);
+          }};
+}
+
+class CropStage final : public kernel::Stage {
+ public:
+  explicit CropStage(const Crop::Options& options) : Stage("crop", Kind::map), options_(options) {
+    check_window(name(), options.size, options.at);
+  }
+
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+    const Rect part = window(inputs.front().size);
+    return {part.width, part.height};
+  }
+  [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
+    return window_code(window(situation.inputs.front().size), false, {});
+  }
+  [[nodiscard]] MapHelpers map_helpers() const override { return {.place = true, .shift = true}; }
+
+ private:
+  [[nodiscard]] Rect window(Size input) const {
+    const Point corner = place_within(name(), options_.size, input, options_.at);
+    return {corner.x, corner.y, options_.size.width, options_.size.height};
+  }
+
+  Crop::Options options_;
+};
+
+class PadStage final : public kernel::Stage {
+ public:
+  PadStage(std::string stage_name, const Pad::Options& options)
+      : Stage(std::move(stage_name), Kind::map), options_(options) {
+    if (options.size != Size{}) {
+      require(options.margin == Margin{}, "{}: give margin or size, not both", name());
+      check_window(name(), options.size, options.at);
+      return;
+    }
+    require(!options.at, "{}: at needs size", name());
+    for (const int side : {options.margin.left, options.margin.top, options.margin.right, options.margin.bottom}) {
+      require(side >= 0 && side <= limits::side, "{}: margin must be from 0 to {}, not {}", name(), limits::side, side);
+    }
+  }
+
+  [[nodiscard]] Format output_format(std::span<const Format> inputs) const override {
+    check_border(name(), options_.border, options_.border_value, inputs.front());
+    return inputs.front();
+  }
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+    const Rect whole = window(inputs.front().size);
+    return {whole.width, whole.height};
+  }
+  [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
+    return window_code(window(situation.inputs.front().size), true,
+                       {.border = options_.border, .border_value = options_.border_value});
+  }
+  [[nodiscard]] MapHelpers map_helpers() const override { return {.shift = true}; }
+
+ private:
+  [[nodiscard]] Rect window(Size input) const {
+    const auto [left, top, right, bottom] = options_.margin;
+    if (options_.size == Size{}) return {-left, -top, left + input.width + right, top + input.height + bottom};
+    const Point corner = place_within(name(), input, options_.size, options_.at);
+    return {-corner.x, -corner.y, options_.size.width, options_.size.height};
+  }
+
+  Pad::Options options_;
+};
+
+Filter letterbox_filter(const Letterbox::Options& options) {
+  check_size(options.size, "letterbox");
+  const Filter both =
+      Resize({.fit = options.size, .enlarge = options.enlarge, .method = options.method, .like = options.like}) |
+      graph::stage_filter(std::make_shared<PadStage>(
+          "letterbox",
+          Pad::Options{.size = options.size, .border = options.border, .border_value = options.border_value}));
+  return {"letterbox", 1, [both](const std::vector<Node>& inputs) { return both(inputs); }};
+}
+
+}  // namespace
+
+Crop::Crop(const Options& options) : Filter(graph::stage_filter(std::make_shared<CropStage>(options))) {}
+
+Pad::Pad(const Options& options) : Filter(graph::stage_filter(std::make_shared<PadStage>("pad", options))) {}
+
+Letterbox::Letterbox(const Options& options)
+    : Filter(letterbox_filter(options)), size_(options.size), enlarge_(options.enlarge) {}
+
+Letterbox::Placement Letterbox::placement(Size input) const {
+  check_size(input, name());
+  const Size size = fitted_size(input, size_, enlarge_);
+  return {.offset = place_within(name(), size, size_, {}),
+          .size = size,
+          .scale_x = static_cast<double>(size.width) / input.width,
+          .scale_y = static_cast<double>(size.height) / input.height};
+}
+
+}  // namespace texflow

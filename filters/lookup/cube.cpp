@@ -1,0 +1,96 @@
+#include <algorithm>
+#include <texflow/lookup.hpp>
+
+#include "filters/lookup/curves.hpp"
+#include "filters/lookup/embedded.hpp"
+#include "filters/pointwise/pixel_stage.hpp"
+#include "runtime/core/numbers.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow {
+namespace lookup {
+namespace {
+
+/// Over this range, a packed node is within a quarter of an 8-bit level.
+constexpr double widest_packed_range = 2;
+
+void write_float_nodes(kernel::Arguments& arguments, const std::vector<float>& triples, double white) {
+  std::vector<float> nodes(triples.size() / 3 * 4);
+  for (std::size_t i = 0; i < triples.size(); ++i) nodes[i / 3 * 4 + i % 3] = triples[i];
+  arguments.set_table("nodes", nodes);
+  arguments.set_array("gain", std::array{white, white, white, 0.0});
+  arguments.set_array("bias", std::array<double, 4>{});
+}
+
+void write_packed_nodes(kernel::Arguments& arguments, const std::vector<float>& triples, double white) {
+  constexpr std::array<double, 3> codes{2048, 2048, 1024};
+  const auto [low, high] = std::ranges::minmax(triples);
+  const double range = high > low ? static_cast<double>(high) - low : 1;
+  std::vector<std::uint32_t> nodes(triples.size() / 3);
+  for (std::size_t i = 0; i < triples.size(); ++i) {
+    const auto code = std::lround((static_cast<double>(triples[i]) - low) / range * (codes[i % 3] - 1));
+    nodes[i / 3] |= static_cast<std::uint32_t>(code) << i % 3 * 11;
+  }
+  std::array<double, 4> gain{};
+  std::array<double, 4> bias{};
+  for (std::size_t c = 0; c < 3; ++c) {
+    gain[c] = white * range * codes[c] / (codes[c] - 1);
+    bias[c] = white * low - gain[c];
+  }
+  arguments.set_table("nodes", nodes);
+  arguments.set_array("gain", gain);
+  arguments.set_array("bias", bias);
+}
+
+Node add_cube(const std::shared_ptr<const CubeFile>& file, Lut3d::Method method, Node node) {
+  const Format format = node.format();
+  require(channels_of(format) >= 3, "lut3d: it needs red, green and blue, but the image is {}; put color to=rgb first",
+          to_string(format));
+  if (file->curves.side > 0) {
+    node = add_curves("lut3d_shaper", std::make_shared<const Curves>(curves_of(file->curves)), node, Depth::f32);
+  }
+  const auto [low, high] = std::ranges::minmax(file->cube.triples);
+  const bool packed = depth_of(format) == Depth::u8 && high - low <= widest_packed_range;
+  const auto write = [file, packed, format, from = depth_of(node.format())](kernel::Arguments& arguments) {
+    const Placing placing = placing_of(file->cube.domain, file->cube.side, from);
+    arguments.set_int("side", file->cube.side);
+    arguments.set_array("scale", placing.scale);
+    arguments.set_array("offset", placing.offset);
+    (packed ? write_packed_nodes : write_float_nodes)(arguments, file->cube.triples, full_scale(depth_of(format)));
+  };
+  return pointwise::add_pixel_stage(
+      "lut3d", {node}, format,
+      {.source = embedded::cube,
+       .defines = {{"PACKED", packed}, {"TETRAHEDRAL", method == Lut3d::Method::tetrahedral}},
+       .arguments = write});
+}
+
+CubeFile given_cube(const Lut3d::Options& options) {
+  require(options.table.empty() != options.file.empty(), "lut3d: give file or table");
+  if (!options.file.empty()) {
+    CubeFile file = read_cube(options.file);
+    require(file.cube.side > 0, "lut3d: {} holds only a 1D table, which lut applies", options.file.string());
+    return file;
+  }
+  const auto count = std::ssize(options.table);
+  const auto side = std::lround(std::cbrt(static_cast<double>(count) / 3));
+  require(side >= 2 && side <= longest_cube_side && 3 * side * side * side == count,
+          "lut3d: table takes 3 N^3 numbers, with N from 2 to {}, not {} numbers", longest_cube_side, count);
+  for (const float value : options.table) require(std::isfinite(value), "lut3d: table must be finite, not {}", value);
+  return {.cube = {.side = static_cast<int>(side), .triples = options.table}};
+}
+
+Filter lut3d_filter(const Lut3d::Options& options) {
+  require(options.method <= Lut3d::Method::tetrahedral, "lut3d: method must be linear or tetrahedral");
+  return {"lut3d", 1,
+          [file = std::make_shared<const CubeFile>(given_cube(options)), method = options.method](const auto& inputs) {
+            return add_cube(file, method, inputs.front());
+          }};
+}
+
+}  // namespace
+}  // namespace lookup
+
+Lut3d::Lut3d(const Options& options) : Filter(lookup::lut3d_filter(options)) {}
+
+}  // namespace texflow

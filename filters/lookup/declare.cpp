@@ -1,0 +1,26 @@
+#include <texflow/lookup.hpp>
+
+#include "filters/text/declaration.hpp"
+
+namespace texflow::text {
+
+template <>
+inline constexpr std::string_view enum_names<Lut3d::Method> = "linear|tetrahedral";
+
+void declare_lookup(std::vector<StageDeclaration>& stages) {
+  Declare<Lut> lut(stages, "lut", Role::colour, "Passes each channel through a curve. Give table or file.");
+  stages.back().defaults = Lut::Options{.keep_alpha = true};  // One pipeline meets files with and without alpha.
+  lut.key("table", &Lut::Options::table,
+          "Entries from black to white, joined by straight lines: one curve, or one for each channel.", Units::pixel)
+      .key("file", &Lut::Options::file, "A .cube file with a 1D table.")
+      .key("keep_alpha", &Lut::Options::keep_alpha, "A single curve leaves alpha alone.")
+      .example("lut table=0,48,128,208,255")
+      .reference("cv::LUT, identical; otherwise a double-precision model, within 1 level");
+  Declare<Lut3d>(stages, "lut3d", Role::colour, "Grades colours through a 3D table.")
+      .key("file", &Lut3d::Options::file, "A .cube file. A 1D table in it runs first, as a shaper.")
+      .key("method", &Lut3d::Options::method, "Between a cell's 8 corners, or between 4, which keeps greys grey.")
+      .example("color to=rgb | lut3d file=data/luts/warm.cube method=tetrahedral")
+      .reference("a double-precision model, within 1 level");
+}
+
+}  // namespace texflow::text

@@ -1,0 +1,57 @@
+#include <array>
+#include <cfloat>
+#include <texflow/video.hpp>
+
+#include "filters/pointwise/pixel_stage.hpp"
+#include "filters/video/embedded.hpp"
+#include "runtime/core/numbers.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow {
+namespace {
+
+void check_statistics(const Normalize::Options& options) {
+  require(is_float(options.to), "normalize: to must be f32 or f16");
+  for (const double mean : options.mean.initial()) {
+    require(std::abs(mean) <= FLT_MAX, "normalize: mean must be a finite 32-bit float, not {}", mean);
+  }
+  for (const double deviation : options.deviation.initial()) {
+    require(std::isfinite(deviation) && deviation >= FLT_MIN, "normalize: deviation must be above 0 and finite, not {}",
+            deviation);
+  }
+}
+
+Node add_normalize(const Normalize::Options& options, const Node& input) {
+  const Format format = input.format();
+  for (const auto& [option, values] : {std::pair{"mean", &options.mean}, {"deviation", &options.deviation}}) {
+    const auto count = std::ssize(values->initial());
+    require(count <= 1 || count == channels_of(format), "normalize: {} has {} numbers, but the image is {}", option,
+            count, to_string(format));
+  }
+  const auto write = [options, format](kernel::Arguments& arguments) {
+    std::array<double, 4> means{};
+    std::array<double, 4> gains{};
+    for (std::size_t c = 0; c < static_cast<std::size_t>(channels_of(format)); ++c) {
+      const auto pick = [&](const Numbers& option, double otherwise) {
+        const std::vector<double>& values = arguments.values(option);
+        return values.empty() ? otherwise : values[c % values.size()];
+      };
+      means[c] = pick(options.mean, 0);
+      gains[c] = 1 / pick(options.deviation, full_scale(depth_of(format)));
+    }
+    arguments.set_array("mean", means);
+    arguments.set_array("gain", gains);
+  };
+  return pointwise::add_pixel_stage("normalize", {input}, pointwise::with_depth(format, options.to),
+                                    {.source = embedded::normalize, .arguments = write});
+}
+
+}  // namespace
+
+Normalize::Normalize(const Options& options)
+    : Filter("normalize", 1,
+             [options](const std::vector<Node>& inputs) { return add_normalize(options, inputs.front()); }) {
+  check_statistics(options);
+}
+
+}  // namespace texflow

@@ -1,0 +1,32 @@
+// Positions from a matrix. Floats are finest near 0, so it works from `$origin` in the result, and a perspective one
+// gives an offset from `$centre` in the input.
+FUNCTION Pair $row_product(CONTEXT_PARAMS, int row, int x, int y) {
+  const Pair down =
+      pair_fma(SNAP, PAIR_AT($matrix, 3 * row + 1), single((float)(y - $origin_y)), PAIR_AT($matrix, 3 * row + 2));
+  return pair_fma(SNAP, PAIR_AT($matrix, 3 * row), single((float)(x - $origin_x)), down);
+}
+
+#if SNAP && !PROJECTS
+// OpenCV 4 rounds the column's and the row's parts to 1/1024 before it adds them.
+FUNCTION float $snapped(CONTEXT_PARAMS, int row, int x, int y) {
+  const Pair across = pair_multiply(true, PAIR_AT($matrix, 3 * row), single((float)x)),
+             down = pair_fma(true, PAIR_AT($matrix, 3 * row + 1), single((float)y), PAIR_AT($matrix, 3 * row + 2));
+  if (!(fabs(across.high) + fabs(down.high) < 1.9e6f)) return across.high + down.high < 0.0f ? -INFINITY : INFINITY;
+  const int sum = pair_round(pair(across.high * 1024.0f, across.low * 1024.0f)) +
+                  pair_round(pair(down.high * 1024.0f, down.low * 1024.0f));
+  return TAPS == 1 ? (float)((sum + 512) >> 10) : (float)((sum + 16) >> 5) * (1.0f / 32.0f);
+}
+#endif
+
+FUNCTION Position $position(CONTEXT_PARAMS, int x, int y) {
+#if PROJECTS
+  const Pair scale = pair_reciprocal(SNAP, $row_product(CONTEXT, 2, x, y));
+  return settled_position(TAPS, SNAP, pair_fma(SNAP, $row_product(CONTEXT, 0, x, y), scale, single($centre_x)),
+                          pair_fma(SNAP, $row_product(CONTEXT, 1, x, y), scale, single($centre_y)));
+#elif SNAP
+  const Position result = {$snapped(CONTEXT, 0, x, y), $snapped(CONTEXT, 1, x, y)};
+  return result;
+#else
+  return settled_position(TAPS, false, $row_product(CONTEXT, 0, x, y), $row_product(CONTEXT, 1, x, y));
+#endif
+}

@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <array>
+
+#include "filters/warp/embedded.hpp"
+#include "filters/warp/warp_stage.hpp"
+#include "runtime/core/checks.hpp"
+#include "runtime/core/numbers.hpp"
+#include "runtime/graph/description.hpp"
+
+namespace texflow {
+namespace warp {
+namespace {
+
+struct Camera {
+  double fx, fy, cx, cy, skew;
+};
+
+Camera camera_of(const std::vector<double>& v) {
+  return v.size() == 4 ? Camera{v[0], v[1], v[2], v[3], 0} : Camera{v[0], v[4], v[2], v[5], v[1]};
+}
+
+void check_lens_numbers(std::string_view option, const std::vector<double>& values) {
+  for (const double value : values) {
+    require(std::isfinite(value), "undistort: {} must hold finite numbers, not {}", option, value);
+  }
+}
+
+void check_camera(std::string_view option, const Numbers& camera) {
+  const std::vector<double>& v = camera.initial();
+  require(v.size() == 4 || v.size() == 9, "undistort: {} takes fx,fy,cx,cy or a 3x3 matrix, not {} numbers", option,
+          v.size());
+  check_lens_numbers(option, v);
+  if (camera.parameter()) return;
+  require(v.size() == 4 || (v[3] == 0 && v[6] == 0 && v[7] == 0 && v[8] == 1),
+          "undistort: {} as a matrix must be fx,skew,cx;0,fy,cy;0,0,1", option);
+  require(camera_of(v).fx != 0 && camera_of(v).fy != 0, "undistort: the focal lengths of {} must not be 0", option);
+}
+
+void write_lens(kernel::Arguments& arguments, const Undistort::Options& options) {
+  const Camera lens = camera_of(arguments.values(options.camera));
+  const Camera view = options.new_camera.initial().empty() ? lens : camera_of(arguments.values(options.new_camera));
+  std::array<double, 12> terms{};
+  std::ranges::copy(arguments.values(options.distortion), terms.begin());
+  const auto [k1, k2, p1, p2, k3, k4, k5, k6, s1, s2, s3, s4] = terms;
+  set_pairs(arguments, "ray_shift", {-view.cx, -view.cy});
+  set_pairs(arguments, "ray_scale", {1 / view.fx, 1 / view.fy, -view.skew / view.fx});
+  set_pairs(arguments, "radial", {k1, k2, k3, k4, k5, k6});
+  // The tangential terms, split into a part along the ray and a part that grows with the radius alone.
+  set_pairs(arguments, "tilt", {2 * p2, 2 * p1});
+  set_pairs(arguments, "lean", {p2 + s1, s2, p1 + s3, s4});
+  set_pairs(arguments, "focal", {lens.fx, lens.fy});
+  set_pairs(arguments, "centre", {lens.cx, lens.cy});
+}
+
+class UndistortStage final : public WarpStage {
+ public:
+  explicit UndistortStage(const Undistort::Options& options)
+      : WarpStage("undistort", embedded::lens_position, sampling_of(options)), options_(options) {
+    check_camera("camera", options.camera);
+    if (!options.new_camera.initial().empty()) check_camera("new_camera", options.new_camera);
+    require(options.distortion.initial().size() <= 12,
+            "undistort: distortion takes at most 12 numbers, not {}; for a tilted sensor, use remap",
+            options.distortion.initial().size());
+    check_lens_numbers("distortion", options.distortion.initial());
+    if (options.size != Size{}) check_size(options.size, name());
+  }
+
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+    return chosen_size(options_.size, inputs.front().size);
+  }
+
+ private:
+  [[nodiscard]] Mapping mapping(const kernel::Situation& /*situation*/) const override {
+    return {.defines = {{"EXTENDED", options_.distortion.initial().size() > 5}},
+            .arguments = [this](kernel::Arguments& arguments) { write_lens(arguments, options_); }};
+  }
+
+  Undistort::Options options_;
+};
+
+}  // namespace
+}  // namespace warp
+
+Undistort::Undistort(const Options& options)
+    : Filter(graph::stage_filter(std::make_shared<warp::UndistortStage>(options))) {}
+
+}  // namespace texflow

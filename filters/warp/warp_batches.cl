@@ -1,0 +1,57 @@
+// Each thread gives BATCHES batches of four pixels, which lie in a row or, if they fill words by themselves, in a
+// column. A batch whose taps all lie in the window needs no border arithmetic; the others are left to `$pixel`.
+#define $ACROSS (DST_SPAN ? BLOCK_WIDTH / 4 : BLOCK_WIDTH)
+#define $X(i) (x + (DST_SPAN ? (i) : 0))
+#define $Y(batch, i) (y + (batch) * (BLOCK_HEIGHT / BATCHES) + (DST_SPAN ? 0 : (i)))
+
+FUNCTION Pixel $interior(CONTEXT_PARAMS, SHARED const uint* tile, $Window window, Position p) {
+#if TAPS == 2 && !TILE_WORDS
+  return src_sample_inside(p.x, p.y);
+#else
+  const Position cell = {cell_of(TAPS, p.x), cell_of(TAPS, p.y)};
+  Pixel rows[TAPS], taps[TAPS];
+  UNROLL for (int j = 0; j < TAPS; ++j) {
+    $read_taps(CONTEXT, tile, window, cell, j, taps);
+    rows[j] = mix_taps(TAPS, taps, p.x - cell.x);
+  }
+  return mix_taps(TAPS, rows, p.y - cell.y);
+#endif
+}
+
+FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
+  const int x = GROUP_X * BLOCK_WIDTH + (uint)THREAD % $ACROSS * (DST_SPAN ? 4 : 1);
+  const int y = GROUP_Y * BLOCK_HEIGHT + (uint)THREAD / $ACROSS * (DST_SPAN ? 1 : 4);
+  // First, so that the loads of a map are on their way while the window opens.
+  Position positions[BATCHES][4];
+  UNROLL for (int k = 0; k < 4 * BATCHES; ++k) positions[k / 4][k % 4] = $position(CONTEXT, $X(k % 4), $Y(k / 4, k % 4));
+  const $Window window = $open(CONTEXT, shared, GROUP_X * BLOCK_WIDTH, GROUP_Y * BLOCK_HEIGHT);
+  const Position low = {(float)(window.left + TAPS_BEFORE(TAPS)), (float)(window.top + TAPS_BEFORE(TAPS))};
+  const Position high = {(float)(window.right - TAPS / 2), (float)(window.bottom - TAPS / 2)};
+
+  uint missed = 0;
+  UNROLL for (int batch = 0; batch < BATCHES; ++batch) {
+    bool inside = $X(3) < DST_WIDTH && $Y(batch, 3) < DST_HEIGHT;
+    UNROLL for (int i = 0; i < 4; ++i) {
+      const Position p = positions[batch][i];
+      inside = inside & (p.x >= low.x) & (p.x < high.x) & (p.y >= low.y) & (p.y < high.y);
+    }
+    if (!inside) {
+      missed |= 15 << 4 * batch;
+      continue;
+    }
+    Pixel values[4];
+    UNROLL for (int i = 0; i < 4; ++i) values[i] = $interior(CONTEXT, shared, window, positions[batch][i]);
+#if DST_SPAN
+    float samples[DST_SPAN];
+    UNROLL for (int i = 0; i < 4; ++i) put_pixel(DST_CHANNELS, samples, i, values[i]);
+    dst_store(x * DST_CHANNELS, $Y(batch, 0), samples);
+#else
+    UNROLL for (int i = 0; i < 4; ++i) dst_write(x, $Y(batch, i), values[i]);
+#endif
+  }
+
+  NO_UNROLL for (uint k = 0; missed != 0; ++k, missed >>= 1) {
+    const int column = $X(k % 4), row = $Y(k / 4, k % 4);
+    if ((missed & 1) && column < DST_WIDTH && row < DST_HEIGHT) dst_write(column, row, $pixel(CONTEXT, column, row));
+  }
+}

@@ -1,0 +1,23 @@
+// One pixel of a warp, wherever `$position` puts it.
+FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y) {
+  const Position p = $position(CONTEXT, x, y);
+#if $src_BORDER == BORDER_CONSTANT
+  const bool touches = p.x >= -(TAPS / 2) && p.x < SRC_WIDTH + TAPS_BEFORE(TAPS) &&
+                       p.y >= -(TAPS / 2) && p.y < SRC_HEIGHT + TAPS_BEFORE(TAPS);
+  if (!touches) return PIXEL_OF($src_fill);
+#endif
+#if TAPS == 2
+  return src_sample(p.x, p.y);
+#else
+  const float across = fmin(fmax(p.x, -1e9f), 1e9f), down = fmin(fmax(p.y, -1e9f), 1e9f);
+  const float left = cell_of(TAPS, across), top = cell_of(TAPS, down);
+  Pixel rows[TAPS], taps[TAPS];
+  UNROLL for (int j = 0; j < TAPS; ++j) {
+    UNROLL for (int i = 0; i < TAPS; ++i) {
+      taps[i] = src_at((int)left - TAPS_BEFORE(TAPS) + i, (int)top - TAPS_BEFORE(TAPS) + j);
+    }
+    rows[j] = mix_taps(TAPS, taps, across - left);
+  }
+  return mix_taps(TAPS, rows, down - top);
+#endif
+}

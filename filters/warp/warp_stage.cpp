@@ -1,0 +1,121 @@
+#include "filters/warp/warp_stage.hpp"
+
+#include <algorithm>
+#include <cfloat>
+
+#include "filters/common/options.hpp"
+#include "filters/warp/embedded.hpp"
+#include "runtime/core/checks.hpp"
+#include "runtime/core/numbers.hpp"
+
+namespace texflow::warp {
+namespace {
+
+/// A float holds a position in 32nds of a pixel up to here.
+constexpr int longest_snapped_side = 1 << 19;
+/// The variants keep whole coordinates in a float's mantissa.
+constexpr int longest_batched_side = 1 << 22;
+
+int longer_side(Size size) { return std::max(size.width, size.height); }
+
+/// Room for the block's source at any angle, with its taps and the overhang of its spans.
+int window_words(Size block, const kernel::Operand& source, int span, int taps) {
+  const int side = (block.width + block.height) * 3 / 4 + taps + 2;
+  const int row_words = (divide_up(side * source.channels(), span) + 1) * span * sample_bytes(source.depth()) / 4;
+  return side * (row_words + 1);
+}
+
+}  // namespace
+
+WarpStage::WarpStage(std::string name, Source position, Sampling sampling)
+    : Stage(std::move(name), Kind::neighbourhood),
+      sampling_(std::move(sampling)),
+      general_text_(fmt::format("{}\n{}", position.text, embedded::warp_pixel.text)),
+      in_place_text_(
+          fmt::format("{}\n{}\n{}", general_text_, embedded::warp_in_place.text, embedded::warp_batches.text)),
+      tiled_text_(fmt::format("{}\n{}\n{}", general_text_, embedded::warp_tile.text, embedded::warp_batches.text)) {
+  require(sampling_.method <= Interpolation::cubic, "{}: method must be nearest, linear or cubic", this->name());
+}
+
+Format WarpStage::output_format(std::span<const Format> inputs) const {
+  check_border(name(), sampling_.border, sampling_.border_value, inputs.front());
+  return inputs.front();
+}
+
+Size WarpStage::chosen_size(Size wanted, Size input) const {
+  const Size size = wanted == Size{} ? input : wanted;
+  if (snaps() && std::max(longer_side(size), longer_side(input)) > longest_snapped_side) {
+    fail(ErrorKind::limit, "{}: with snap, {} to {} is beyond the limit of {} pixels a side", name(), to_string(input),
+         to_string(size), longest_snapped_side);
+  }
+  return size;
+}
+
+kernel::Code WarpStage::function(const kernel::Situation& situation) const {
+  Mapping positions = mapping(situation);
+  kernel::Code code{
+      .source = {embedded::warp_pixel.path, general_text_},
+      .uses = {embedded::warp_math},
+      .defines = std::move(positions.defines),
+      .ports = {{.border = sampling_.border, .border_value = sampling_.border_value, .samples = taps() == 2},
+                {.name = "map"},
+                {.name = "second_map"}},
+      .arguments = std::move(positions.arguments)};
+  code.ports.resize(situation.inputs.size());
+  code.defines.insert(code.defines.end(), {{"TAPS", taps()}, {"SNAP", snaps()}, {"SLACK", positions.straight ? 0 : 1}});
+  return code;
+}
+
+kernel::Variant WarpStage::batches(const kernel::Situation& situation, std::string name, Size block, int count,
+                                   bool tiled) const {
+  const kernel::Operand& source = situation.inputs.front();
+  const kernel::Operand& result = situation.output;
+  const int span = tiled ? source.span() : 0;
+  const int words = tiled ? window_words(block, source, span, taps()) : 0;
+  const bool hardware = !tiled && taps() == 2 && source.can_interpolate;
+
+  kernel::Code code = function(situation);
+  code.source = {embedded::warp_batches.path, tiled ? tiled_text_ : in_place_text_};
+  code.ports.front().span = span;
+  code.defines.insert(
+      code.defines.end(),
+      {{"BLOCK_WIDTH", block.width}, {"BLOCK_HEIGHT", block.height}, {"BATCHES", count}, {"TILE_WORDS", words}});
+  return {.name = std::move(name),
+          .code = std::move(code),
+          .threads = block.width * block.height / (4 * count),
+          .groups = {divide_up(result.size.width, block.width), divide_up(result.size.height, block.height)},
+          .shared_words = tiled ? words + 4 : 0,  // A run of taps may be loaded with a word to spare.
+          .span = pixel_bytes(result.format) % 4 == 0 ? 0 : 4 * result.channels(),
+          .pattern = tiled      ? kernel::Pattern::stream
+                     : hardware ? kernel::Pattern::sample
+                                : kernel::Pattern::gather};
+}
+
+std::vector<kernel::Variant> WarpStage::variants(const kernel::Situation& situation) const {
+  const kernel::Operand& source = situation.inputs.front();
+  if (longer_side(source.size) > longest_batched_side) return {};
+  const bool cpu = situation.device.is_cpu();
+  const kernel::Variant in_place = batches(situation, "batches", {32, 32}, cpu ? 1 : 2, false);
+  const kernel::Variant tiles = batches(situation, "tiles", {32, 32}, cpu ? 1 : 2, true);
+  if (cpu) return {in_place, tiles};
+  const kernel::Variant large_tiles = batches(situation, "large_tiles", {64, 64}, 4, true);
+  if (in_place.pattern == kernel::Pattern::sample) return {in_place, tiles, large_tiles};
+  return {tiles, large_tiles, in_place};
+}
+
+bool WarpStage::is_light(const kernel::Situation& /*situation*/) const { return true; }
+
+std::string WarpStage::workload(const kernel::Situation& /*situation*/) const {
+  return fmt::format("{0}x{0}{1}", taps(), snaps() ? " snapped" : "");
+}
+
+void set_pairs(kernel::Arguments& arguments, std::string name, const std::vector<double>& values) {
+  std::vector<double> halves;
+  for (const double value : values) {
+    const double high = std::abs(value) <= FLT_MAX ? static_cast<float>(value) : NAN;
+    halves.insert(halves.end(), {high, value - high});
+  }
+  arguments.set_array(std::move(name), halves);
+}
+
+}  // namespace texflow::warp

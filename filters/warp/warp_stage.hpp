@@ -1,0 +1,62 @@
+// What every warp does once it knows where to read: interpolation, borders and the fast variants.
+#pragma once
+
+#include <texflow/warp.hpp>
+
+#include "runtime/kernel/stage.hpp"
+
+namespace texflow::warp {
+
+/// The options that all warps have.
+struct Sampling {
+  Interpolation method;
+  Border border;
+  Numbers border_value;
+  bool snap;
+};
+
+template <class Options>
+Sampling sampling_of(const Options& options) {
+  return {options.method, options.border, options.border_value, options.snap};
+}
+
+/// What a warp's `$position` needs.
+struct Mapping {
+  kernel::Defines defines{};
+  bool straight = false;  ///< Lines stay straight, so a block's corners bound all of it.
+  std::function<void(kernel::Arguments&)> arguments{};
+};
+
+class WarpStage : public kernel::Stage {
+ public:
+  /// `position` defines `Position $position(CONTEXT_PARAMS, int x, int y)`, for any x and y from 0 up. Inputs after
+  /// the first are its ports `map` and `second_map`.
+  WarpStage(std::string name, Source position, Sampling sampling);
+
+  [[nodiscard]] Format output_format(std::span<const Format> inputs) const override;
+  [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const final;
+  [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const final;
+  [[nodiscard]] bool is_light(const kernel::Situation& situation) const final;
+  [[nodiscard]] std::string workload(const kernel::Situation& situation) const final;
+
+ protected:
+  [[nodiscard]] virtual Mapping mapping(const kernel::Situation& situation) const = 0;
+  [[nodiscard]] bool snaps() const { return sampling_.snap; }
+  /// The result's size: `wanted`, or the input's if that is empty.
+  [[nodiscard]] Size chosen_size(Size wanted, Size input) const;
+
+ private:
+  [[nodiscard]] int taps() const { return 1 << static_cast<int>(sampling_.method); }
+  [[nodiscard]] kernel::Variant batches(const kernel::Situation& situation, std::string name, Size block, int count,
+                                        bool tiled) const;
+
+  Sampling sampling_;
+  std::string general_text_;
+  std::string in_place_text_;
+  std::string tiled_text_;
+};
+
+/// Passes each value as the two floats of a `Pair`.
+void set_pairs(kernel::Arguments& arguments, std::string name, const std::vector<double>& values);
+
+}  // namespace texflow::warp

@@ -1,0 +1,78 @@
+// Copies into shared memory the part of the input that a block of the result is likely to read, judging by the block's
+// corners. A wrong guess costs only time, since each position is checked against the window.
+#define $PIXEL_BYTES (SRC_CHANNELS * SAMPLE_BYTES(SRC_DEPTH))
+#define $IN_FLIGHT DIVIDE_UP(16, SRC_WORDS)
+
+typedef struct {
+  int left, top, right, bottom;
+  uint pitch, origin;  // In bytes; `origin` is where a whole coordinate's bits must start from to address the tile.
+} $Window;
+
+// The bits of this float and a whole coordinate together count up by 1, which spares a slow conversion.
+#define $WHOLE_BITS(v) as_uint((v) + 8388608.0f)
+
+FUNCTION int $limited(float v, int limit) { return (int)fmin(fmax(v, 0.0f), (float)limit); }
+
+FUNCTION $Window $open(CONTEXT_PARAMS, SHARED uint* tile, int x, int y) {
+  Position low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+  UNROLL for (int i = 0; i < 4; ++i) {
+    const Position p = $position(CONTEXT, x + i % 2 * (BLOCK_WIDTH - 1), y + i / 2 * (BLOCK_HEIGHT - 1));
+    low.x = fmin(low.x, p.x), low.y = fmin(low.y, p.y), high.x = fmax(high.x, p.x), high.y = fmax(high.y, p.y);
+  }
+  const float before = TAPS_BEFORE(TAPS) + SLACK, after = TAPS / 2 + 1 + SLACK;
+  const int first = (uint)($limited(low.x - before, SRC_WIDTH) * SRC_CHANNELS) / SRC_SPAN;
+  const int end = min(DIVIDE_UP((uint)($limited(high.x + after, SRC_WIDTH) * SRC_CHANNELS), SRC_SPAN),
+                      (uint)(SRC_WIDTH * SRC_CHANNELS) / SRC_SPAN);
+  const int top = $limited(low.y - before, SRC_HEIGHT);
+  const int spans = clamp(end - first, 0, TILE_WORDS);
+  // An odd pitch spreads any line through the tile over the banks.
+  const int pitch = spans * SRC_WORDS | 1;
+  int rows = clamp($limited(high.y + after, SRC_HEIGHT) - top, 0, 1024);
+  if (rows * pitch > TILE_WORDS) rows = 0;
+
+  const float per_span = fast_reciprocal((float)max(spans, 1));
+  NO_UNROLL for (int start = THREAD; start < spans * rows; start += $IN_FLIGHT * THREADS) {
+    uint words[$IN_FLIGHT][SRC_WORDS];
+    int places[$IN_FLIGHT];
+    UNROLL for (int turn = 0; turn < $IN_FLIGHT; ++turn) {
+      const int i = start + turn * THREADS;
+      const int row = (int)((small_to_float(i) + 0.5f) * per_span), span = i - row * spans;
+      places[turn] = row * pitch + span * SRC_WORDS;
+      if (i < spans * rows) src_load((first + span) * SRC_SPAN, top + row, words[turn]);
+    }
+    UNROLL for (int turn = 0; turn < $IN_FLIGHT; ++turn) {
+      if (start + turn * THREADS < spans * rows) MOVE_WORDS(store_shared, words[turn], tile + places[turn], SRC_WORDS, 4);
+    }
+  }
+  BARRIER();
+
+  $Window window;
+  window.left = DIVIDE_UP((uint)first * SRC_SPAN, SRC_CHANNELS);
+  window.right = (uint)(first + spans) * SRC_SPAN / SRC_CHANNELS;
+  window.top = top;
+  window.bottom = top + rows;
+  window.pitch = pitch * 4;
+  const uint zero = $WHOLE_BITS(0.0f) + TAPS_BEFORE(TAPS);
+  window.origin = -((zero + top) * window.pitch + zero * $PIXEL_BYTES + first * SRC_WORDS * 4);
+  return window;
+}
+
+// Row `j` of the taps around a cell.
+FUNCTION void $read_taps(CONTEXT_PARAMS, SHARED const uint* tile, $Window window, Position cell, int j, Pixel* taps) {
+  const uint byte = window.origin + $WHOLE_BITS(cell.y) * window.pitch + $WHOLE_BITS(cell.x) * $PIXEL_BYTES;
+  SHARED const uchar* row = (SHARED const uchar*)tile + j * window.pitch;
+#if TAPS == 1 && $PIXEL_BYTES < 3
+  taps[0] = splat(0.0f);
+  EACH_CHANNEL(taps[0], SRC_CHANNELS, from_bits(SRC_DEPTH, load_shared_bits(SRC_DEPTH, row + byte, c)));
+#else
+  // A run may start inside a word, and so reach one further. Words that nothing needs are never loaded.
+#define $RUN_WORDS DIVIDE_UP(TAPS * $PIXEL_BYTES, 4)
+  const int skew = $PIXEL_BYTES % 4 == 0 ? 0 : byte & 3;
+  uint words[$RUN_WORDS + 1];
+  MOVE_WORDS(load_shared, words, (SHARED const uint*)(row + (byte - skew)), $RUN_WORDS + 1, 4);
+  if ($PIXEL_BYTES % 4 != 0) {
+    UNROLL for (int w = 0; w < $RUN_WORDS; ++w) words[w] = shift_pair(words[w], words[w + 1], skew * 8);
+  }
+  UNROLL for (int i = 0; i < TAPS; ++i) taps[i] = unpack_pixel(SRC_DEPTH, SRC_CHANNELS, words, i);
+#endif
+}
