@@ -8,6 +8,10 @@ set(families
     box
     edges
     rank
+    warp
+    geometry
+    lookup
+    video
     pointwise
     custom
 )

@@ -36,9 +36,8 @@ void declare_geometry(std::vector<StageDeclaration>& stages) {
       .key("like", &Letterbox::Options::like, "As for resize: pillow antialiases when shrinking.")
       .border()
       .for_masks([](Letterbox::Options& options) {
-        // OpenCV's nearest is half a pixel off its other methods, and Pillow's is not.
-        if (options.method != Resize::Method::nearest) options.like = Resize::Like::pillow;
         options.method = Resize::Method::nearest;
+        options.like = Resize::Like::pillow;  // OpenCV's nearest is half a pixel off its other methods.
       })
       .example("letterbox size=640x640 border_value=114")
       .reference("cv::resize and cv::copyMakeBorder, within the tolerance of resize");

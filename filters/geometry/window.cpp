@@ -1,10 +1,9 @@
 // Crop, Pad and Letterbox: the result is a window on the input.
-#include <algorithm>
 #include <texflow/geometry.hpp>
 
 #include "filters/common/options.hpp"
 #include "filters/geometry/embedded.hpp"
-#include "filters/resize/sizes.hpp"
+#include "filters/resize/geometry.hpp"
 #include "runtime/core/checks.hpp"
 #include "runtime/graph/description.hpp"
 
@@ -64,6 +63,7 @@ class PadStage final : public kernel::Stage {
  public:
   PadStage(std::string stage_name, const Pad::Options& options)
       : Stage(std::move(stage_name), Kind::map), options_(options) {
+    common::check_border(name(), options.border, options.border_value);
     if (options.size != Size{}) {
       require(options.margin == Margin{}, "{}: give margin or size, not both", name());
       check_window(name(), options.size, options.at);
@@ -75,10 +75,6 @@ class PadStage final : public kernel::Stage {
     }
   }
 
-  [[nodiscard]] Format output_format(std::span<const Format> inputs) const override {
-    check_border(name(), options_.border, options_.border_value, inputs.front());
-    return inputs.front();
-  }
   [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
     const Rect whole = window(inputs.front().size);
     return {whole.width, whole.height};
@@ -121,7 +117,7 @@ Letterbox::Letterbox(const Options& options)
 
 Letterbox::Placement Letterbox::placement(Size input) const {
   check_size(input, name());
-  const Size size = fitted_size(input, size_, enlarge_);
+  const Size size = resize::axes_for({.fit = size_, .enlarge = enlarge_}, input).target();
   return {.offset = place_within(name(), size, size_, {}),
           .size = size,
           .scale_x = static_cast<double>(size.width) / input.width,

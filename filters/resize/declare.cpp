@@ -1,13 +1,9 @@
 #include <texflow/resize.hpp>
 
+#include "filters/resize/names.hpp"
 #include "filters/text/declaration.hpp"
 
 namespace texflow::text {
-
-template <>
-inline constexpr std::string_view enum_names<Resize::Method> = "nearest|linear|cubic|lanczos|area";
-template <>
-inline constexpr std::string_view enum_names<Resize::Like> = "pillow|opencv";
 
 void declare_resize(std::vector<StageDeclaration>& stages) {
   using Options = Resize::Options;

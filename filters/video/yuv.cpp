@@ -59,13 +59,13 @@ class YuvStage final : public kernel::Stage {
   }
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
-    kernel::Code code{.source = embedded::yuv,
-                      .defines = {{"THREE_PLANES", situation.inputs.size() == 3},
-                                  {"BLUE_FIRST", options_.to >= Color::Order::bgr}},
-                      .ports = {{.name = "luma"}, {.name = "chroma"}, {.name = "second_chroma"}},
-                      .arguments = [options = options_, depth = situation.output.depth()](kernel::Arguments& values) {
-                        write_yuv_gains(values, options, depth);
-                      }};
+    kernel::Code code{
+        .source = embedded::yuv,
+        .defines = {{"THREE_PLANES", situation.inputs.size() == 3}, {"BLUE_FIRST", options_.to >= Color::Order::bgr}},
+        .ports = {{.name = "luma"}, {.name = "chroma"}, {.name = "second_chroma"}},
+        .arguments = [options = options_, depth = situation.output.depth()](kernel::Arguments& values) {
+          write_yuv_gains(values, options, depth);
+        }};
     code.ports.resize(situation.inputs.size());
     return code;
   }
@@ -80,12 +80,12 @@ class YuvStage final : public kernel::Stage {
     for (std::size_t i = 0; i < code.ports.size(); ++i) {
       code.ports[i].span = i == 0 ? pixels : pixels / 2 * situation.inputs[i].channels();
     }
-    return {{.name = "row_pairs",
-             .code = std::move(code),
-             .threads = threads,
-             .groups = {divide_up(result.size.width, across * pixels),
-                        divide_up(result.size.height, threads / across * 2)},
-             .span = pixels * result.channels()}};
+    return {
+        {.name = "row_pairs",
+         .code = std::move(code),
+         .threads = threads,
+         .groups = {divide_up(result.size.width, across * pixels), divide_up(result.size.height, threads / across * 2)},
+         .span = pixels * result.channels()}};
   }
 
  private:

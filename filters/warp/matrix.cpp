@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "filters/common/options.hpp"
 #include "filters/warp/embedded.hpp"
 #include "filters/warp/warp_stage.hpp"
 #include "runtime/core/checks.hpp"
@@ -78,7 +79,7 @@ class MatrixStage final : public WarpStage {
     const Matrix& matrix = options.matrix.initial();
     require(matrix.size() == 3 * rows, "{}: matrix takes {} rows of 3 numbers, not {} numbers", name, rows,
             matrix.size());
-    require(is_finite(matrix), "{}: matrix must hold finite numbers", name);
+    common::check_finite(name, "matrix", matrix);
     require(options.inverse || options.matrix.parameter() || is_finite(inverted(matrix)),
             "{}: matrix has no inverse; set inverse if it goes from the result to the input", name);
     if (options.size != Size{}) check_size(options.size, name);
@@ -115,7 +116,7 @@ class RotateStage final : public WarpStage {
       : WarpStage("rotate", embedded::matrix_position, sampling_of(options)),
         degrees_(options.degrees),
         expand_(options.expand) {
-    require(std::isfinite(degrees_.initial()), "rotate: degrees must be finite, not {}", degrees_.initial());
+    common::check_number(name(), "degrees", degrees_);
     require(!expand_ || !degrees_.parameter(), "rotate: with expand, degrees sets the size and cannot be a parameter");
   }
 
@@ -124,7 +125,8 @@ class RotateStage final : public WarpStage {
     const auto direction = direction_at(degrees_.initial());
     const auto extent = [&](int along, int across) {
       // The allowance keeps a rounding error from adding a pixel.
-      return static_cast<int>(std::ceil(std::abs(direction.first) * along + std::abs(direction.second) * across - 1e-6));
+      return static_cast<int>(
+          std::ceil(std::abs(direction.first) * along + std::abs(direction.second) * across - 1e-6));
     };
     return chosen_size(expand_ ? Size{extent(input.width, input.height), extent(input.height, input.width)} : Size{},
                        input);

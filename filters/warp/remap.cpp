@@ -27,7 +27,7 @@ class RemapStage final : public WarpStage {
               "remap: fixed-point maps must be s16x2 and u16x1 or s16x1, not {} and {}", to_string(first),
               to_string(last));
     }
-    return WarpStage::output_format(inputs);
+    return inputs.front();
   }
 
   [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {

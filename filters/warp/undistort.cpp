@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "filters/common/options.hpp"
 #include "filters/warp/embedded.hpp"
 #include "filters/warp/warp_stage.hpp"
 #include "runtime/core/checks.hpp"
@@ -19,17 +20,11 @@ Camera camera_of(const std::vector<double>& v) {
   return v.size() == 4 ? Camera{v[0], v[1], v[2], v[3], 0} : Camera{v[0], v[4], v[2], v[5], v[1]};
 }
 
-void check_lens_numbers(std::string_view option, const std::vector<double>& values) {
-  for (const double value : values) {
-    require(std::isfinite(value), "undistort: {} must hold finite numbers, not {}", option, value);
-  }
-}
-
 void check_camera(std::string_view option, const Numbers& camera) {
   const std::vector<double>& v = camera.initial();
   require(v.size() == 4 || v.size() == 9, "undistort: {} takes fx,fy,cx,cy or a 3x3 matrix, not {} numbers", option,
           v.size());
-  check_lens_numbers(option, v);
+  common::check_finite("undistort", option, v);
   if (camera.parameter()) return;
   require(v.size() == 4 || (v[3] == 0 && v[6] == 0 && v[7] == 0 && v[8] == 1),
           "undistort: {} as a matrix must be fx,skew,cx;0,fy,cy;0,0,1", option);
@@ -61,7 +56,7 @@ class UndistortStage final : public WarpStage {
     require(options.distortion.initial().size() <= 12,
             "undistort: distortion takes at most 12 numbers, not {}; for a tilted sensor, use remap",
             options.distortion.initial().size());
-    check_lens_numbers("distortion", options.distortion.initial());
+    common::check_finite("undistort", "distortion", options.distortion.initial());
     if (options.size != Size{}) check_size(options.size, name());
   }
 

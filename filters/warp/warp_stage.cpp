@@ -35,11 +35,7 @@ WarpStage::WarpStage(std::string name, Source position, Sampling sampling)
           fmt::format("{}\n{}\n{}", general_text_, embedded::warp_in_place.text, embedded::warp_batches.text)),
       tiled_text_(fmt::format("{}\n{}\n{}", general_text_, embedded::warp_tile.text, embedded::warp_batches.text)) {
   require(sampling_.method <= Interpolation::cubic, "{}: method must be nearest, linear or cubic", this->name());
-}
-
-Format WarpStage::output_format(std::span<const Format> inputs) const {
-  check_border(name(), sampling_.border, sampling_.border_value, inputs.front());
-  return inputs.front();
+  common::check_border(this->name(), sampling_.border, sampling_.border_value);
 }
 
 Size WarpStage::chosen_size(Size wanted, Size input) const {

@@ -33,7 +33,6 @@ class WarpStage : public kernel::Stage {
   /// the first are its ports `map` and `second_map`.
   WarpStage(std::string name, Source position, Sampling sampling);
 
-  [[nodiscard]] Format output_format(std::span<const Format> inputs) const override;
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const final;
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const final;
   [[nodiscard]] bool is_light(const kernel::Situation& situation) const final;

@@ -253,6 +253,7 @@ void AccessorWriter::write_code(const std::string& prefix, const Code& code, std
     name_call("read", "x, y");
     name_call("at", "x, y");
     if (port.samples) name_call("sample", "x, y");
+    if (port.samples) name_call("sample_inside", "x, y");
     if (port.rows) name_call("load_row", "row, x, count, y");
     if (port.tile.rows > 0) name_call("load_tile", "tile, s, y");
     if (port.tile.rows > 0) text_.define_in_scope(capitals(port.name) + "_PITCH", port.tile.pitch);

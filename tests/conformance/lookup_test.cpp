@@ -203,7 +203,8 @@ TEST_CASE("Lookups in text read their files and leave alpha alone", "[lookup]") 
   const auto folder = std::filesystem::temp_directory_path() / fmt::format("texflow-cubes-{}", getpid());
   replace_file(folder / "wide.cube", cube_text("LUT_3D_SIZE 2\nDOMAIN_MIN 0 0 -1\nDOMAIN_MAX 2 1 1\n"));
   replace_file(folder / "curve.cube", "LUT_1D_SIZE 2\nLUT_1D_INPUT_RANGE 0 2\n1 0 0\n0 1 2\n");
-  replace_file(folder / "shaped.cube", cube_text("LUT_1D_SIZE 2\nLUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 4\n0 0 0\n4 2 1\n"));
+  replace_file(folder / "shaped.cube",
+               cube_text("LUT_1D_SIZE 2\nLUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 4\n0 0 0\n4 2 1\n"));
   const cv::Mat image(2, 5, CV_16UC4, cv::Scalar(40000, 20000, 10001, 777));
   const auto result_of = [&](const char* text) {
     const Filter filter = parse_pipeline(text, {.directory = folder});

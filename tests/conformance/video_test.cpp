@@ -23,9 +23,8 @@ Mats frame_planes(Size size, Depth depth, bool three_planes) {
 
 /// Inverts the encoder of the standards, in doubles.
 cv::Mat decoded(const Mats& planes, const FromNv12::Options& options) {
-  const cv::Vec3d shares = std::array<cv::Vec3d, 3>{{{0.299, 0.587, 0.114},
-                                                     {0.2126, 0.7152, 0.0722},
-                                                     {0.2627, 0.6780, 0.0593}}}[static_cast<int>(options.standard)];
+  const cv::Vec3d shares = std::array<cv::Vec3d, 3>{
+      {{0.299, 0.587, 0.114}, {0.2126, 0.7152, 0.0722}, {0.2627, 0.6780, 0.0593}}}[static_cast<int>(options.standard)];
   const double white = planes[0].depth() == CV_8U ? 255 : 65535;
   const double step = (white + 1) / 256;
   const bool limited = options.range == FromNv12::Range::limited;
@@ -55,7 +54,8 @@ cv::Mat decoded(const Mats& planes, const FromNv12::Options& options) {
 
 cv::Mat decoded_by_opencv(const Mats& planes) {
   cv::Mat stacked;
-  for (const cv::Mat& plane : planes) stacked.push_back(plane.reshape(1, static_cast<int>(plane.total()) * plane.channels()));
+  for (const cv::Mat& plane : planes)
+    stacked.push_back(plane.reshape(1, static_cast<int>(plane.total()) * plane.channels()));
   cv::Mat result;
   cv::cvtColor(stacked.reshape(1, planes[0].rows * 3 / 2), result,
                planes.size() == 3 ? cv::COLOR_YUV2RGB_I420 : cv::COLOR_YUV2RGB_NV12);
@@ -83,7 +83,8 @@ CONFORMANCE("Video planes match cv::cvtColor and the standards", "[video]", 8) {
     }
   }
   if (depth == Depth::u8 && order == Color::Order::rgb) {
-    sample.add({"video as OpenCV", filter({}), frame_planes({290, 38}, depth, three_planes), decoded_by_opencv, {}, place});
+    sample.add(
+        {"video as OpenCV", filter({}), frame_planes({290, 38}, depth, three_planes), decoded_by_opencv, {}, place});
   }
 }
 
@@ -148,8 +149,9 @@ TEST_CASE("One kernel takes NV12 to its place in a letterboxed, normalised, plan
     for (int plane = 0; plane < 9; ++plane) {
       const cv::Range rows(plane * side, (plane + 1) * side);
       // The conversion and the resizing may each be one level off.
-      CHECK((plane / 3 == 1 ? mismatch(result.rowRange(rows), expected[plane % 3], {.relative = 2.01, .range = 1 / 58.0})
-                            : mismatch(result.rowRange(rows), untouched.rowRange(rows), identical())) == "");
+      CHECK((plane / 3 == 1
+                 ? mismatch(result.rowRange(rows), expected[plane % 3], {.relative = 2.01, .range = 1 / 58.0})
+                 : mismatch(result.rowRange(rows), untouched.rowRange(rows), identical())) == "");
     }
   }
 }

@@ -1,7 +1,7 @@
 #include "apps/bench/npp/geometry.hpp"
 
-#include <utility>
 #include <opencv2/core.hpp>
+#include <utility>
 
 #include "apps/bench/cuda/cuda.hpp"
 #include "apps/bench/npp/session.hpp"

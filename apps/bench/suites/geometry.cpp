@@ -96,7 +96,9 @@ void add_placements(std::vector<Cell>& cells) {
     };
     add(
         "crop", Crop({.size = part}),
-        [](In in, Out out) { in.getMat()({inset, inset, part.width, part.height}).copyTo(out); },
+        [](In in, Out out) {
+          in.getMat()({inset, inset, part.width, part.height}).copyTo(out);
+        },
         TEXFLOW_ROUTES(npp::crop({inset, inset})));
     add(
         "pad", Pad({.margin = {inset, inset, inset, inset}}),
@@ -240,7 +242,8 @@ void add_video(std::vector<Cell>& cells) {
 
 void run(const Options& options, Report& report) {
   std::vector<Cell> cells;
-  for (const auto add : {add_matrix_warps, add_lens_warps, add_placements, add_curves, add_cubes, add_video}) add(cells);
+  for (const auto add : {add_matrix_warps, add_lens_warps, add_placements, add_curves, add_cubes, add_video})
+    add(cells);
   run_beside_npp(cells, options, report);
 }
 
