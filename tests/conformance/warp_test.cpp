@@ -86,7 +86,7 @@ Case model_case(const std::string& name, const Filter& filter, const cv::Mat& im
   Tolerance tolerance = interpolation_tolerance(reading);
   tolerance.extra = cv::Mat::zeros(exact.size(), exact.type());
   constexpr double slip = 0.001;
-  for (const cv::Vec2d nudge : {cv::Vec2d(slip, slip), {slip, -slip}, {-slip, slip}, {-slip, -slip}}) {
+  for (const cv::Vec2d& nudge : {cv::Vec2d(slip, slip), {slip, -slip}, {-slip, slip}, {-slip, -slip}}) {
     tolerance.extra = cv::max(tolerance.extra, cv::Mat(cv::abs(interpolated(doubles, map, reading, nudge) - exact)));
   }
   return {.name = name + ' ' + reading.name(),
