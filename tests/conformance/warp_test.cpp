@@ -81,19 +81,20 @@ Tolerance interpolation_tolerance(const Reading& reading) {
 /// Allows what a thousandth of a pixel along either axis is worth.
 Case model_case(const std::string& name, const Filter& filter, const cv::Mat& image, const cv::Mat& map,
                 const Reading& reading) {
-  const cv::Mat doubles = to_double(image);
-  const cv::Mat exact = interpolated(doubles, map, reading);
   Tolerance tolerance = interpolation_tolerance(reading);
-  tolerance.extra = cv::Mat::zeros(exact.size(), exact.type());
-  constexpr double slip = 0.001;
-  for (const cv::Vec2d& nudge : {cv::Vec2d(slip, slip), {slip, -slip}, {-slip, slip}, {-slip, -slip}}) {
-    tolerance.extra = cv::max(tolerance.extra, cv::Mat(cv::abs(interpolated(doubles, map, reading, nudge) - exact)));
-  }
-  return {.name = name + ' ' + reading.name(),
-          .filter = filter,
-          .inputs = {image},
-          .reference = [exact](const Mats&) { return exact; },
-          .tolerance = tolerance};
+  tolerance.extra = cv::Mat::zeros(map.size(), CV_64FC(image.channels()));
+  // Most cases are only listed, so the reference fills in the allowance when it runs.
+  const auto reference = [=](const Mats& inputs) {
+    const cv::Mat doubles = to_double(inputs[0]);
+    cv::Mat exact = interpolated(doubles, map, reading);
+    cv::Mat allowance = tolerance.extra;
+    constexpr double slip = 0.001;
+    for (const cv::Vec2d& nudge : {cv::Vec2d(slip, slip), {slip, -slip}, {-slip, slip}, {-slip, -slip}}) {
+      cv::max(allowance, cv::Mat(cv::abs(interpolated(doubles, map, reading, nudge) - exact)), allowance);
+    }
+    return exact;
+  };
+  return {name + ' ' + reading.name(), filter, {image}, reference, tolerance};
 }
 
 /// `backward` is 2x3 or 3x3.
@@ -215,40 +216,41 @@ CONFORMANCE("Snapped warps match OpenCV 4", "[warp]", 12) {
   const cv::Mat image = picture({133, 91}, format, Content::black_and_white);
   // OpenCV's own 8-bit weights are part of what is matched; it has no half floats.
   const cv::Mat source = depth_of(format) == Depth::u8 ? image : to_double(image);
-  cv::Mat expected;
-  const auto add = [&](const Filter& filter, Mats inputs) {
+  const auto add = [&](const Filter& filter, Mats inputs, const auto& reference) {
     inputs.insert(inputs.begin(), image);
-    sample.add({.name = fmt::format("snapped {} {}", kind, reading.name()),
-                .filter = filter,
-                .inputs = inputs,
-                .reference = [result = expected.clone()](const Mats&) { return result; },
-                .tolerance = interpolation_tolerance(reading)});
+    sample.add({fmt::format("snapped {} {}", kind, reading.name()), filter, inputs, reference,
+                interpolation_tolerance(reading)});
   };
   const auto remap = [&](const Mats& maps) {
-    cv::remap(source, expected, maps[0], maps[1], reading.flag(), border, reading.scalar());
+    return [=](const Mats&) {
+      cv::Mat result;
+      cv::remap(source, result, maps[0], maps[1], reading.flag(), border, reading.scalar());
+      return result;
+    };
   };
   const cv::Mat map = test_map({101, 75});
   if (kind == "undistort") {
     const Lens lens(12);
     Undistort::Options options = reading.with(lens.options());
     options.snap = true;
-    remap(lens.maps(reading.method == nearest ? CV_32FC2 : CV_16SC2));
-    add(Undistort(options), {});
+    add(Undistort(options), {}, remap(lens.maps(reading.method == nearest ? CV_32FC2 : CV_16SC2)));
   } else if (kind == "remap") {
-    remap({map, {}});
-    add(Remap(reading.with<Remap::Options>({.snap = true})), {map});
+    add(Remap(reading.with<Remap::Options>({.snap = true})), {map}, remap({map, {}}));
   } else if (kind == "fixed-point remap") {
     Mats maps(2);
     cv::convertMaps(map, cv::noArray(), maps[0], maps[1], CV_16SC2);
     if (reading.method == nearest) maps[1] = 0;
-    remap(reading.method == nearest ? Mats{maps[0], {}} : maps);
-    add(Remap(reading.with<Remap::Options>({.maps = Remap::Maps::fixed_point})), maps);
+    add(Remap(reading.with<Remap::Options>({.maps = Remap::Maps::fixed_point})), maps,
+        remap(reading.method == nearest ? Mats{maps[0], {}} : maps));
   } else {
     for (const cv::Mat& matrix : test_matrices(kind == "perspective")) {
       constexpr Size size{331, 207};
-      (matrix.rows == 2 ? cv::warpAffine : cv::warpPerspective)(source, expected, matrix, {size.width, size.height},
-                                                                reading.flag(), border, reading.scalar());
-      add(matrix_filter(matrix, reading.with<Affine::Options>({.size = size, .snap = true})), {});
+      add(matrix_filter(matrix, reading.with<Affine::Options>({.size = size, .snap = true})), {}, [=](const Mats&) {
+        cv::Mat result;
+        (matrix.rows == 2 ? cv::warpAffine : cv::warpPerspective)(source, result, matrix, {size.width, size.height},
+                                                                  reading.flag(), border, reading.scalar());
+        return result;
+      });
     }
   }
 }
