@@ -14,7 +14,7 @@ texflow_defaults(texflow-bench)
 target_compile_options(texflow-bench PRIVATE $<$<CONFIG:Release>:-O1>) # It only queues work, and builds faster so.
 texflow_sources(texflow-bench . cells measure report suites)
 target_link_libraries(texflow-bench PRIVATE texflow_internal opencv_core opencv_imgproc CLI11::CLI11
-                      nlohmann_json::nlohmann_json)
+                      nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 if(TEXFLOW_HAS_CUDA)
   texflow_sources(texflow-bench cuda)

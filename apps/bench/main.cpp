@@ -5,6 +5,7 @@
 #include <texflow/log.hpp>
 #include <thread>
 
+#include "apps/bench/measure/opencl.hpp"
 #include "apps/bench/measure/supervisor.hpp"
 #include "apps/bench/report/formats.hpp"
 #include "runtime/core/files.hpp"
@@ -72,6 +73,7 @@ The exit status is 0 when every result was right, 1 when one was wrong or failed
   set_log_handler([](LogLevel level, std::string_view message) {
     if (level == LogLevel::warning) fmt::print(stderr, "texflow-bench: {:.600}\n", message);
   });
+  opencl::share_loader_with_opencv();
   int status = 0;
   Options options{.jobs = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()))};
   std::string json_path;

@@ -163,7 +163,9 @@ class Tuner {
 
     const Difference difference = bed.check(kernel);
     Stopwatch watch(bed.queue(), static_cast<int>(kernel.sets.size()), [&](int set) { bed.launch(kernel, set); });
-    const double time = watch.estimate() > std::min(2 * rival, slow) ? watch.estimate() : watch.rounds(3)[1];
+    // Other work on the machine only ever adds time, so the shortest round counts.
+    const double rough = watch.estimate();
+    const double time = rough > slow ? rough : watch.rounds(rough > 2 * rival ? 1 : 3).front();
     if (task.fusion->reproducible ? difference.largest == 0 : difference.tolerable) return record(task, attempt, time);
     suspects.push_back({&attempt, time, difference.largest});
   }

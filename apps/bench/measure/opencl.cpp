@@ -1,6 +1,9 @@
 #include "apps/bench/measure/opencl.hpp"
 
 #include <CL/cl.h>
+#include <dlfcn.h>
+
+#include <cstdlib>
 
 #include "runtime/core/report.hpp"
 
@@ -21,6 +24,12 @@ Handle queue_property(const Stream& stream, cl_command_queue_info property) {
 }
 
 }  // namespace
+
+void share_loader_with_opencv() {
+  Dl_info loader{};
+  if (dladdr(dlsym(RTLD_DEFAULT, "clGetPlatformIDs"), &loader) == 0) return;
+  setenv("OPENCV_OPENCL_RUNTIME", loader.dli_fname, 0);
+}
 
 void start_driver() {
   cl_uint count = 0;

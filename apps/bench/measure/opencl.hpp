@@ -7,6 +7,10 @@
 
 namespace texflow::bench::opencl {
 
+/// OpenCV opens an ICD loader by name, and another one than ours may not know our platform. Call it before any thread
+/// starts.
+void share_loader_with_opencv();
+
 /// Loads every driver and lists its devices.
 void start_driver();
 

@@ -30,6 +30,7 @@ constexpr std::array probes{
     Probe{"linear 2/3", "resize scale=0.66667 method=linear like=opencv"},
     Probe{"linear 2x", "resize scale=2 method=linear like=opencv", true},
     Probe{"cubic 2x", "resize scale=2 method=cubic like=opencv", true},
+    Probe{"rotate 30", "rotate degrees=30"},
 };
 
 /// The default variant on buffers, and with either its reads or its write in another storage.

@@ -44,7 +44,8 @@ void run_on_opencl(const Options& options, Report& report) {
   });
   std::optional<Rig> cuda_rig;
   if (!options.once) {
-    contenders.push_back(umat_contender(rig));
+    const std::string failure = failure_of([&] { contenders.push_back(umat_contender(rig)); });
+    if (!failure.empty()) report.method += " There is no UMat column, because OpenCV cannot use the device: " + failure;
     if (same_card != devices.end()) {
       Rig& cuda = cuda_rig.emplace(same_card->id);
       cuda.clock = wall_clock(cuda.clock.wait);  // As on OpenCL.

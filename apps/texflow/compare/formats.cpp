@@ -18,14 +18,16 @@ std::string comparison_title(const Comparison& comparison) {
   return fmt::format("{} ({})", comparison.device.id, comparison.device.name);
 }
 
-std::string spread_text(const Spread& time) { return fmt::format("{:>10.1f} ±{:>2.0f}%", time.median, time.percent()); }
+std::string spread_text(const Spread& time) {
+  return fmt::format("{:>10.1f} {:<6}", time.median, fmt::format("±{:.0f}%", time.percent()));
+}
 
 std::string standing(const Comparison& comparison, const Way& way) {
   return &way == &comparison.fastest_storage() ? "fastest" : fmt::format("{:+.0f}%", comparison.percent_slower(way));
 }
 
 std::string device_text(const Comparison& comparison) {
-  std::string text = fmt::format("\n{}\n  {:<8}{:>15}{:>10}  {}\n", comparison_title(comparison), "Storage",
+  std::string text = fmt::format("\n{}\n  {:<8}{:>15}{:>12}  {}\n", comparison_title(comparison), "Storage",
                                  "Microseconds", "Slower", "Kernels");
   for (const Way& way : comparison.ways) {
     if (!way.time) continue;
@@ -35,11 +37,15 @@ std::string device_text(const Comparison& comparison) {
   text += '\n';
   for (const Way& way : comparison.ways) {
     if (!way.note.empty()) text += fmt::format("  {}{}: {}\n", way.name, way.time ? "" : " cannot apply", way.note);
+    const Way& fastest = comparison.fastest_storage();
+    if (way.is_storage && way.time && &way != &fastest && way.time->min <= fastest.time->max) {
+      text += fmt::format("  {}: its rounds overlap those of {}, so the gap may be noise\n", way.name, fastest.name);
+    }
     if (way.difference > 0) {
       text += fmt::format("  {}: samples differ from those on buffers by up to {:g}\n", way.name, way.difference);
     }
   }
-  text += fmt::format("\n  {:<30}{:>15}{:>15}\n", "Upload, in microseconds", "Pinned", "Pageable");
+  text += fmt::format("\n  {:<30}{:>10}{:>17}\n", "Upload, in microseconds", "Pinned", "Pageable");
   for (const Upload& upload : comparison.uploads) {
     text += fmt::format("  {:<30}{}{}\n", upload.name, spread_text(upload.pinned), spread_text(upload.pageable));
   }

@@ -8,6 +8,7 @@
 #include "runtime/backend/transfer.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
+#include "runtime/planner/costs.hpp"
 #include "runtime/tuning/pixels.hpp"
 #include "runtime/tuning/timing.hpp"
 
@@ -19,7 +20,7 @@ std::string route_text(const PlanReport& plan) {
   kernels.reserve(plan.kernels.size());
   for (const KernelReport& kernel : plan.kernels) {
     kernels.push_back(fmt::format("{} ({} -> {})", kernel.variant, fmt::join(storage_names(kernel.reads), ", "),
-                                  to_string(kernel.writes.front())));
+                                  to_string(planner::written_as(kernel.writes.front()))));
   }
   return fmt::format("{}", fmt::join(kernels, ", "));
 }
