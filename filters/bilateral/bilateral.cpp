@@ -24,7 +24,7 @@ int radius_for(int diameter, double sigma_space) {
   return static_cast<int>(std::clamp<double>(radius, 1, max_radius + 1));
 }
 
-/// The weights' exponents to base 2, for a squared distance of 1.
+/// A weight is 2 to the power of `space * pixels^2 - (color * distance)^2`.
 struct Exponents {
   Exponents(const Bilateral::Options& options, const kernel::Arguments& arguments) {
     const double sigma_color = arguments.value(options.sigma_color);
@@ -34,7 +34,7 @@ struct Exponents {
       return static_cast<float>(
           std::min(-0.5 * std::numbers::log2e / std::pow(std::max(sigma, least_sigma), 2), -1e-30));
     };
-    color = exponent(sigma_color);
+    color = std::sqrt(-exponent(sigma_color));
     space = exponent(sigma_space);
     radius = copies ? 0 : radius_for(options.diameter, sigma_space);
   }
@@ -88,12 +88,16 @@ class BilateralStage final : public kernel::Stage {
     const bool cpu = situation.device.is_cpu();
     if (cpu && radius_ <= max_strip_radius) all.push_back(strips(situation));
     if (radius_ > max_tiled_radius) return all;
-    all.push_back(tile(situation, {16, 16}, 4, !cpu && radius_ <= 4));
-    if (cpu) return all;
-    all.push_back(tile(situation, {16, 16}, 4, radius_ > 4 && radius_ <= 7));
-    all.push_back(tile(situation, {16, 16}, 8, radius_ <= 4));
-    all.push_back(tile(situation, {16, 8}, 8, false));
-    all.push_back(tile(situation, {16, 8}, 4, radius_ <= 4));
+    if (cpu) {
+      all.push_back(tile(situation, {16, 8}, 4, false));
+      return all;
+    }
+    constexpr int max_unrolled_radius = 7;
+    all.push_back(tile(situation, {16, 8}, 4, radius_ <= max_unrolled_radius));
+    // Longer runs convert each pixel fewer times, if their code stays short.
+    const bool converts_much = situation.output.format != Format::u8x1 && radius_ > 2;
+    const bool long_first = radius_ > max_unrolled_radius || (converts_much && radius_ <= 4);
+    all.insert(long_first ? all.begin() : all.end(), tile(situation, {16, 16}, 8, radius_ <= 4));
     return all;
   }
 

@@ -15,7 +15,7 @@ FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y) {
       guide = guide_at(x + dx, y + dy);
 #endif
       mask_neighbour(FLOATS, &value, &guide);
-      const float weight = BILATERAL_WEIGHT(channel_distance(GUIDES, centre, guide), $color, $space * squared);
+      const float weight = bilateral_weight(channel_distance(GUIDES, centre, guide) * $color, $space * squared);
       sum = add_weighted(sum, weight, value);
       total += weight;
     }

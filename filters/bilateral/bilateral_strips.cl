@@ -51,7 +51,8 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
           if ((dx | dy) == 0) continue;
           Lanes distance = fabs(centre[0] - get_lanes(planes[$GUIDE] + i + dx));
           UNROLL for (int c = 1; c < GUIDES; ++c) distance += fabs(centre[c] - get_lanes(planes[$GUIDE + c] + i + dx));
-          const Lanes weight = $power_of_two(fma(distance * distance, (Lanes)$color, (Lanes)$spaces[dx * dx + dy * dy]));
+          distance *= $color;
+          const Lanes weight = $power_of_two(fma(-distance, distance, (Lanes)$spaces[dx * dx + dy * dy]));
           UNROLL for (int c = 0; c < SRC_CHANNELS; ++c) sums[c] = fma(weight, get_lanes(planes[c] + i + dx), sums[c]);
           total += weight;
         }

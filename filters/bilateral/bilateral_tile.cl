@@ -61,8 +61,10 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
       const float space = $spaces[squared];
       UNROLL for (int i = 0; i < PIXELS; ++i) {
         const $Tap centre = centres[RADIUS + i], tap = taps[RADIUS + i + dx];
-        const float distance = PACKED ? byte_distance(centre.bytes, tap.bytes) : channel_distance(GUIDES, centre.guide, tap.guide);
-        const float weight = BILATERAL_WEIGHT(distance, $color, space);
+        // Scaling the distance where it lies in the mantissa of 2^23 is exact too, and saves an instruction.
+        const float unlike = PACKED ? fma(biased_byte_distance(centre.bytes, tap.bytes), $color, $color * -8388608.0f)
+                                    : channel_distance(GUIDES, centre.guide, tap.guide) * $color;
+        const float weight = bilateral_weight(unlike, space);
         sums[i] = add_weighted(sums[i], weight, tap.value);
         totals[i] += weight;
       }

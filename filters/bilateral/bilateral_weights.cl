@@ -1,6 +1,7 @@
 // Every variant starts with the centre, at weight 1, and adds the other taps in reading order.
-// A weight is 2 to the power of `space + color * distance^2`; both factors are negative.
-#define BILATERAL_WEIGHT(distance, color, space) fast_exp2(fma((distance) * (distance), color, space))
+// `unlike` is the distance times `color`, and `space` the other term of the weight's exponent.
+FUNCTION float bilateral_weight(float unlike, float space) { return fast_exp2(fma(-unlike, unlike, space)); }
+
 // So far from every pixel that its weight is 0.
 #define UNREACHABLE 3e38f
 

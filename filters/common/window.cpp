@@ -34,14 +34,11 @@ void add_window(kernel::Code& code, std::size_t port, Format format, const Windo
   code.uses.push_back(embedded::window);
 }
 
-RunSpans run_spans(const kernel::Situation& situation, int bytes) {
+int run_span(const kernel::Situation& situation, int bytes) {
   const kernel::Operand& input = situation.inputs.front();
   const kernel::Operand& output = situation.output;
   const kernel::Operand& wider = pixel_bytes(input.format) > pixel_bytes(output.format) ? input : output;
-  const int run = input.plain && output.plain ? std::max(wider.span(bytes), 4) : wider.pixel_span(bytes);
-  int load = run;
-  while (load * sample_bytes(input.depth()) <= 8 && load < 4 * run) load *= 2;
-  return {run, load};
+  return input.plain && output.plain ? std::max(wider.span(bytes), 4) : wider.pixel_span(bytes);
 }
 
 }  // namespace texflow::common

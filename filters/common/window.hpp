@@ -18,12 +18,7 @@ struct WindowShape {
 /// first run; `SRC_WINDOW`, a window's words; `SRC_LEAD`, the samples in them before the leftmost tap; and so on.
 void add_window(kernel::Code& code, std::size_t port, Format format, const WindowShape& shape);
 
-struct RunSpans {
-  int run = 0;   ///< The result's span.
-  int load = 0;  ///< The input's: 1, 2 or 4 runs.
-};
-
-/// Spans of about `bytes` for a filter that treats all samples of a row alike.
-RunSpans run_spans(const kernel::Situation& situation, int bytes = 16);
+/// The result's span, of about `bytes`, for a filter that treats all samples of a row alike.
+int run_span(const kernel::Situation& situation, int bytes = 16);
 
 }  // namespace texflow::common

@@ -17,21 +17,23 @@ void add_stencil_window(kernel::Code& code, const Stencil& stencil, Format forma
   common::add_window(code, 0, format, shape);
 }
 
-/// `threads` each give about `bytes` in each of `rows` rows.
-kernel::Variant one_pass_tile(const Stencil& stencil, const kernel::Situation& situation, Size threads, int bytes,
-                              int rows) {
-  const auto [run, load] = common::run_spans(situation, bytes);
+/// Whether a thread's work is short enough to unroll. Longer code runs at the pace of the instruction cache.
+bool unrolls(const Stencil& stencil, int run, int rows) {
   const auto [taps_x, taps_y] = stencil.taps;
-  const int products =
-      run * (stencil.separable ? (rows + taps_y - 1) * taps_x + rows * taps_y : rows * taps_x * taps_y);
-  constexpr int cached_products = 2500;  // Longer code runs at the pace of the instruction cache.
+  return run * (stencil.separable ? (rows + taps_y - 1) * taps_x + rows * taps_y : rows * taps_x * taps_y) <= 2500;
+}
+
+/// `threads` each give `run` samples in each of `rows` rows.
+kernel::Variant one_pass_tile(const Stencil& stencil, const kernel::Situation& situation, Size threads, int run,
+                              int rows) {
   kernel::Code code = stencil_code(stencil, embedded::stencil_tile, true);
   code.defines.insert(code.defines.end(),
-                      {{"ACROSS", threads.width}, {"ROWS", rows}, {"UNROLLED", products <= cached_products}});
-  add_stencil_window(code, stencil, situation.inputs[0].format,
-                     {.span = load, .run = run, .runs = threads.width, .rows = threads.height * rows});
+                      {{"ACROSS", threads.width}, {"ROWS", rows}, {"UNROLLED", unrolls(stencil, run, rows)}});
+  add_stencil_window(
+      code, stencil, situation.inputs[0].format,
+      {.span = situation.inputs[0].span(), .run = run, .runs = threads.width, .rows = threads.height * rows});
   const int shared_words = code.ports[0].tile.words();
-  return {.name = fmt::format("tile_{}_{}x{}", to_string(threads), bytes, rows),
+  return {.name = fmt::format("tile_{}_{}x{}", to_string(threads), run, rows),
           .code = std::move(code),
           .threads = threads.width * threads.height,
           .groups = {divide_up(situation.output.row_samples(), threads.width * run),
@@ -92,20 +94,25 @@ std::vector<kernel::Variant> float_variants(const Stencil& stencil, const kernel
   // A window has to fit in registers.
   const bool window_fits = taps_x * situation.output.channels() <= (taps_y == 1 ? 512 : 160) && taps_y <= 257;
   if (two_passes) {
-    variants.push_back(two_pass_tile(stencil, situation, 8, cpu ? 32 : 64, 256));
-    if (cpu) return variants;
-    variants.push_back(two_pass_tile(stencil, situation, 8, 32, 256));
-    variants.push_back(two_pass_tile(stencil, situation, 4, 64, 128));
     variants.push_back(two_pass_tile(stencil, situation, 4, 32, 128));
-  } else if (window_fits) {
-    variants.push_back(one_pass_tile(stencil, situation, {32, 4}, 16, cpu ? 2 : 4));
     if (cpu) return variants;
-    variants.push_back(one_pass_tile(stencil, situation, {16, 8}, 16, 4));
-    variants.push_back(one_pass_tile(stencil, situation, {16, 8}, 16, 2));
-    variants.push_back(one_pass_tile(stencil, situation, {32, 4}, 16, 8));
-    variants.push_back(one_pass_tile(stencil, situation, {32, 4}, 8, 8));
-    variants.push_back(one_pass_tile(stencil, situation, {32, 4}, 8, 4));
-    variants.push_back(one_pass_tile(stencil, situation, {16, 4}, 16, 4));
+    // A taller tile filters fewer lines twice, which outweighs having fewer groups once the arithmetic is the cost.
+    const bool bound_by_memory = situation.inputs[0].depth() == Depth::f32 && taps_y < 24;
+    variants.insert(bound_by_memory ? variants.end() : variants.begin(), two_pass_tile(stencil, situation, 8, 64, 256));
+  } else if (window_fits) {
+    const int run = common::run_span(situation);
+    if (!unrolls(stencil, run, 2)) {
+      // In a loop, each weight is fetched, and long runs repay that.
+      const int long_run = common::run_span(situation, 16 * sample_bytes(situation.inputs[0].depth()));
+      variants.push_back(one_pass_tile(stencil, situation, {16, 8}, long_run, cpu ? 2 : 4));
+      if (!cpu) variants.push_back(one_pass_tile(stencil, situation, {8, 8}, long_run, 2));
+    } else if (!cpu && unrolls(stencil, run, 4)) {
+      variants.push_back(one_pass_tile(stencil, situation, {32, 4}, run, 4));
+      const bool few_taps = taps_x * taps_y <= 9 || situation.inputs[0].depth() == Depth::f32;
+      variants.insert(few_taps ? variants.end() : variants.begin(), one_pass_tile(stencil, situation, {16, 8}, run, 4));
+    } else {
+      variants.push_back(one_pass_tile(stencil, situation, {16, 8}, run, 2));
+    }
   }
   return variants;
 }

@@ -36,8 +36,7 @@ class StencilStage final : public kernel::Stage {
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
     auto all = float_variants(stencil_, situation);
     const auto tensor = tensor_variants(stencil_, situation);
-    const bool few_taps = stencil_.separable ? stencil_.taps.width + stencil_.taps.height <= 6
-                                             : stencil_.taps.width * stencil_.taps.height < 49;
+    const bool few_taps = !stencil_.byte_weights && stencil_.taps.width * stencil_.taps.height <= 9;
     all.insert(few_taps ? all.end() : all.begin(), tensor.begin(), tensor.end());
     return all;
   }

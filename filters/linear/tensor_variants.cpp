@@ -29,11 +29,20 @@ struct ByteWeights {
 
 struct Bands {
   int channels = 1;
-  int reach = 0;  ///< Samples on each side.
+  int reach = 0;  ///< Samples to the left.
   int lead = 0;   ///< Samples loaded left of a block.
   int steps = 0;  ///< Of 32 samples along a row.
   int depth = 0;  ///< Steps of 16 rows down a column.
 };
+
+kernel::Port stencil_port(const Stencil& stencil, int span, kernel::Tile tile) {
+  return {.border = stencil.border,
+          .border_value = stencil.border_value,
+          .reads_margin = true,
+          .span = span,
+          .tile = tile,
+          .reach = std::max(stencil.anchor.x, stencil.taps.width - 1 - stencil.anchor.x)};
+}
 
 void set_bands(const Weights& weights, const Bands& bands, kernel::Arguments& arguments) {
   const ByteWeights x(weights.x);
@@ -85,12 +94,7 @@ kernel::Variant exact_gaussian(const Stencil& stencil, const kernel::Situation& 
                                {"PAD", pad},
                                {"LEAD", bands.lead},
                                {"STAGED_PITCH", staged_pitch}},
-                   .ports = {{.border = stencil.border,
-                              .border_value = stencil.border_value,
-                              .reads_margin = true,
-                              .span = input.span(),
-                              .tile = tile,
-                              .reach = stencil.anchor.x}},
+                   .ports = {stencil_port(stencil, input.span(), tile)},
                    .arguments = [weights = stencil.weights,
                                  bands](auto& arguments) { set_bands(weights(arguments), bands, arguments); }},
           .threads = warps * 32,
@@ -99,15 +103,112 @@ kernel::Variant exact_gaussian(const Stencil& stencil, const kernel::Situation& 
           .span = output.span()};
 }
 
+/// Weights as 16-bit integers, in units of a power of two.
+struct WordWeights {
+  explicit WordWeights(const std::vector<double>& weights) {
+    double largest = 1e-20;
+    double magnitude = 1e-20;
+    for (const double weight : weights) {
+      largest = std::max(largest, std::abs(weight));
+      magnitude += std::abs(weight);
+    }
+    // Each must fit in two signed bytes, and a sum of 8-bit pixels in 31 bits.
+    unit = std::exp2(std::ceil(std::log2(std::max(largest / 32639, magnitude / 8e6))));
+    for (const double weight : weights) {
+      words.push_back(static_cast<int>(std::nearbyint(weight / unit)));
+      worst_error += 255 * std::abs(words.back() * unit - weight);
+    }
+  }
+
+  std::vector<int> words;
+  double unit = 1;
+  double worst_error = 0;  ///< In levels.
+};
+
+/// For each kernel row and step, a lane gets its two words of the low bytes' matrix and two of the high bytes'.
+std::vector<std::uint32_t> word_bands(const WordWeights& weights, const Stencil& stencil, const Bands& bands) {
+  std::vector<std::uint32_t> table(std::size_t{128} * stencil.taps.height * bands.steps);
+  for (int index = 0; index < std::ssize(table); ++index) {
+    const int matrix = index / 128;
+    const int lane = index / 4 % 32;
+    for (int place = 0; place < 4; ++place) {
+      const int sample = matrix % bands.steps * 32 + index % 2 * 16 + lane % 4 * 4 + place - bands.lead;
+      const int offset = sample - lane / 4 + bands.reach;
+      if (offset < 0 || offset % bands.channels != 0 || offset / bands.channels >= stencil.taps.width) continue;
+      const int word = weights.words[matrix / bands.steps * stencil.taps.width + offset / bands.channels];
+      table[index] |= static_cast<std::uint32_t>((index / 2 % 2 == 0 ? word : (word + 128) >> 8) & 255) << place * 8;
+    }
+  }
+  return table;
+}
+
+/// Each warp gives 128 samples in `turns` blocks of `rows` rows.
+kernel::Variant dense_convolution(const Stencil& stencil, const kernel::Situation& situation, const Bands& bands,
+                                  Size warps, int rows, int turns) {
+  const Size extent{128 * warps.width, rows * turns * warps.height};
+  const int pad = round_up(bands.lead, 16);
+  const int samples = round_up(pad - bands.lead + extent.width - 8 + 32 * bands.steps, 16);
+  const kernel::Tile tile{samples, extent.height + stencil.taps.height - 1, samples / 4};
+  const auto arguments = [stencil, bands](kernel::Arguments& values) {
+    const Weights weights = stencil.weights(values);
+    const WordWeights words(weights.x);
+    values.set_table("bands", word_bands(words, stencil, bands));
+    values.set_float("unit", words.unit);
+    values.set_float("delta", weights.delta);
+    values.set_int("anchor_y", stencil.anchor.y);
+  };
+  return {.name = fmt::format("tensor_{}_{}x{}", to_string(warps), rows, turns),
+          .code = {.source = embedded::dense_tensor,
+                   .uses = {embedded::mma},
+                   .defines = {{"TAPS_Y", stencil.taps.height},
+                               {"STEPS", bands.steps},
+                               {"ACROSS", warps.width},
+                               {"ROWS", rows},
+                               {"TURNS", turns},
+                               {"PAD", pad},
+                               {"LEAD", bands.lead}},
+                   .ports = {stencil_port(stencil, 16, tile)},
+                   .arguments = arguments},
+          .threads = 32 * warps.width * warps.height,
+          .groups = {divide_up(situation.output.row_samples(), extent.width),
+                     divide_up(situation.output.size.height, extent.height)},
+          .shared_words = tile.words() + warps.width * warps.height * rows * 32,
+          .span = 16};
+}
+
+std::vector<kernel::Variant> dense_variants(const Stencil& stencil, const kernel::Situation& situation) {
+  const kernel::Operand& input = situation.inputs[0];
+  if (situation.reproducible || input.depth() != Depth::u8 || situation.output.depth() != Depth::u8) return {};
+  if (input.span() != 16 || situation.output.span() != 16) return {};
+  Bands bands{.channels = input.channels(), .reach = stencil.anchor.x * input.channels()};
+  bands.lead = round_up(bands.reach, 4);
+  bands.steps = divide_up(bands.lead + 8 + (stencil.taps.width - 1 - stencil.anchor.x) * input.channels(), 32);
+  constexpr int max_matrices = 128;
+  if (bands.steps * stencil.taps.height > max_matrices) return {};
+
+  // Weights that change from run to run might come to need more than 16 bits.
+  const kernel::ParameterValues initial;
+  const kernel::Arguments probe(initial);
+  if (WordWeights(stencil.weights(probe).x).worst_error > 0.5 || probe.variable()) return {};
+  const auto variant = [&](Size warps, int rows, int turns) {
+    return dense_convolution(stencil, situation, bands, warps, rows, turns);
+  };
+  return {variant({2, 2}, 8, 2), variant({1, 4}, 8, 1), variant({2, 2}, 8, 1),
+          variant({2, 2}, 4, 4), variant({1, 4}, 8, 2), variant({4, 1}, 8, 2)};
+}
+
 }  // namespace
 
 std::vector<kernel::Variant> tensor_variants(const Stencil& stencil, const kernel::Situation& situation) {
-  if (!situation.device.has_integer_mma() || !stencil.byte_weights) return {};
-  if (std::max(stencil.taps.width, stencil.taps.height) > max_fused_taps) return {};
-  return {exact_gaussian(stencil, situation, 4, 2, 64), exact_gaussian(stencil, situation, 4, 2, 32),
-          exact_gaussian(stencil, situation, 8, 1, 64), exact_gaussian(stencil, situation, 8, 2, 32),
-          exact_gaussian(stencil, situation, 8, 1, 96), exact_gaussian(stencil, situation, 4, 1, 64),
-          exact_gaussian(stencil, situation, 8, 2, 64)};
+  if (!situation.device.has_integer_mma()) return {};
+  if (!stencil.separable) return dense_variants(stencil, situation);
+  if (!stencil.byte_weights || std::max(stencil.taps.width, stencil.taps.height) > max_fused_taps) return {};
+  std::vector all{exact_gaussian(stencil, situation, 4, 2, 32), exact_gaussian(stencil, situation, 4, 1, 64),
+                  exact_gaussian(stencil, situation, 4, 2, 64)};
+  // Tall tiles repay a long reach; narrow ones keep enough groups where a row has few samples.
+  const int best = stencil.taps.height <= 9 ? 0 : situation.output.channels() == 1 ? 1 : 2;
+  std::swap(all[0], all[best]);
+  return all;
 }
 
 }  // namespace texflow::linear

@@ -145,9 +145,9 @@ std::vector<kernel::Variant> float_variants(const Axes& axes, const kernel::Situ
   if (axes.y.step <= taps.counts.height) {
     variants.push_back(resize_tile(axes, situation, taps, {64, 32}));
     if (!situation.device.is_cpu()) {
-      variants.push_back(resize_tile(axes, situation, taps, {128, 16}));
-      variants.push_back(resize_tile(axes, situation, taps, {128, 32}));
-      variants.push_back(resize_tile(axes, situation, taps, {32, 64}));
+      // A narrow, tall tile resizes fewer lines twice where many taps reach down a column.
+      const auto place = taps.baked == 0 ? variants.end() - 1 : variants.end();
+      variants.insert(place, resize_tile(axes, situation, taps, {32, 64}));
     }
   }
   if (situation.inputs[0].can_interpolate && can_sample(axes.x) && can_sample(axes.y)) {

@@ -1,5 +1,7 @@
 // Resizing on tensor cores: the banded matrices, and when they apply.
 #include <algorithm>
+#include <bit>
+#include <numeric>
 
 #include "filters/common/embedded.hpp"
 #include "filters/common/mma.hpp"
@@ -18,10 +20,21 @@ struct BandedAxis {
     for (int first = 0; first < samples; first += side) {
       const Axis::Window last = axis.window((std::min(first + side, samples) - 1) / channels);
       starts.push_back(axis.window(first / channels).first * channels / alignment * alignment);
-      steps = std::max(steps, divide_up((last.first + last.count) * channels - starts.back(), side));
+      ends.push_back((last.first + last.count) * channels);
+      steps = std::max(steps, divide_up(ends.back() - starts.back(), side));
     }
-    const int latest = std::max(round_up(axis.source * channels, alignment) - steps * side, 0);
-    for (int& start : starts) start = std::min(start, latest);
+  }
+
+  /// The most source samples that a group of blocks reads, from a corner at a multiple of `corner`. With a
+  /// `padded_side`, the last block's whole runs count.
+  [[nodiscard]] int longest_reach(int group, int corner, int padded_side = 0) const {
+    int longest = 0;
+    for (std::size_t first = 0; first < starts.size(); first += group) {
+      const std::size_t last = std::min(first + group, starts.size()) - 1;
+      longest =
+          std::max(longest, std::max(ends[last], starts[last] + steps * padded_side) - starts[first] / corner * corner);
+    }
+    return longest;
   }
 
   /// `place(block, output, input)` gives where the weight between two samples, counted within the block, belongs.
@@ -51,6 +64,7 @@ struct BandedAxis {
   Axis axis;
   int channels;
   std::vector<int> starts;
+  std::vector<int> ends;
   int steps = 1;
 };
 
@@ -59,7 +73,9 @@ void set_matrices(const BandedAxis& x, const BandedAxis& y, kernel::Arguments& a
   arguments.set_int("steps", x.steps);
   arguments.set_int("depth", y.steps);
   arguments.set_table("lefts", x.starts);
+  arguments.set_table("rights", x.ends);
   arguments.set_table("tops", y.starts);
+  arguments.set_table("bottoms", y.ends);
   arguments.set_table("across", x.matrices(32, 4, 0x1p14, [](int output, int input) {
     const int row = output / 2 % 2 * 8 + output / 8 * 2 + output % 2;  // The inverse of common::sample_of_row.
     return (input / 4 % 2 * 2 + output / 4 % 2) * 256 + common::half_index({row, input / 8, input / 2 % 2, input % 2});
@@ -69,13 +85,72 @@ void set_matrices(const BandedAxis& x, const BandedAxis& y, kernel::Arguments& a
   }));
 }
 
+struct TensorShape {
+  int warps = 4;
+  int kibibytes = 24;  ///< Of shared memory that a group aims at. 0 copies nothing.
+  int max_held_steps = 4;
+};
+
+std::optional<kernel::Variant> tensor_variant(const std::shared_ptr<const BandedAxis>& x,
+                                              const std::shared_ptr<const BandedAxis>& y,
+                                              const kernel::Situation& situation, TensorShape shape) {
+  const bool copies = shape.kibibytes > 0;
+  const int span = situation.inputs[0].span(copies ? 16 : 8);
+  const int warps = situation.output.span() == 12 ? shape.warps / 4 * 3 : shape.warps;
+  const int corner = std::lcm(span, 8);
+  const int spans = divide_up(x->longest_reach(warps, corner), span);
+  if (copies ? spans > 32 * warps : span != 8) return {};
+
+  // Four rows of 32 bytes are moved at once, and must lie in different banks.
+  const auto spread = [](int words) { return round_up(words - 8, 16) + 8; };
+  const int pitch = spread(spans * span / 4);
+  const int overhang = std::max(x->longest_reach(warps, corner, 32) / 4 - pitch, 0);
+  const auto words_for = [&](int tiles) {
+    return tiles * 16 * spread(warps * 8) + (copies ? y->longest_reach(tiles, 1) * pitch + overhang : 0);
+  };
+  const Size blocks{static_cast<int>(x->starts.size()), static_cast<int>(y->starts.size())};
+  const auto groups_for = [&](int tiles) {
+    return Size{divide_up(blocks.width, warps), divide_up(blocks.height, tiles)};
+  };
+  int tiles = 1;
+  while (tiles < 8 && words_for(tiles + 1) <= 256 * shape.kibibytes &&
+         pixel_count(groups_for(tiles + 1)) >= 4U * situation.device.compute_units) {
+    ++tiles;
+  }
+
+  // A folder of photos must not compile a kernel for each ratio, and OpenCL bakes the shared memory's size in.
+  const int held = static_cast<int>(std::bit_ceil(std::max<unsigned>(x->steps, 2)));
+  const int granule = situation.device.info.api == Api::cuda ? 1 : 256 * std::max(shape.kibibytes, 4);
+  const int rounded =
+      std::min<int>(round_up(words_for(tiles), granule), static_cast<int>(situation.device.max_shared_bytes / 4));
+  const auto arguments = [=](kernel::Arguments& values) {
+    values.set_int("tiles", tiles);
+    values.set_int("spans", spans);
+    values.set_int("pitch", pitch);
+    set_matrices(*x, *y, values);
+  };
+  return kernel::Variant{.name = fmt::format("tensor_{}_{}k_{}", shape.warps, shape.kibibytes, shape.max_held_steps),
+                         .code = {.source = embedded::resize_tensor,
+                                  .uses = {embedded::mma},
+                                  .defines = {{"STEPS", x->steps == 1                  ? 1
+                                                        : held <= shape.max_held_steps ? held
+                                                                                       : 0},
+                                              {"ROUNDS", x->axis.like == Resize::Like::pillow},
+                                              {"COPIES", copies},
+                                              {"CORNER", corner}},
+                                  .ports = {{.span = span}},
+                                  .arguments = arguments},
+                         .threads = 32 * warps,
+                         .groups = groups_for(tiles),
+                         .shared_words = std::max(rounded, words_for(tiles)),
+                         .span = situation.output.span()};
+}
+
 }  // namespace
 
 std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Situation& situation) {
   const kernel::Operand& input = situation.inputs[0];
-  const kernel::Operand& output = situation.output;
   if (!situation.device.has_integer_mma() || situation.reproducible || input.depth() != Depth::u8) return {};
-  if (input.span(8) != 8 || output.span(8) != 8) return {};
   // The matrices take 64 bytes or more for each sample of a row, which a flat or narrow image does not repay.
   constexpr int longest_side = 1 << 15;
   if (std::max({axes.x.source, axes.x.target, axes.y.source, axes.y.target}) > longest_side) return {};
@@ -84,32 +159,12 @@ std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Sit
 
   const auto x = std::make_shared<const BandedAxis>(axes.x, input.channels(), 32, 8);
   const auto y = std::make_shared<const BandedAxis>(axes.y, 1, 16, 1);
-  const bool rounds = is_fixed_point(axes, Depth::u8);
-  // Pillow's kernels widen with the ratio, and a folder of photos must not compile one for each.
-  const bool baked = std::max(x->steps, y->steps) <= (rounds ? 2 : 4);
-  const auto variant = [&](Size warps, int tiles) {
-    return kernel::Variant{
-        .name = fmt::format("tensor_{}x{}", to_string(warps), tiles),
-        .code = {.source = embedded::resize_tensor,
-                 .uses = {embedded::mma},
-                 .defines = {{"STEPS", baked ? x->steps : 0},
-                             {"DEPTH", baked ? y->steps : 0},
-                             {"ROUNDS", rounds},
-                             {"ACROSS", warps.width},
-                             {"TILES", tiles}},
-                 .ports = {{.span = 8}},
-                 .arguments = [x, y](kernel::Arguments& arguments) { set_matrices(*x, *y, arguments); }},
-        .threads = 32 * warps.width * warps.height,
-        .groups = {divide_up(output.row_samples(), 32 * warps.width),
-                   divide_up(output.size.height, 16 * warps.height * tiles)},
-        .span = 8};
-  };
-  return {variant({4, 1}, baked ? 4 : 1),
-          variant({4, 1}, 2),
-          variant({8, 1}, 1),
-          variant({4, 2}, 1),
-          variant({4, 1}, 8),
-          variant({1, 4}, 1)};
+  std::vector<kernel::Variant> variants;
+  for (const TensorShape shape :
+       {TensorShape{4, 24, 4}, {4, 16, 4}, {4, 40, 8}, {8, 32, 4}, {8, 56, 4}, {4, 100, 8}, {4, 0, 0}}) {
+    if (auto variant = tensor_variant(x, y, situation, shape)) variants.push_back(std::move(*variant));
+  }
+  return variants;
 }
 
 }  // namespace texflow::resize

@@ -218,15 +218,14 @@ void AccessorWriter::write_port(const std::string& prefix, const Port& port, int
   if (port.span == 0) return;
 
   text_.define(prefix + "load", write_loader(input, port.span, true) + "load");
+  text_.define(prefix + "SPAN", port.span);
+  text_.define(prefix + "WORDS", word_count(port.span, source.format));
+  text_.include(embedded::port_copy, prefix, value);
   if (port.tile.rows == 0) return;
-  for (const auto& [name, number] : Defines{{"SPAN", port.span},
-                                            {"WORDS", word_count(port.span, source.format)},
-                                            {"SAMPLES", port.tile.samples},
-                                            {"ROWS", port.tile.rows},
-                                            {"PITCH", port.tile.pitch},
-                                            {"REACH", port.reach}}) {
-    text_.define(prefix + name, number);
-  }
+  text_.define(prefix + "SAMPLES", port.tile.samples);
+  text_.define(prefix + "ROWS", port.tile.rows);
+  text_.define(prefix + "PITCH", port.tile.pitch);
+  text_.define(prefix + "REACH", port.reach);
   text_.include(embedded::port_tile, prefix, value);
 }
 
@@ -258,6 +257,7 @@ void AccessorWriter::write_code(const std::string& prefix, const Code& code, std
     if (port.tile.rows > 0) name_call("load_tile", "tile, s, y");
     if (port.tile.rows > 0) text_.define_in_scope(capitals(port.name) + "_PITCH", port.tile.pitch);
     if (port.span > 0) name_call("load", "s, y, words");
+    if (port.span > 0) name_call("copy", "s, y, to");
     if (port.span > 0) text_.define_in_scope(capitals(port.name) + "_SPAN", port.span);
     if (port.span > 0)
       text_.define_in_scope(capitals(port.name) + "_WORDS", word_count(port.span, fusion_.terms[inputs[index]].format));

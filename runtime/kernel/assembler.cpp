@@ -66,7 +66,8 @@ Program assemble(std::shared_ptr<const Fusion> fusion, const Candidate& candidat
   for (const Source& helper : accessors.helpers()) text.include(helper);
   text.append(accessors.text());
   text.define("KERNEL_NAME", program.name);
-  text.define("SHARED_WORDS", std::max(variant.shared_words, 1));
+  // CUDA takes the size with each launch.
+  if (device.info.api == Api::opencl) text.define("SHARED_WORDS", std::max(variant.shared_words, 1));
   text.include(embedded::entry);
 
   program.source = text.str();

@@ -58,7 +58,7 @@ struct Port {
   Border border = Border::replicate;
   Numbers border_value{};
   bool reads_margin = false;
-  int span = 0;          ///< Samples in one `_load`, which must fill whole words; 0 for none.
+  int span = 0;          ///< Samples in one `_load` or `_copy`, which must fill whole words; 0 for none.
   Tile tile{};           ///< With rows, gives `_load_tile`.
   int reach = -1;        ///< Pixels beyond the left and right edges that `_load_tile` must fill; -1 for all.
   bool samples = false;  ///< Gives `_sample`, bilinear.

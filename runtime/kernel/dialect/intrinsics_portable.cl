@@ -33,10 +33,10 @@ FUNCTION uint float_to_half(float v) {
   return stored;
 }
 
-// The sum of the bytes' absolute differences.
-FUNCTION float byte_distance(uint a, uint b) {
+// 2^23 plus the sum of the bytes' absolute differences.
+FUNCTION float biased_byte_distance(uint a, uint b) {
   const uint4 each = convert_uint4(abs_diff(as_uchar4(a), as_uchar4(b)));
-  return small_to_float(each.x + each.y + each.z + each.w);
+  return as_float(0x4b000000u + each.x + each.y + each.z + each.w);
 }
 
 // Good to a few units in the last place.

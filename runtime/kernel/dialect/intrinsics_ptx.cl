@@ -45,10 +45,10 @@ FUNCTION uint float_to_half(float v) {
   return result;
 }
 
-FUNCTION float byte_distance(uint a, uint b) {
+FUNCTION float biased_byte_distance(uint a, uint b) {
   uint result;
   asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(0x4b000000u));
-  return as_float(result) - 8388608.0f;
+  return as_float(result);
 }
 
 FUNCTION float fast_exp2(float v) {

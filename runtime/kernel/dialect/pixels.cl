@@ -141,6 +141,10 @@ MEMORY_FUNCTIONS(shared, SHARED)
   UNROLL for (int w_ = 0; w_ < (count); w_ += VECTOR_WORDS(count, alignment)) \
       function((words) + w_, (pointer) + w_, VECTOR_WORDS(count, alignment))
 
+#if !ASYNC_COPIES
+FUNCTION void finish_copies() {}
+#endif
+
 // ---- Borders.
 #define BORDER_REFLECT101 0
 #define BORDER_REFLECT 1

@@ -53,7 +53,7 @@ FUNCTION void $load_tile(CONTEXT_PARAMS, SHARED uint* tile, int first, int top) 
     const int s = first + span * $SPAN;
     const bool loads = span < $SPANS && row < $ROW_STEP && (uint)s < (uint)whole;
     SHARED uint* column = tile + span * $WORDS;
-#if ASYNC_COPIES && $$FLAT && $$ALIGNMENT == 16 && $WORDS == 4
+#if $ASYNC
     if (loads && top >= 0 && top + $ROWS <= $$HEIGHT) {
       GLOBAL const uchar* from = $$row(CONTEXT, top + row) + s * SAMPLE_BYTES($$DEPTH);
       UNROLL for (int turn = 0; turn < $TURNS; ++turn, from += (long)$ROW_STEP * $$PLACE.pitch) {
@@ -67,7 +67,7 @@ FUNCTION void $load_tile(CONTEXT_PARAMS, SHARED uint* tile, int first, int top) 
           $load_span(CONTEXT, s, top + r, words);
           store_shared(words, column + r * $PITCH, 4);
         } else {
-          start_copy(column + r * $PITCH, $$row(CONTEXT, y) + s * SAMPLE_BYTES($$DEPTH));
+          $copy(CONTEXT, s, y, column + r * $PITCH);
         }
       }
     }
