@@ -34,10 +34,8 @@ const std::vector<std::string> bordered_texts{
     R"(custom source="Pixel stage(int x, int y, Image a) { return sample(a, x * 0.7 - 3, y * 1.1); }" size=50x31)"};
 const std::vector<std::string> moving_texts{
     "resize scale=<0.5 0.37 1.3 2> method=<nearest linear cubic lanczos area> like=<pillow opencv>",
-    "crop size=<17x9 40x12 2x1> <at=3,1 at=0,0 times=1>",
-    "flip direction=<horizontal vertical both diagonal>",
-    "turn degrees=<90 180 270>",
-    "resize <size cover>=<40x40 91x17> method=<linear lanczos>"};
+    "crop size=<17x9 40x12 2x1> <at=3,1 at=0,0 times=1>", "flip direction=<horizontal vertical both diagonal>",
+    "turn degrees=<90 180 270>", "resize <size cover>=<40x40 91x17> method=<linear lanczos>"};
 const std::vector<std::string> pointwise_texts{
     "convert to=<u8 u16 s16 f16 f32> rescale=true scale=<1 0.9>", "color to=<grey grey_alpha rgb rgba bgr bgra>",
     "gain gain=<0.8 1.2,0.7> bias=<0 9>", "<premultiply unpremultiply to_linear to_srgb>",
@@ -53,6 +51,7 @@ class GraphDrawer {
     graph_.input_count = 1 + below(2);
     graph_.formats.assign(graph_.input_count, format);
     graph_.sizes.assign(graph_.input_count, size);
+    if (below(6) == 0) start_from_video(size);
     while (std::ssize(graph_.steps) < step_count) try_step();
 
     std::vector<bool> used(graph_.sizes.size());
@@ -83,6 +82,13 @@ class GraphDrawer {
     return pattern;
   }
 
+  void start_from_video(Size size) {
+    graph_.input_count = 2;
+    graph_.formats = {Format::u8x1, Format::u8x2, Format::u8x3};
+    graph_.sizes = {size, {divide_up(size.width, 2), divide_up(size.height, 2)}, size};
+    graph_.steps.push_back({"from_nv12", FromNv12(), {0, 1}});
+  }
+
   RandomGraph::Step step_on_one(int input) {
     const int kind = below(10);
     const std::string line = kind < 4   ? settled(one_of(pointwise_texts))
@@ -95,10 +101,10 @@ class GraphDrawer {
 
   RandomGraph::Step step_on_two(int input) {
     const Custom stencil({.source = "Pixel stage(int x, int y, Image a, Pixel b) { return max(at(a, x, y - 1), b); }"});
-    const auto filter =
-        one_of<Filter>({Add(), Subtract(), Multiply({.scale = 1 / full_scale(depth_of(graph_.formats[input]))}),
-                        Blend({.alpha = 0.3, .beta = 0.6}), stencil.times(2),
-                        JointBilateral({.diameter = 3, .sigma_color = 20, .sigma_space = 1})});
+    const auto filter = one_of<Filter>(
+        {Add(), Subtract(), Multiply({.scale = 1 / full_scale(depth_of(graph_.formats[input]))}),
+         Blend({.alpha = 0.3, .beta = 0.6}), stencil.times(2), Remap({.border = Border::wrap}),
+         JointGuided({.radius = 2, .eps = 100}), JointBilateral({.diameter = 3, .sigma_color = 20, .sigma_space = 1})});
     const int other = below(graph_.sizes.size());
     return {filter.name(), filter, below(2) == 0 ? std::vector{input, other} : std::vector{other, input}};
   }
