@@ -1,6 +1,7 @@
 // Untyped memory that is allocated once, and holds images of any size in turn.
 #pragma once
 
+#include <optional>
 #include <texflow/device.hpp>
 
 #include "runtime/core/numbers.hpp"
@@ -27,5 +28,22 @@ inline View view_in_slab(const DeviceImage& slab, std::size_t offset, Size size,
   }
   return View::opencl_buffer(static_cast<_cl_mem*>(all.handle()), size, format, slab_pitch(size, format), offset);
 }
+
+/// Holds one image at a time. Growing by half each time, it is allocated a few times however many sizes there are.
+class GrowingSlab {
+ public:
+  /// Valid until the next call.
+  View view(const Device& device, Size size, Format format) {
+    const std::uint64_t bytes = slab_bytes(size, format);
+    if (!memory_ || pixel_count(memory_->size()) < bytes) {
+      memory_.reset();
+      memory_ = device.allocate(slab_size(bytes + bytes / 2), Format::u8x1);
+    }
+    return view_in_slab(*memory_, 0, size, format);
+  }
+
+ private:
+  std::optional<DeviceImage> memory_;
+};
 
 }  // namespace texflow::command

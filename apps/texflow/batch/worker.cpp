@@ -1,8 +1,8 @@
 #include "apps/texflow/batch/worker.hpp"
 
 #include <algorithm>
+#include <texflow/geometry.hpp>
 
-#include "apps/texflow/batch/slab.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow::command {
@@ -35,6 +35,15 @@ std::string_view cpu_encoder_name(io::FileFormat format) {
     case io::FileFormat::tiff: return "libtiff";
     default: return "libwebp";
   }
+}
+
+// For an EXIF orientation from 2 to 8.
+Filter turning_upright(int orientation) {
+  using Direction = Flip::Direction;
+  const auto flip = [](Direction direction) -> Filter { return Flip({.direction = direction}); };
+  constexpr std::array mirrors{Direction::horizontal, Direction::both, Direction::vertical};
+  if (orientation < 5) return flip(mirrors.at(orientation - 2));
+  return orientation == 5 ? flip(Direction::diagonal) : flip(Direction::diagonal) | flip(mirrors.at(orientation - 6));
 }
 
 }  // namespace
@@ -144,12 +153,28 @@ void Worker::finish(Job& job, const View& stored, io::GpuJpegEncoder* encoder) {
   const auto converts_first = [&](const Recipe& recipe) {
     return recipe.to_srgb(header.metadata) == Recipe::ToSrgb::first;
   };
-  const bool visits_host = header.orientation != 1 || std::ranges::any_of(shop_.recipes, converts_first);
+  const bool visits_host = std::ranges::any_of(shop_.recipes, converts_first);
   make_outputs(job, bytes_needed(job, visits_host ? header.size : Size{}), encoder, [&] {
-    if (!visits_host) return Picture{stored, {}, header.metadata};
-    const Image upright = io::orient(on_host(stored), header.orientation);
-    return Picture{upright, upright, header.metadata};
+    const View upright = header.orientation == 1 ? stored : turned(stored, header.orientation);
+    if (!visits_host) return Picture{upright, {}, header.metadata};
+    const Image copy(upright.size(), upright.format());
+    shop_.device.copy(upright, copy);
+    return Picture{copy, copy, header.metadata};
   });
+}
+
+View Worker::turned(const View& stored, int orientation) {
+  const Format format = stored.format();
+  auto turn = turns_.find({orientation, format});
+  if (turn == turns_.end()) {
+    turn = turns_.emplace(std::pair(orientation, format), compile(turning_upright(orientation), format, shop_.device))
+               .first;
+  }
+  const View upright = upright_.view(shop_.device, io::oriented(stored.size(), orientation), format);
+  Runner& runner = runner_for(turn->second);
+  runner.run(stored, upright);
+  runner.wait();
+  return upright;
 }
 
 template <class Load>
@@ -187,7 +212,7 @@ io::Encoded Worker::make_file(const Target& target, Picture picture, Job& job, i
 
   if (encoder != nullptr && to_srgb == Recipe::ToSrgb::never && gpu_encodes(target, file.size, format)) {
     Runner& runner = runner_for(pipeline);
-    const View result = device_image(file.size, format);
+    const View result = device_result_.view(shop_.device, file.size, format);
     shop_.report.timed(Phase::filtering, [&] { runner.run(picture.view, result); });
     recipe.trim(picture.metadata, input, format);
     try {
@@ -226,12 +251,6 @@ bool Worker::gpu_encodes(const Target& target, Size size, Format format) const {
   return shop_.options.encoder == JpegCodec::nvjpeg || pixel_count(size) >= fewest_encoded_pixels;
 }
 
-Image Worker::on_host(const View& view) {
-  Image image(view.size(), view.format());
-  shop_.device.copy(view, image);
-  return image;
-}
-
 Runner& Worker::runner_for(const Pipeline& pipeline) {
   const auto found = runners_.find(&pipeline);
   return found != runners_.end() ? found->second : runners_.emplace(&pipeline, pipeline.runner()).first->second;
@@ -249,18 +268,9 @@ Image Worker::pinned_image(Size size, Format format) {
   return {size, format, std::shared_ptr<std::byte>(std::make_shared<Image>(pinned_), pinned_.data())};
 }
 
-View Worker::device_image(Size size, Format format) {
-  const std::uint64_t bytes = slab_bytes(size, format);
-  if (!device_result_ || pixel_count(device_result_->size()) < bytes) {
-    device_result_.reset();
-    device_result_ = shop_.device.allocate(slab_size(bytes + bytes / 2), Format::u8x1);
-  }
-  return view_in_slab(*device_result_, 0, size, format);
-}
-
 void Worker::release_memory() {
   runners_.clear();
-  device_result_.reset();
+  device_result_ = {};
   pinned_ = {};
 }
 

@@ -5,6 +5,7 @@
 #include "apps/texflow/batch/destinations.hpp"
 #include "apps/texflow/batch/recipe.hpp"
 #include "apps/texflow/batch/report.hpp"
+#include "apps/texflow/batch/slab.hpp"
 #include "runtime/io/gpu_jpeg.hpp"
 
 namespace texflow::command {
@@ -60,15 +61,16 @@ class Worker {
   void make_outputs(Job& job, std::uint64_t bytes, io::GpuJpegEncoder* encoder, Load load);
   io::Encoded make_file(const Target& target, Picture picture, Job& job, io::GpuJpegEncoder* encoder);
   [[nodiscard]] bool gpu_encodes(const Target& target, Size size, Format format) const;
-  Image on_host(const View& view);
+  View turned(const View& stored, int orientation);
   Runner& runner_for(const Pipeline& pipeline);
   Image pinned_image(Size size, Format format);
-  View device_image(Size size, Format format);
   void release_memory();
 
   Workshop& shop_;
   Image pinned_;
-  std::optional<DeviceImage> device_result_;
+  GrowingSlab upright_;  // Outlasts `release_memory`, since the job's other outputs read it.
+  GrowingSlab device_result_;
+  std::map<std::pair<int, Format>, Pipeline> turns_;
   std::map<const Pipeline*, Runner> runners_;
 };
 
