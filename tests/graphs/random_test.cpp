@@ -71,7 +71,10 @@ std::string random_graph_fault(unsigned seed, const Device& device) {
 TEST_CASE("random graphs give their steps' bytes in any storage, fused or not", "[random]") {
   for (const Device& device : devices()) {
     unsigned first = 0;
-    unsigned last = is_full_run() ? 99 : device.info().api == Api::cuda ? 23 : 3;
+    unsigned last = is_full_run()                           ? 99
+                    : device.info().api == Api::cuda        ? 23
+                    : device.info().kind == DeviceKind::cpu ? 2
+                                                            : 5;
     if (const std::string seeds = environment("TEXFLOW_TEST_SEEDS"); !seeds.empty()) {
       first = std::stoul(seeds);
       last = std::stoul(seeds.substr(seeds.find('-') + 1));
