@@ -26,7 +26,7 @@ void check_window(std::string_view stage, Size size, std::optional<Point> at) {
 }
 
 kernel::Code window_code(Rect window, bool pads, kernel::Port port) {
-  return {.source = embedded::window,
+  return {.source = embedded::shifted_window,
           .defines = {{"PADS", pads}},
           .ports = {std::move(port)},
           .arguments = [window](kernel::Arguments& arguments) {
