@@ -26,6 +26,7 @@ std::string binary_in(const std::string& entry, const std::string& key) {
 struct KernelCache::Entry {
   std::mutex building;
   std::unique_ptr<Kernel> kernel;
+  std::string refusal;  ///< Kept, or a batch would compile a user's faulty stage again for every file.
   std::atomic<bool> ready = false;
 };
 
@@ -41,7 +42,13 @@ const Kernel& KernelCache::get(const std::string& name, const std::string& sourc
   lock.unlock();
 
   const std::lock_guard building(entry.building);
-  if (!entry.kernel) entry.kernel = load_or_compile(name, source);
+  if (!entry.refusal.empty()) throw Error(ErrorKind::compilation, entry.refusal);
+  try {
+    if (!entry.kernel) entry.kernel = load_or_compile(name, source);
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::compilation) entry.refusal = error.what();
+    throw;
+  }
   entry.ready = true;
   return *entry.kernel;
 }

@@ -96,6 +96,21 @@ TEST_CASE("a compiler's error names the user's file and line", "[run]") {
   if (const auto verdict = nvrtc_verdict(filter, Format::u8x1)) CHECK_HAS(*verdict, "stages/my stage.cl(7)");
 }
 
+TEST_CASE("a source that did not compile is not compiled again", "[planning]") {
+  int attempts = 0;
+  backend::Abilities card = cuda_card();
+  card.info.driver = "refuses everything";
+  const Device device = described_device(card, [&](const std::string&, const std::string&) -> std::string {
+    ++attempts;
+    throw Error(ErrorKind::compilation, "line 3 is wrong");
+  });
+  const Custom filter({.source = "Pixel stage(Pixel p) { return q; }"});
+  for (const Size size : {Size{64, 4}, Size{64, 8}}) {
+    CHECK_REFUSED(apply(Image(size, Format::u8x1), filter, device), "line 3 is wrong");
+  }
+  CHECK(attempts == 1);
+}
+
 TEST_CASE("mistakes that need no compiler are refused at once, with their line", "[planning]") {
   const std::vector<std::pair<const char*, const char*>> mistakes{
       {"// nothing", "1: it needs a function named stage"},
