@@ -28,6 +28,8 @@ class Commands(CommandTest):
             ("run in -o out -p @absent.flow", "there is no file"),
             ("run in -o", "--output"),
             ("run in", "-o"),
+            ("run in -o a -o b -p @web", "put each -p before its -o"),
+            ("run in -p @web -o a -o b -p @denoise", "give each pipeline an output"),
             ("run -o out", "name a file"),
             ("run in -o out.png", "names one file"),
             ("run in/a.png -o out.bmp", "texflow writes"),

@@ -91,6 +91,14 @@ class Inputs(CommandTest):
         self.texflow("run", "-", "-o", "climbed", input=b"../x/a.png\n", cwd="in/y")
         self.assertEqual(names("in/y/climbed"), ["a.png"])
 
+    def test_each_pipeline_goes_to_its_own_outputs(self):
+        self.put("in.png")
+        third = "resize size=21x16"
+        for pairs in [["-p", HALF, "-o", "a", "-o", "b", "-p", third, "-o", "c"],
+                      ["-o", "a", "-p", HALF, "-o", "b", "-o", "c", "-p", third]]:
+            self.statuses("in.png", *pairs, "--dry-run")
+            self.assertEqual([output["width"] for output in self.lines["in.png"]["outputs"]], [32, 32, 21])
+
     def test_a_dry_run_writes_nothing(self):
         self.put("in/a.bmp")
         self.assertIn("in/a.bmp -> out/a.png (32x24)", self.texflow("run", "in", "-o", "out", "-p", HALF, "--dry-run"))

@@ -84,16 +84,27 @@ class Run {
   }
 
  private:
-  // A pair begins at a -p or an -o that the pair before already has.
-  OutputOptions& pair_for(bool& seen) {
-    if (batch_.outputs.empty() || seen) {
-      OutputOptions next = shared_;
-      if (!batch_.outputs.empty()) next.script = batch_.outputs.back().script;
-      batch_.outputs.push_back(std::move(next));
-      has_pipeline_ = has_path_ = false;
-    }
-    seen = true;
-    return batch_.outputs.back();
+  void begin_pair() {
+    OutputOptions next = shared_;
+    if (!batch_.outputs.empty()) next.script = batch_.outputs.back().script;
+    batch_.outputs.push_back(std::move(next));
+    has_pipeline_ = false;
+  }
+
+  // The first pair settles whether a -p belongs to the -o after it, or to the one before.
+  void take_pipeline(const std::string& value) {
+    if (batch_.outputs.empty()) pipelines_lead_ = true;
+    if (pipelines_lead_ || has_pipeline_) begin_pair();
+    require(pipelines_lead_ || batch_.outputs.size() == 1 || any_pipeline_,
+            "it is unclear which outputs this pipeline is for; put each -p before its -o");
+    batch_.outputs.back().script = text::read_script(value);
+    has_pipeline_ = any_pipeline_ = true;
+  }
+
+  void take_path(const std::string& value) {
+    require(!value.empty() && value != "-", "expected a folder or a file");
+    if (batch_.outputs.empty() || !batch_.outputs.back().path.empty()) begin_pair();
+    batch_.outputs.back().path = value;
   }
 
   OutputOptions& output() { return batch_.outputs.empty() ? shared_ : batch_.outputs.back(); }
@@ -108,14 +119,11 @@ class Run {
   }
 
   OptionGroup each_output() {
-    const auto take_path = [this](const std::string& value) {
-      require(!value.empty() && value != "-", "expected a folder or a file");
-      pair_for(has_path_).path = value;
-    };
     return {"For each output",
             {{"pipeline", "PIPELINE", "Stages separated by |, or @FILE, or @NAME. Without it, files are converted.",
-              [this](const auto& value) { pair_for(has_pipeline_).script = text::read_script(value); }, 'p'},
-             {"output", "PATH", "A folder, or a file for a single input.", take_path, 'o'},
+              [this](const auto& value) { take_pipeline(value); }, 'p'},
+             {"output", "PATH", "A folder, or a file for a single input.",
+              [this](const auto& value) { take_path(value); }, 'o'},
              {"format", "jpeg|png|tiff|webp", "Default: the input's, or else the nearest.",
               [this](const auto& value) { output().format = parse_file_format(value); }},
              {"quality", "N", "1 to 100, for JPEG and WebP. Default: 90.",
@@ -169,8 +177,9 @@ class Run {
 
   BatchOptions batch_;
   OutputOptions shared_;  // What was given before the first pair.
-  bool has_pipeline_ = false;
-  bool has_path_ = false;
+  bool pipelines_lead_ = false;
+  bool any_pipeline_ = false;
+  bool has_pipeline_ = false;  // The last pair has one of its own.
 };
 
 }  // namespace
