@@ -67,6 +67,7 @@ void RunnerState::enqueue(std::span<const View> inputs, std::span<const View> ou
   arguments.update(values_, version_, context_, *queue_);
   try {
     queue_plan(arguments, inputs, outputs);
+    keep_alive(arguments);
   } catch (const Error&) {
     // What was queued must not touch the caller's memory after the caller hears of the failure.
     wait_quietly([this] {
@@ -74,7 +75,6 @@ void RunnerState::enqueue(std::span<const View> inputs, std::span<const View> ou
     });
     throw;
   }
-  keep_alive(arguments);
 }
 
 PlanArguments& RunnerState::arguments_for(const planner::Request& request) {

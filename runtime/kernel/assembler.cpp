@@ -55,6 +55,7 @@ Program assemble(std::shared_ptr<const Fusion> fusion, const Candidate& candidat
   text.define("INLINE_PTX", static_cast<int>(device.has_inline_ptx()));
   text.define("ASYNC_COPIES", static_cast<int>(device.has_async_copies()));
   text.define("EARLY_LAUNCH", static_cast<int>(device.has_early_launch()));
+  text.define("UNROLLS", static_cast<int>(candidate.unrolled));
   text.include(device.info.api == Api::cuda ? embedded::prelude_cuda : embedded::prelude_opencl);
   text.include(device.has_inline_ptx() ? embedded::intrinsics_ptx : embedded::intrinsics_portable);
   text.include(embedded::pixels);

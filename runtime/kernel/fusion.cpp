@@ -101,6 +101,8 @@ std::vector<Candidate> candidates_for(const Fusion& fusion, const backend::Abili
       if (fits(variant, device)) candidates.push_back({std::move(variant)});
     }
   }
+  // Beside row strips, a tile is too slow to be worth the seconds that a CPU's compiler takes to unroll it.
+  for (Candidate& other : candidates) other.unrolled = other.variant.rows || !candidates.front().variant.rows;
   for (Candidate& general : general_candidates(fusion, device)) candidates.push_back(std::move(general));
   if (fusion.reproducible) candidates.resize(1);
   return candidates;

@@ -49,6 +49,7 @@ struct Candidate {
   Variant variant;
   /// The general form: the variant reads the last term and writes it. Otherwise it stands for the spine's first.
   bool general = false;
+  bool unrolled = true;  ///< False makes `UNROLL` nothing, for a kernel that is better quick to build than to run.
 };
 
 /// The default first; never empty.

@@ -34,8 +34,8 @@ cv::Mat bilateral_model(const cv::Mat& image, const cv::Mat& guide, const Bilate
       for (int dx = -half; dx <= half; ++dx, value += channels, other += guide_channels) {
         double difference = 0;
         for (int c = 0; c < guide_channels; ++c) difference += std::abs(other[c] - centre[c]);
-        if (dx == 0 && dy == 0) difference = 0;
-        if (!std::isfinite(difference)) continue;
+        // A pixel with a NaN gives and gets no weight, so it becomes 0 / 0.
+        if (std::isnan(difference)) continue;
         const double weight = std::exp(space * (dx * dx + dy * dy) + colour * difference * difference);
         for (int c = 0; c < channels; ++c) sums[c] += weight * value[c];
         total += weight;

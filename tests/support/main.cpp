@@ -1,5 +1,6 @@
 // Runs Catch2 and closes with a count in which a skipped test is not a passed one.
 #define CATCH_CONFIG_RUNNER
+#include <cstdlib>
 #include <iostream>
 
 #include "tests/support/catch.hpp"
@@ -45,6 +46,8 @@ void note_skip(const std::string& reason) { tally.skip_reason = reason; }
 }  // namespace texflow::test
 
 int main(int argc, char** argv) {
+  // Or PoCL compiles every kernel a second time, for the launch's group size.
+  setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
   const int status = Catch::Session().run(argc, argv);
   const auto& tally = texflow::test::tally;
   std::cout << tally.passed << " passed, " << tally.failed << " failed, " << tally.skipped << " skipped\n";

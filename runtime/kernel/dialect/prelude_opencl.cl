@@ -5,7 +5,11 @@
 #define FUNCTION static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define SHARED __local
+#if UNROLLS
 #define UNROLL _Pragma("unroll")
+#else
+#define UNROLL
+#endif
 #define NO_UNROLL _Pragma("unroll 1")
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define THREAD ((int)get_local_id(0))
