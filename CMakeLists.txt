@@ -25,7 +25,7 @@ add_subdirectory(filters)
 texflow_library(texflow OBJECTS texflow_runtime texflow_filters)
 
 # Parts that can be built or left out on their own.
-foreach(part runtime/io runtime/opencv)
+foreach(part runtime/io filters/opencv)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

@@ -1,0 +1,109 @@
+#include "filters/opencv/array.hpp"
+
+#include <opencv2/core/ocl.hpp>
+#include <texflow/opencv.hpp>
+
+#include "filters/opencv/arguments.hpp"
+#include "runtime/core/internals.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow::ocv {
+namespace {
+
+/// `getGpuMat` throws where OpenCV was built without CUDA.
+cv::cuda::GpuMat& gpu_mat_in(cv::InputArray array) { return *static_cast<cv::cuda::GpuMat*>(array.getObj()); }
+
+template <class Matrix>
+View with_parent(const View& view, const Matrix& matrix, int reach) {
+  if (reach == 0) return view;
+  cv::Size whole;
+  cv::Point at;
+  matrix.locateROI(whole, at);
+  return view.with_margin({std::min(at.x, reach), std::min(at.y, reach),
+                           std::min(whole.width - at.x - matrix.cols, reach),
+                           std::min(whole.height - at.y - matrix.rows, reach)});
+}
+
+}  // namespace
+
+void Site::include(cv::InputArray array) {
+  if (array.isGpuMat()) {
+    cuda_device_ = cv::cuda::getCudaEnabledDeviceCount() > 0 ? cv::cuda::getDevice() : 0;
+  } else if (array.isUMat() && cv::ocl::useOpenCL()) {
+    queue_ = static_cast<_cl_command_queue*>(cv::ocl::Queue::getDefault().ptr());
+  }
+  require(queue_ == nullptr || cuda_device_ < 0, "a UMat and a GpuMat cannot be in one call");
+}
+
+Device Site::device() const {
+  if (queue_ != nullptr) return Device::adopt(queue_);
+  return cuda_device_ >= 0 ? Device::open(fmt::format("cuda:{}", cuda_device_)) : Device::best();
+}
+
+std::optional<Stream> Site::stream() const {
+  if (queue_ != nullptr) return queue_;
+  if (cuda_device_ >= 0) return static_cast<CUstream_st*>(nullptr);
+  return {};
+}
+
+Array::Array(cv::InputArray array, cv::AccessFlag access, int reach) {
+  require(!array.empty(), "an array is empty");
+  require(array.dims() <= 2, "an array has {} dimensions, not 2", array.dims());
+  const Format format = format_of(array.type());
+  const Size size = size_of(array.size());
+  if (array.isGpuMat()) {
+    gpu_mat_ = std::make_shared<cv::cuda::GpuMat>(gpu_mat_in(array));
+    view_ = with_parent(View::cuda(gpu_mat_->data, size, format, gpu_mat_->step), *gpu_mat_, reach);
+  } else if (array.isUMat() && cv::ocl::useOpenCL() && array.getUMat().u->handle != nullptr) {
+    umat_ = array.getUMat();
+    require(umat_.u->refcount == 0, "a UMat is still mapped; release the Mat that getMat gave first");
+    auto* buffer = static_cast<_cl_mem*>(umat_.handle(access));
+    view_ = with_parent(View::opencl_buffer(buffer, size, format, umat_.step, umat_.offset), umat_, reach);
+  } else {
+    mat_ = array.isUMat() ? array.getUMat().getMat(access) : array.getMat();
+    view_ = with_parent(View::host(mat_.data, size, format, mat_.step), mat_, reach);
+  }
+}
+
+Array Array::output(cv::OutputArray array, Size size, Format format) {
+  require(array.needed(), "an output is cv::noArray()");
+  const cv::Size wanted(size.width, size.height);
+  if (!array.isGpuMat()) {
+    array.create(wanted, type_of(format));
+  } else if (array.size() != wanted || array.type() != type_of(format)) {
+    require(cv::cuda::getCudaEnabledDeviceCount() > 0,
+            "this OpenCV has no CUDA to allocate a GpuMat with; pass one that is {} {}", to_string(size),
+            to_string(format));
+    array.create(wanted, type_of(format));
+  }
+  return {array, cv::ACCESS_RW};
+}
+
+bool Array::may_overlap(const Array& other) const {
+  const View first = Internals::outer(view());
+  const View second = Internals::outer(other.view());
+  if (first.memory() == Memory::host || first.memory() != second.memory()) return false;
+  if (first.memory() == Memory::opencl_buffer && first.handle() != second.handle()) {
+    // Two UMats that getUMat made of one Mat have a buffer each.
+    return umat_.u->originalUMatData != nullptr && umat_.u->originalUMatData == other.umat_.u->originalUMatData;
+  }
+  return address_of(first) < address_of(second) + extent_of(second) &&
+         address_of(second) < address_of(first) + extent_of(first);
+}
+
+Device device_for(cv::InputArray array) {
+  Site site;
+  site.include(array);
+  return site.device();
+}
+
+Stream stream_for(cv::InputArray array) {
+  Site site;
+  site.include(array);
+  const std::optional<Stream> stream = site.stream();
+  return stream ? *stream : site.device().create_stream();
+}
+
+View view(cv::InputOutputArray array) { return Array(array, cv::ACCESS_RW).view(); }
+
+}  // namespace texflow::ocv

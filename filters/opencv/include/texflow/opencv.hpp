@@ -1,0 +1,81 @@
+// OpenCV's arrays in and out of texflow. Link `texflow::opencv`. Any thread may call these functions.
+//
+// A `cv::Mat` is uploaded to the best device, and the call returns with the result. A `cv::UMat` stays on OpenCV's
+// device: the work goes on this thread's OpenCV queue, and the call does not wait. A `cv::cuda::GpuMat` is used where
+// it lies: the work goes on the default stream, and the call waits, as those of `cv::cuda` do.
+#pragma once
+
+#include <opencv2/imgproc.hpp>
+#include <texflow/graph.hpp>
+
+// OpenCV's last argument since 4.11. The accurate result that texflow gives satisfies every hint.
+#if CV_VERSION_MAJOR * 100 + CV_VERSION_MINOR >= 411
+#define TEXFLOW_OPENCV_HINT(...) , cv::AlgorithmHint __VA_ARGS__
+#else
+#define TEXFLOW_OPENCV_HINT(...)
+#endif
+
+namespace texflow::ocv {
+
+/// Takes a type such as `CV_8UC3`.
+TEXFLOW_API Format format_of(int type);
+/// Where this array is filtered, and so the device to compile its pipelines for.
+TEXFLOW_API Device device_for(cv::InputArray array);
+
+/// Filters one array, and waits. Here and in `run`, outputs are allocated as OpenCV does and may be inputs too, and a
+/// ROI is an image of its own.
+TEXFLOW_API void apply(cv::InputArray src, cv::OutputArray dst, const Filter& filter);
+/// Runs a pipeline with its parameters' initial values. The cache keeps the pipeline, with a runner for it.
+TEXFLOW_API void run(const Pipeline& pipeline, cv::InputArray src, cv::OutputArray dst);
+TEXFLOW_API void run(const Pipeline& pipeline, std::initializer_list<cv::_InputArray> inputs,
+                     std::initializer_list<cv::_OutputArray> outputs);
+
+/// The pixels of an array, for a `Runner` of your own. Ask again for each run: it also tells OpenCV that a UMat's
+/// pixels on the device may change.
+TEXFLOW_API View view(cv::InputOutputArray array);
+/// The stream for that runner: OpenCV's queue, CUDA's default stream, or for a Mat a new one.
+TEXFLOW_API Stream stream_for(cv::InputArray array);
+
+/// `run` and the functions below keep their 32 latest pipelines, with their memory on the device. This frees them.
+TEXFLOW_API void clear_cache();
+
+// OpenCV's functions, with its signatures. What they cannot do, they refuse with a `texflow::Error`.
+
+TEXFLOW_API void GaussianBlur(cv::InputArray src, cv::OutputArray dst, cv::Size ksize, double sigmaX, double sigmaY = 0,
+                              int borderType = cv::BORDER_DEFAULT TEXFLOW_OPENCV_HINT(hint = cv::ALGO_HINT_DEFAULT));
+TEXFLOW_API void blur(cv::InputArray src, cv::OutputArray dst, cv::Size ksize, cv::Point anchor = {-1, -1},
+                      int borderType = cv::BORDER_DEFAULT);
+TEXFLOW_API void boxFilter(cv::InputArray src, cv::OutputArray dst, int ddepth, cv::Size ksize,
+                           cv::Point anchor = {-1, -1}, bool normalize = true, int borderType = cv::BORDER_DEFAULT);
+TEXFLOW_API void filter2D(cv::InputArray src, cv::OutputArray dst, int ddepth, cv::InputArray kernel,
+                          cv::Point anchor = {-1, -1}, double delta = 0, int borderType = cv::BORDER_DEFAULT);
+TEXFLOW_API void sepFilter2D(cv::InputArray src, cv::OutputArray dst, int ddepth, cv::InputArray kernelX,
+                             cv::InputArray kernelY, cv::Point anchor = {-1, -1}, double delta = 0,
+                             int borderType = cv::BORDER_DEFAULT);
+TEXFLOW_API void Sobel(cv::InputArray src, cv::OutputArray dst, int ddepth, int dx, int dy, int ksize = 3,
+                       double scale = 1, double delta = 0, int borderType = cv::BORDER_DEFAULT);
+TEXFLOW_API void bilateralFilter(cv::InputArray src, cv::OutputArray dst, int d, double sigmaColor, double sigmaSpace,
+                                 int borderType = cv::BORDER_DEFAULT);
+TEXFLOW_API void medianBlur(cv::InputArray src, cv::OutputArray dst, int ksize);
+TEXFLOW_API void erode(cv::InputArray src, cv::OutputArray dst, cv::InputArray kernel, cv::Point anchor = {-1, -1},
+                       int iterations = 1, int borderType = cv::BORDER_CONSTANT,
+                       const cv::Scalar& borderValue = cv::morphologyDefaultBorderValue());
+TEXFLOW_API void dilate(cv::InputArray src, cv::OutputArray dst, cv::InputArray kernel, cv::Point anchor = {-1, -1},
+                        int iterations = 1, int borderType = cv::BORDER_CONSTANT,
+                        const cv::Scalar& borderValue = cv::morphologyDefaultBorderValue());
+TEXFLOW_API void resize(cv::InputArray src, cv::OutputArray dst, cv::Size dsize, double fx = 0, double fy = 0,
+                        int interpolation = cv::INTER_LINEAR);
+TEXFLOW_API void warpAffine(
+    cv::InputArray src, cv::OutputArray dst, cv::InputArray M, cv::Size dsize, int flags = cv::INTER_LINEAR,
+    int borderMode = cv::BORDER_CONSTANT,
+    const cv::Scalar& borderValue = {} TEXFLOW_OPENCV_HINT(hint = cv::ALGO_HINT_DEFAULT));
+TEXFLOW_API void warpPerspective(
+    cv::InputArray src, cv::OutputArray dst, cv::InputArray M, cv::Size dsize, int flags = cv::INTER_LINEAR,
+    int borderMode = cv::BORDER_CONSTANT,
+    const cv::Scalar& borderValue = {} TEXFLOW_OPENCV_HINT(hint = cv::ALGO_HINT_DEFAULT));
+TEXFLOW_API void remap(
+    cv::InputArray src, cv::OutputArray dst, cv::InputArray map1, cv::InputArray map2, int interpolation,
+    int borderMode = cv::BORDER_CONSTANT,
+    const cv::Scalar& borderValue = {} TEXFLOW_OPENCV_HINT(hint = cv::ALGO_HINT_DEFAULT));
+
+}  // namespace texflow::ocv

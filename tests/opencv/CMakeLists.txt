@@ -1,0 +1,1 @@
+texflow_test_program(opencv texflow_opencv_internal)
