@@ -6,6 +6,7 @@
 #include <cmath>
 #include <deque>
 #include <mutex>
+#include <random>
 
 #include "runtime/core/parallel.hpp"
 #include "runtime/core/report.hpp"
@@ -44,9 +45,11 @@ struct PendingTask {
   std::deque<PendingAttempt> attempts;
 };
 
-/// Every task's likeliest kernel comes before any task's second. None is begun after the deadline.
-void build_until(backend::Context& context, std::vector<PendingTask>& tasks, double deadline) {
-  std::vector<std::pair<std::size_t, std::function<void()>>> builds;
+/// A compilation, and its place in its task's order.
+using Compilation = std::pair<std::size_t, std::function<void()>>;
+
+std::vector<Compilation> list_compilations(backend::Context& context, std::vector<PendingTask>& tasks) {
+  std::vector<Compilation> builds;
   for (PendingTask& task : tasks) {
     if (!task.reference.tried())
       builds.emplace_back(0, [&] { task.reference = build_reference(context, task.fusion); });
@@ -58,7 +61,13 @@ void build_until(backend::Context& context, std::vector<PendingTask>& tasks, dou
       });
     }
   }
-  std::ranges::stable_sort(builds, {}, [](const auto& entry) { return entry.first; });
+  return builds;
+}
+
+/// Every task's likeliest kernel comes before any task's second. None is begun after the deadline.
+void build_until(backend::Context& context, std::vector<PendingTask>& tasks, double deadline) {
+  std::vector<Compilation> builds = list_compilations(context, tasks);
+  std::ranges::stable_sort(builds, {}, &Compilation::first);
   parallel_for(builds.size(), [&](std::size_t index) {
     if (now() < deadline) builds[index].second();
   });
@@ -249,7 +258,10 @@ class Tuner {
 
 void precompile(backend::Context& context, const std::vector<Task>& tasks) {
   std::vector<PendingTask> pending(tasks.begin(), tasks.end());
-  build_until(context, pending, HUGE_VAL);
+  std::vector<Compilation> builds = list_compilations(context, pending);
+  // Neighbouring tasks often share a kernel, and a thread that meets one being compiled can only wait.
+  std::ranges::shuffle(builds, std::minstd_rand());
+  parallel_for(builds.size(), [&](std::size_t index) { builds[index].second(); });
 }
 
 void measure(backend::Context& context, const std::vector<Task>& tasks, const TuneOptions& options,
