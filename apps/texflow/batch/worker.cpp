@@ -114,8 +114,8 @@ Size Worker::size_to_decode(const io::Header& header) const {
   return header.size;
 }
 
-// Twice the source, for turning it or for a decoder's own buffers, and twice a result, for its file. A CPU device
-// takes its copies and intermediates from the same memory; with alpha those are floats.
+// Twice the source, for turning it or for a decoder's own buffers, and twice a result, for its file. As much again for
+// the device's copies and intermediates, and more with alpha, since those are then floats.
 std::uint64_t Worker::bytes_needed(const Job& job, Size source) const {
   const io::Header& header = job.source.header();
   std::uint64_t largest = 0;
@@ -123,8 +123,7 @@ std::uint64_t Worker::bytes_needed(const Job& job, Size source) const {
     const Format format = shop_.recipes[target.pair].pipeline(header.format).output_formats().front();
     largest = std::max(largest, pixel_count(job.outcome.outputs[target.pair].size) * pixel_bytes(format));
   }
-  const std::uint64_t on_cpu = header.has_alpha() ? 8 : 4;
-  const std::uint64_t copies = shop_.device.info().kind == DeviceKind::cpu ? on_cpu : 2;
+  const std::uint64_t copies = header.has_alpha() ? 8 : 4;
   return copies * (pixel_count(source) * pixel_bytes(header.format) + largest);
 }
 

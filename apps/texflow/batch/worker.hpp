@@ -19,7 +19,7 @@ struct Workshop {
   Destinations& destinations;
   Report& report;
   Budget files{options.max_memory / 4};
-  Budget pixels{options.max_memory - files.total()};
+  Budget pixels{std::min(options.max_memory - files.total(), device.info().memory_bytes / 2)};
 };
 
 /// An input that has been read and has outputs to be made.
