@@ -4,6 +4,10 @@
 #define $X(i) (x + (DST_SPAN ? (i) : 0))
 #define $Y(batch, i) (y + (batch) * (BLOCK_HEIGHT / BATCHES) + (DST_SPAN ? 0 : (i)))
 
+FUNCTION void $place_batch(CONTEXT_PARAMS, int x, int y, int batch, Position* positions) {
+  UNROLL for (int i = 0; i < 4; ++i) positions[i] = $position(CONTEXT, $X(i), $Y(batch, i));
+}
+
 FUNCTION Pixel $interior(CONTEXT_PARAMS, SHARED const uint* tile, $Window window, Position p) {
 #if TAPS == 2 && !TILE_WORDS
   return src_sample_inside(p.x, p.y);
@@ -21,15 +25,20 @@ FUNCTION Pixel $interior(CONTEXT_PARAMS, SHARED const uint* tile, $Window window
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int x = GROUP_X * BLOCK_WIDTH + (uint)THREAD % $ACROSS * (DST_SPAN ? 4 : 1);
   const int y = GROUP_Y * BLOCK_HEIGHT + (uint)THREAD / $ACROSS * (DST_SPAN ? 1 : 4);
-  // First, so that the loads of a map are on their way while the window opens.
   Position positions[BATCHES][4];
-  UNROLL for (int k = 0; k < 4 * BATCHES; ++k) positions[k / 4][k % 4] = $position(CONTEXT, $X(k % 4), $Y(k / 4, k % 4));
+#ifdef MAP_WIDTH
+  // First, so that these loads are on their way while the window opens.
+  UNROLL for (int batch = 0; batch < BATCHES; ++batch) $place_batch(CONTEXT, x, y, batch, positions[batch]);
+#endif
   const $Window window = $open(CONTEXT, shared, GROUP_X * BLOCK_WIDTH, GROUP_Y * BLOCK_HEIGHT);
   const Position low = {(float)(window.left + TAPS_BEFORE(TAPS)), (float)(window.top + TAPS_BEFORE(TAPS))};
   const Position high = {(float)(window.right - TAPS / 2), (float)(window.bottom - TAPS / 2)};
 
   uint missed = 0;
   UNROLL for (int batch = 0; batch < BATCHES; ++batch) {
+#ifndef MAP_WIDTH
+    $place_batch(CONTEXT, x, y, batch, positions[batch]);
+#endif
     bool inside = $X(3) < DST_WIDTH && $Y(batch, 3) < DST_HEIGHT;
     UNROLL for (int i = 0; i < 4; ++i) {
       const Position p = positions[batch][i];

@@ -11,12 +11,14 @@ FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y) {
 #else
   const float across = fmin(fmax(p.x, -1e9f), 1e9f), down = fmin(fmax(p.y, -1e9f), 1e9f);
   const float left = cell_of(TAPS, across), top = cell_of(TAPS, down);
-  Pixel rows[TAPS], taps[TAPS];
-  UNROLL for (int j = 0; j < TAPS; ++j) {
+  Pixel rows[TAPS] = {splat(0.0f)}, taps[TAPS];
+  // Rows move up by one in each turn, so that the loop need not be unrolled to index them.
+  NO_UNROLL for (int j = 0; j < TAPS; ++j) {
+    UNROLL for (int i = 1; i < TAPS; ++i) rows[i - 1] = rows[i];
     UNROLL for (int i = 0; i < TAPS; ++i) {
       taps[i] = src_at((int)left - TAPS_BEFORE(TAPS) + i, (int)top - TAPS_BEFORE(TAPS) + j);
     }
-    rows[j] = mix_taps(TAPS, taps, across - left);
+    rows[TAPS - 1] = mix_taps(TAPS, taps, across - left);
   }
   return mix_taps(TAPS, rows, down - top);
 #endif

@@ -1,7 +1,6 @@
 // Copies into shared memory the part of the input that a block of the result is likely to read, judging by the block's
 // corners. A wrong guess costs only time, since each position is checked against the window.
 #define $PIXEL_BYTES (SRC_CHANNELS * SAMPLE_BYTES(SRC_DEPTH))
-#define $IN_FLIGHT DIVIDE_UP(16, SRC_WORDS)
 
 typedef struct {
   int left, top, right, bottom;
@@ -24,24 +23,25 @@ FUNCTION $Window $open(CONTEXT_PARAMS, SHARED uint* tile, int x, int y) {
   const int end = min(DIVIDE_UP((uint)($limited(high.x + after, SRC_WIDTH) * SRC_CHANNELS), SRC_SPAN),
                       (uint)(SRC_WIDTH * SRC_CHANNELS) / SRC_SPAN);
   const int top = $limited(low.y - before, SRC_HEIGHT);
-  const int spans = clamp(end - first, 0, TILE_WORDS);
+  const int spans = clamp(end - first, 0, THREADS + 1);
   // An odd pitch spreads any line through the tile over the banks.
   const int pitch = spans * SRC_WORDS | 1;
-  int rows = clamp($limited(high.y + after, SRC_HEIGHT) - top, 0, 1024);
-  if (rows * pitch > TILE_WORDS) rows = 0;
+  int rows = clamp($limited(high.y + after, SRC_HEIGHT) - top, 0, TILE_WORDS + 1);
+  if (spans == 0 || spans > THREADS || rows * pitch > TILE_WORDS) rows = 0;
 
+  // Each thread keeps to one column of spans, so that its addresses only step.
   const float per_span = fast_reciprocal((float)max(spans, 1));
-  NO_UNROLL for (int start = THREAD; start < spans * rows; start += $IN_FLIGHT * THREADS) {
-    uint words[$IN_FLIGHT][SRC_WORDS];
-    int places[$IN_FLIGHT];
-    UNROLL for (int turn = 0; turn < $IN_FLIGHT; ++turn) {
-      const int i = start + turn * THREADS;
-      const int row = (int)((small_to_float(i) + 0.5f) * per_span), span = i - row * spans;
-      places[turn] = row * pitch + span * SRC_WORDS;
-      if (i < spans * rows) src_load((first + span) * SRC_SPAN, top + row, words[turn]);
+  const int step = (int)((THREADS + 0.5f) * per_span), first_row = (int)(((float)THREAD + 0.5f) * per_span);
+  const int span = THREAD - first_row * spans;
+  NO_UNROLL for (int row = first_row < step ? first_row : rows; row < rows; row += IN_FLIGHT * step) {
+    uint words[IN_FLIGHT][SRC_WORDS];
+    // Past the last row, that row is copied again, which is cheaper than a branch.
+    UNROLL for (int turn = 0; turn < IN_FLIGHT; ++turn) {
+      src_load((first + span) * SRC_SPAN, top + min(row + turn * step, rows - 1), words[turn]);
     }
-    UNROLL for (int turn = 0; turn < $IN_FLIGHT; ++turn) {
-      if (start + turn * THREADS < spans * rows) MOVE_WORDS(store_shared, words[turn], tile + places[turn], SRC_WORDS, 4);
+    UNROLL for (int turn = 0; turn < IN_FLIGHT; ++turn) {
+      SHARED uint* place = tile + min(row + turn * step, rows - 1) * pitch + span * SRC_WORDS;
+      MOVE_WORDS(store_shared, words[turn], place, SRC_WORDS, 4);
     }
   }
   BARRIER();
