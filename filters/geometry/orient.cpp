@@ -30,7 +30,14 @@ class OrientStage final : public kernel::Stage {
   }
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
     const kernel::Operand& result = situation.output;
-    if (change_.swap) return {tiles(situation.inputs.front(), result)};
+    if (change_.swap) {
+      const kernel::Operand& source = situation.inputs.front();
+      if (situation.device.is_cpu()) return {tiles(source, result, 4, 16)};
+      std::vector all{tiles(source, result, 4, 16), tiles(source, result, 8, 16), tiles(source, result, 8, 4)};
+      if (result.format == Format::u8x3) all.push_back(tiles(source, result, 4, 48));
+      if (pixel_bytes(result.format) <= 4) all.push_back(tiles(source, result, 16, 4));
+      return all;
+    }
     // Wider pixels fill their loads and stores one by one.
     if (!change_.mirror_x || pixel_bytes(result.format) >= 8) return {};
     // Three 16-byte accesses hold whole three-channel pixels.
@@ -64,16 +71,18 @@ class OrientStage final : public kernel::Stage {
             .span = span};
   }
 
-  [[nodiscard]] kernel::Variant tiles(const kernel::Operand& source, const kernel::Operand& result) const {
+  [[nodiscard]] kernel::Variant tiles(const kernel::Operand& source, const kernel::Operand& result, int across,
+                                      int run) const {
     const int bytes = pixel_bytes(source.format);
     const int side = bytes == 1 ? 128 : bytes <= 4 ? 64 : 32;
     // An odd number of 16-byte steps puts rows that are four apart in different banks.
     const kernel::Tile tile{.samples = side * source.channels(), .rows = side, .pitch = side * bytes / 4 | 4};
-    return {.name = "tiles",
-            .code = code(embedded::orient_tiles, {{"SIDE", side}}, {.span = source.span(), .tile = tile, .reach = 0}),
+    return {.name = fmt::format("tile_{}x{}", across, run),
+            .code = code(embedded::orient_tiles, {{"SIDE", side}, {"ACROSS", across}},
+                         {.span = source.span(), .tile = tile, .reach = 0}),
             .groups = {divide_up(result.size.width, side), divide_up(result.size.height, side)},
             .shared_words = tile.words(),
-            .span = result.pixel_span()};
+            .span = result.pixel_span(run)};
   }
 
   Reorientation change_;

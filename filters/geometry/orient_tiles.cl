@@ -8,8 +8,8 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   src_load_tile(shared, source_left * SRC_CHANNELS, MIRROR_Y ? SRC_HEIGHT - SIDE - left : left);
   BARRIER();
   NO_UNROLL for (uint item = THREAD; item < SIDE * SIDE / $PIXELS; item += THREADS) {
-    // Four threads side by side store whole sectors, and more would meet in the same banks.
-    const int column = item / 4 % SIDE, first = (item % 4 + item / (4 * SIDE) * 4) * $PIXELS;
+    // More threads side by side store longer runs, but meet in the same banks.
+    const int column = item / ACROSS % SIDE, first = (item % ACROSS + item / (ACROSS * SIDE) * ACROSS) * $PIXELS;
     const int source_x = GROUP_Y * SIDE + column;
     if (source_x >= SRC_WIDTH || left + first >= DST_WIDTH) continue;
     uint words[DST_WORDS];

@@ -22,7 +22,7 @@ int longer_side(Size size) { return std::max(size.width, size.height); }
 int window_words(Size block, const kernel::Operand& source, int span, int taps) {
   const int side = (block.width + block.height) * 3 / 4 + taps + 2;
   const int row_words = (divide_up(side * source.channels(), span) + 1) * span * sample_bytes(source.depth()) / 4;
-  return side * (row_words + 1);
+  return side * (round_up(row_words, 4) | 4);
 }
 
 }  // namespace
@@ -62,8 +62,7 @@ kernel::Code WarpStage::function(const kernel::Situation& situation) const {
   return code;
 }
 
-kernel::Variant WarpStage::batches(const kernel::Situation& situation, std::string name, Size block, int count,
-                                   bool tiled) const {
+kernel::Variant WarpStage::batches(const kernel::Situation& situation, Size block, int count, bool tiled) const {
   const kernel::Operand& source = situation.inputs.front();
   const kernel::Operand& result = situation.output;
   const int span = tiled ? source.span() : 0;
@@ -76,7 +75,7 @@ kernel::Variant WarpStage::batches(const kernel::Situation& situation, std::stri
   code.defines.insert(
       code.defines.end(),
       {{"BLOCK_WIDTH", block.width}, {"BLOCK_HEIGHT", block.height}, {"BATCHES", count}, {"TILE_WORDS", words}});
-  return {.name = std::move(name),
+  return {.name = fmt::format("{}_{}_{}", tiled ? "tile" : "batches", to_string(block), count),
           .code = std::move(code),
           .threads = block.width * block.height / (4 * count),
           .groups = {divide_up(result.size.width, block.width), divide_up(result.size.height, block.height)},
@@ -90,13 +89,17 @@ kernel::Variant WarpStage::batches(const kernel::Situation& situation, std::stri
 std::vector<kernel::Variant> WarpStage::variants(const kernel::Situation& situation) const {
   const kernel::Operand& source = situation.inputs.front();
   if (longer_side(source.size) > longest_batched_side) return {};
-  const bool cpu = situation.device.is_cpu();
-  const kernel::Variant in_place = batches(situation, "batches", {32, 32}, cpu ? 1 : 2, false);
-  const kernel::Variant tiles = batches(situation, "tiles", {32, 32}, cpu ? 1 : 2, true);
-  if (cpu) return {in_place, tiles};
-  const kernel::Variant large_tiles = batches(situation, "large_tiles", {64, 64}, 4, true);
-  if (in_place.pattern == kernel::Pattern::sample) return {in_place, tiles, large_tiles};
-  return {tiles, large_tiles, in_place};
+  if (situation.device.is_cpu()) return {batches(situation, {32, 32}, 1, false), batches(situation, {32, 32}, 1, true)};
+  std::vector<kernel::Variant> all;
+  const bool hardware = taps() == 2 && source.can_interpolate;
+  for (const bool tiled : {!hardware, hardware}) {
+    all.push_back(batches(situation, {64, 32}, tiled ? 4 : 2, tiled));
+    all.push_back(batches(situation, {32, 32}, 2, tiled));
+    all.push_back(batches(situation, {32, 32}, tiled ? 4 : 1, tiled));
+    all.push_back(tiled ? batches(situation, {64, 64}, 4, true) : batches(situation, {128, 8}, 2, false));
+    all.push_back(tiled ? batches(situation, {128, 16}, 4, true) : batches(situation, {16, 32}, 2, false));
+  }
+  return all;
 }
 
 bool WarpStage::is_light(const kernel::Situation& /*situation*/) const { return true; }

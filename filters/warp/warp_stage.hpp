@@ -46,8 +46,7 @@ class WarpStage : public kernel::Stage {
 
  private:
   [[nodiscard]] int taps() const { return 1 << static_cast<int>(sampling_.method); }
-  [[nodiscard]] kernel::Variant batches(const kernel::Situation& situation, std::string name, Size block, int count,
-                                        bool tiled) const;
+  [[nodiscard]] kernel::Variant batches(const kernel::Situation& situation, Size block, int count, bool tiled) const;
 
   Sampling sampling_;
   std::string general_text_;

@@ -24,8 +24,8 @@ FUNCTION $Window $open(CONTEXT_PARAMS, SHARED uint* tile, int x, int y) {
                       (uint)(SRC_WIDTH * SRC_CHANNELS) / SRC_SPAN);
   const int top = $limited(low.y - before, SRC_HEIGHT);
   const int spans = clamp(end - first, 0, THREADS + 1);
-  // An odd pitch spreads any line through the tile over the banks.
-  const int pitch = spans * SRC_WORDS | 1;
+  // An odd number of 16-byte steps spreads a column over the banks.
+  const int pitch = (spans * SRC_WORDS + 3) & ~3 | 4;
   int rows = clamp($limited(high.y + after, SRC_HEIGHT) - top, 0, TILE_WORDS + 1);
   if (spans == 0 || spans > THREADS || rows * pitch > TILE_WORDS) rows = 0;
 
@@ -33,17 +33,10 @@ FUNCTION $Window $open(CONTEXT_PARAMS, SHARED uint* tile, int x, int y) {
   const float per_span = fast_reciprocal((float)max(spans, 1));
   const int step = (int)((THREADS + 0.5f) * per_span), first_row = (int)(((float)THREAD + 0.5f) * per_span);
   const int span = THREAD - first_row * spans;
-  NO_UNROLL for (int row = first_row < step ? first_row : rows; row < rows; row += IN_FLIGHT * step) {
-    uint words[IN_FLIGHT][SRC_WORDS];
-    // Past the last row, that row is copied again, which is cheaper than a branch.
-    UNROLL for (int turn = 0; turn < IN_FLIGHT; ++turn) {
-      src_load((first + span) * SRC_SPAN, top + min(row + turn * step, rows - 1), words[turn]);
-    }
-    UNROLL for (int turn = 0; turn < IN_FLIGHT; ++turn) {
-      SHARED uint* place = tile + min(row + turn * step, rows - 1) * pitch + span * SRC_WORDS;
-      MOVE_WORDS(store_shared, words[turn], place, SRC_WORDS, 4);
-    }
+  for (int row = first_row < step ? first_row : rows; row < rows; row += step) {
+    src_copy((first + span) * SRC_SPAN, top + row, tile + row * pitch + span * SRC_WORDS);
   }
+  finish_copies();
   BARRIER();
 
   $Window window;
@@ -64,15 +57,18 @@ FUNCTION void $read_taps(CONTEXT_PARAMS, SHARED const uint* tile, $Window window
 #if TAPS == 1 && $PIXEL_BYTES < 3
   taps[0] = splat(0.0f);
   EACH_CHANNEL(taps[0], SRC_CHANNELS, from_bits(SRC_DEPTH, load_shared_bits(SRC_DEPTH, row + byte, c)));
-#else
-  // A run may start inside a word, and so reach one further. Words that nothing needs are never loaded.
-#define $RUN_WORDS DIVIDE_UP(TAPS * $PIXEL_BYTES, 4)
-  const int skew = $PIXEL_BYTES % 4 == 0 ? 0 : byte & 3;
-  uint words[$RUN_WORDS + 1];
-  MOVE_WORDS(load_shared, words, (SHARED const uint*)(row + (byte - skew)), $RUN_WORDS + 1, 4);
-  if ($PIXEL_BYTES % 4 != 0) {
-    UNROLL for (int w = 0; w < $RUN_WORDS; ++w) words[w] = shift_pair(words[w], words[w + 1], skew * 8);
+#elif $PIXEL_BYTES % 4 == 0
+  UNROLL for (int i = 0; i < TAPS; ++i) {
+    uint words[$PIXEL_BYTES / 4];
+    MOVE_WORDS(load_shared, words, (SHARED const uint*)(row + byte + i * $PIXEL_BYTES), $PIXEL_BYTES / 4, 16);
+    taps[i] = unpack_pixel(SRC_DEPTH, SRC_CHANNELS, words, 0);
   }
+#else
+  // The run may start inside a word, and so reach one further.
+#define $RUN_WORDS DIVIDE_UP(TAPS * $PIXEL_BYTES, 4)
+  uint words[$RUN_WORDS + 1];
+  MOVE_WORDS(load_shared, words, (SHARED const uint*)(row + (byte & ~3)), $RUN_WORDS + 1, 4);
+  UNROLL for (int w = 0; w < $RUN_WORDS; ++w) words[w] = shift_pair(words[w], words[w + 1], byte % 4 * 8);
   UNROLL for (int i = 0; i < TAPS; ++i) taps[i] = unpack_pixel(SRC_DEPTH, SRC_CHANNELS, words, i);
 #endif
 }
