@@ -15,9 +15,9 @@ double level_of(const cv::Mat& image) { return full_scale(depth_of(format_of(ima
 /// He, Sun and Tang's equations in double, since ximgproc's floats are too coarse for 16 bits.
 cv::Mat guided_model(const cv::Mat& image, const cv::Mat& guide, int radius, double eps, Border border) {
   const auto mean = [&](const cv::Mat& plane) {
-    return windows::with_border(plane, {radius, radius}, border, [&](const cv::Mat& whole) {
-      cv::Mat result;
-      cv::blur(whole, result, {2 * radius + 1, 2 * radius + 1});
+    cv::Mat result;
+    cv::blur(extended(plane, {radius, radius, radius, radius}, border), result, {2 * radius + 1, 2 * radius + 1});
+    return result(cv::Rect(radius, radius, plane.cols, plane.rows));
       return result;
     });
   };
