@@ -19,6 +19,8 @@ using kernel::Variant;
 /// Up to here, weighted taps cost no more than shared sums.
 constexpr int longest_separable = 5;
 constexpr int longest_without_totals = 64;
+/// A long sum of floats drifts, so it is made of partial sums.
+constexpr int partial_terms = 64;
 /// As in box_sums.cl.
 constexpr int run_length = 16;
 
@@ -36,9 +38,7 @@ class BoxStage final : public sliding::WindowStage {
   }
 
   [[nodiscard]] kernel::Code function(const Situation& /*situation*/) const override {
-    kernel::Code code = window_code(embedded::box_direct);
-    code.arguments = scale_argument();
-    return code;
+    return float_code(embedded::box_direct);
   }
 
   [[nodiscard]] std::vector<kernel::StagePtr> split(const Situation& situation) const override {
@@ -50,6 +50,23 @@ class BoxStage final : public sliding::WindowStage {
   }
 
   [[nodiscard]] std::vector<Variant> variants(const Situation& situation) const override {
+    std::vector<Variant> variants = sums_variants(situation);
+    if (!situation.device.is_cpu()) return variants;
+    variants.resize(std::min<std::size_t>(variants.size(), 1));
+    const Size strip{std::max(256, window().size.width), std::min(32, window().size.height)};
+    variants.insert(variants.begin(), strip_variant(float_code(embedded::box_strips), situation, strip));
+    return variants;
+  }
+
+ private:
+  [[nodiscard]] kernel::Code float_code(Source source) const {
+    kernel::Code code = window_code(source);
+    code.defines.emplace_back("PARTIAL_TERMS", partial_terms);
+    code.arguments = scale_argument();
+    return code;
+  }
+
+  [[nodiscard]] std::vector<Variant> sums_variants(const Situation& situation) const {
     const kernel::Operand& input = situation.inputs.front();
     if (window().size.width == 1) {
       const int samples = round_up(64 / sample_bytes(input.depth()), sliding::common_span(situation));
@@ -64,12 +81,10 @@ class BoxStage final : public sliding::WindowStage {
     for (const Size block : square_blocks(situation)) {
       variants.push_back(
           sums_variant("sums_" + to_string(block), situation, {block.width * input.channels(), block.height}));
-      if (situation.device.is_cpu()) break;
     }
     return variants;
   }
 
- private:
   [[nodiscard]] std::function<void(kernel::Arguments&)> scale_argument() const {
     return [scale = scale_](kernel::Arguments& arguments) { arguments.set_float("scale", scale); };
   }

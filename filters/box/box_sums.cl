@@ -37,20 +37,14 @@ FUNCTION void $sum_windows(bool down, SHARED const uint* from, SHARED const uint
   const int depth = $DEPTH(down), size = $SIZE(down);
   const int share = size >= $RUN ? $RUN : size >= 8 ? 8 : size >= 4 ? 4 : size >= 2 ? 2 : 1;
   const int totalled = size > LONGEST_WITHOUT_TOTALS ? size / $RUN : 1;
-  UNROLL for (int group = 0; group < $RUN; ++group) {
-    if (group % share != 0 || group >= count) continue;
-    uint sum = 0;
+  UNROLL for (int group = 0; group < count; group += share) {
+    const int start = first + group;
+    uint sum = 0, tail = 0;
     for (int run = 1; run < totalled; ++run) sum = $add(depth, sum, totals[(first / $RUN + run) * $LINES(down) + line]);
-    UNROLL for (int i = 0; i < LONGEST_WITHOUT_TOTALS; ++i) {
-      if (totalled * share + i < size) sum = $add(depth, sum, $TERM(down, line, first + group + totalled * share + i));
-    }
-    UNROLL for (int i = $RUN - 1; i >= 0; --i) {
-      if (i < share) sums[group + i] = sum = $add(depth, sum, $TERM(down, line, first + group + i));
-    }
-    uint tail = 0;
-    UNROLL for (int i = 1; i < $RUN; ++i) {
-      if (i >= share) continue;
-      tail = $add(depth, tail, $TERM(down, line, first + group + size + i - 1));
+    UNROLL for (int i = totalled * share; i < size; ++i) sum = $add(depth, sum, $TERM(down, line, start + i));
+    UNROLL for (int i = share - 1; i >= 0; --i) sums[group + i] = sum = $add(depth, sum, $TERM(down, line, start + i));
+    UNROLL for (int i = 1; i < share; ++i) {
+      tail = $add(depth, tail, $TERM(down, line, start + size + i - 1));
       sums[group + i] = $add(depth, sums[group + i], tail);
     }
   }
@@ -63,8 +57,7 @@ FUNCTION void $pass(CONTEXT_PARAMS, bool down, SHARED const uint* from, SHARED c
     const int line = item % $LINES(down), first = item / $LINES(down) * count;
     uint sums[$RUN];
     $sum_windows(down, from, totals, line, first, count, sums);
-    UNROLL for (int i = 0; i < $RUN; ++i) {
-      if (i >= count) continue;
+    UNROLL for (int i = 0; i < count; ++i) {
       const int row = down ? first + i : line / SRC_CHANNELS;
       const int sample = down ? line : (first + i) * SRC_CHANNELS + line % SRC_CHANNELS;
       const float sum = $DEPTH(down) >= F16 ? as_float(sums[i]) : (float)(int)sums[i];

@@ -48,6 +48,17 @@ kernel::Code WindowStage::window_code(Source source) const {
           .ports = {{.border = window_.border, .border_value = window_.border_value, .reads_margin = true}}};
 }
 
+kernel::Variant WindowStage::strip_variant(kernel::Code code, const kernel::Situation& situation, Size strip) {
+  code.ports.front().rows = true;
+  code.defines.insert(code.defines.end(), {{"STRIP_WIDTH", strip.width}, {"STRIP_ROWS", strip.height}});
+  const Size size = situation.output.size;
+  return {.name = "strips",
+          .code = std::move(code),
+          .threads = 1,
+          .groups = {divide_up(size.width, strip.width), divide_up(size.height, strip.height)},
+          .rows = true};
+}
+
 int WindowStage::skew(const kernel::Operand& input) const {
   const int left = window_.anchor.x * input.channels();
   return round_up(left, input.span()) - left;

@@ -55,6 +55,9 @@ class WindowStage : public kernel::Stage {
   [[nodiscard]] kernel::Variant block_variant(std::string name, Source source, const kernel::Situation& situation,
                                               Block block, int staged_pitch = 0, int tile_rows = 0) const;
 
+  /// A variant for CPU devices, in which one thread makes a strip of STRIP_WIDTH by STRIP_ROWS pixels.
+  [[nodiscard]] static kernel::Variant strip_variant(kernel::Code code, const kernel::Situation& situation, Size strip);
+
   /// Samples in a tile before the first window begins.
   [[nodiscard]] int skew(const kernel::Operand& input) const;
 

@@ -26,15 +26,7 @@ class MorphologyStage final : public RankStage {
   }
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
-    std::vector<int> runs;
-    for (const Run& run : element_) runs.insert(runs.end(), {run.x, run.y, run.length});
-    kernel::Code code = window_code(embedded::morphology_direct);
-    code.defines.emplace_back("DILATE", keep_ == Keep::greatest);
-    code.arguments = [runs](kernel::Arguments& arguments) {
-      arguments.set_int("run_count", static_cast<int>(runs.size() / 3));
-      arguments.set_table("runs", runs);
-    };
-    return code;
+    return runs_code(embedded::morphology_direct);
   }
 
   /// A rectangle too large for a tile is its row, then its column. Such a line is a piece of it, then a comb.
@@ -71,6 +63,9 @@ class MorphologyStage final : public RankStage {
                         element_.size() * 16 <= pixel_count(size) && !suits_tile(size, situation);
     if (sparse) return {};
     std::vector<kernel::Variant> variants;
+    if (situation.device.is_cpu()) {
+      variants.push_back(strip_variant(runs_code(embedded::morphology_strips), situation, {256, 64}));
+    }
     for (const int rows : column_heights(situation, 8)) {
       variants.push_back(pixel_count(size) <= 25 ? small_variant(situation, rows) : doubling_variant(situation, rows));
       variants.back().code.defines.emplace_back("DILATE", keep_ == Keep::greatest);
@@ -79,6 +74,18 @@ class MorphologyStage final : public RankStage {
   }
 
  private:
+  [[nodiscard]] kernel::Code runs_code(Source source) const {
+    std::vector<int> runs;
+    for (const Run& run : element_) runs.insert(runs.end(), {run.x, run.y, run.length});
+    kernel::Code code = window_code(source);
+    code.defines.emplace_back("DILATE", keep_ == Keep::greatest);
+    code.arguments = [runs](kernel::Arguments& arguments) {
+      arguments.set_int("run_count", static_cast<int>(runs.size() / 3));
+      arguments.set_table("runs", runs);
+    };
+    return code;
+  }
+
   /// Whether the default block's tile, rounded to spans, leaves room for several groups.
   static bool suits_tile(Size size, const kernel::Situation& situation) {
     constexpr std::size_t block_bytes = std::size_t{key_words} * 4;

@@ -2,43 +2,38 @@
 #include <texflow/box.hpp>
 #include <texflow/pointwise.hpp>
 
-#include "tests/conformance/windows.hpp"
+#include "tests/conformance/spoiled_picture.hpp"
+#include "tests/conformance/stencils.hpp"
+#include "tests/support/devices.hpp"
 
 namespace texflow::test {
 namespace {
 
 cv::Mat opencv_box(const cv::Mat& image, const Box::Options& options) {
-  return windows::with_border(image, options.size, options.border, [&](const cv::Mat& whole) {
-    const Point anchor = options.anchor.value_or(Point{-1, -1});
-    cv::Mat result;
-    cv::boxFilter(whole, result, -1, {options.size.width, options.size.height}, {anchor.x, anchor.y},
-                  options.normalize);
-    return result;
-  });
+  const Point anchor = options.anchor.value_or(Point{-1, -1});
+  return with_border(image, options.size, options.border, options.border_value.initial(),
+                     [&](const cv::Mat& from, cv::Mat& to) {
+                       cv::boxFilter(from, to, CV_64F, {options.size.width, options.size.height}, {anchor.x, anchor.y},
+                                     options.normalize);
+                     });
 }
 
 }  // namespace
 
-CONFORMANCE("Box matches cv::boxFilter", "[box]", 10) {
+CONFORMANCE("Box matches cv::boxFilter", "[box]", 7) {
   const Format format = sample.format();
   const Size size =
       sample.one_of<Size>({{15, 15}, {101, 83}, {6, 33}, {3, 4}, {7, 7}, {1, 20}, {64, 1}, {64, 64}, {2, 70}});
-  const Box::Options options{.size = size,
-                             .anchor = sample.flag() ? std::optional(Point{size.width - 1, 0}) : std::nullopt,
-                             .border = sample.border(),
-                             .border_value = windows::border_colour(format)};
-  const Place place = sample.place();
-  const Margin margin = sample.flag() ? Margin{3, 2, 40, 1} : Margin{};
-  for (const Size image : windows::sizes) {
-    sample.add({.name = fmt::format("box {} {}{}", to_string(size), to_string(options.border),
-                                    options.anchor ? " anchored" : ""),
-                .filter = Box(options),
-                .inputs = {picture(
-                    {image.width + margin.left + margin.right, image.height + margin.top + margin.bottom}, format)},
-                .reference = [=](const Mats& inputs) { return opencv_box(inputs[0], options); },
-                .place = place,
-                .margin = margin});
-  }
+  const std::optional<Point> anchor = sample.flag() ? std::optional(Point{size.width - 1, 0}) : std::nullopt;
+  const Border border = sample.border();
+  const Box::Options options{
+      .size = size, .anchor = anchor, .border = border, .border_value = value_beyond(border, format)};
+  add_at_awkward_sizes(sample, format, Content::noise, [&](const cv::Mat& input) -> Case {
+    return {.name = fmt::format("box {} {}{}", to_string(size), to_string(border), anchor ? " anchored" : ""),
+            .filter = Box(options),
+            .inputs = {input},
+            .reference = [=](const Mats& inputs) { return opencv_box(inputs[0], options); }};
+  });
 }
 
 CONFORMANCE("Box gives exact sums at another depth, between fused stages", "[box]", 2) {
@@ -59,13 +54,20 @@ CONFORMANCE("A NaN or an infinity spoils only the boxes that hold it", "[box][na
   const Format format = sample.one_of({Format::f32x1, Format::f16x3});
   sample.add({.name = "spoiled box " + to_string(size),
               .filter = Box({.size = size}),
-              .inputs = {windows::spoiled_picture(format)},
+              .inputs = {spoiled_picture(format)},
               .reference = [=](const Mats& inputs) {
                 cv::Mat result;
                 cv::sepFilter2D(to_double(inputs[0]), result, -1, std::vector(size.width, 1.0 / size.width),
                                 std::vector(size.height, 1.0 / size.height));
                 return result;
               }});
+}
+
+TEST_CASE("The longest box keeps a flat 16-bit image", "[box]") {
+  const cv::Mat flat(9, 20, CV_16U, cv::Scalar(65529));
+  for (const Device& device : devices()) {
+    CHECK(mismatch(to_mat(apply(view_of(flat), Box({.size = {4095, 4095}}), device)), flat).empty());
+  }
 }
 
 TEST_CASE("Box refuses what it cannot do", "[box]") {

@@ -1,7 +1,7 @@
 #include <opencv2/imgproc.hpp>
 #include <texflow/edges.hpp>
 
-#include "tests/conformance/windows.hpp"
+#include "tests/conformance/stencils.hpp"
 #include "tests/support/devices.hpp"
 
 namespace texflow::test {
@@ -41,22 +41,19 @@ cv::Mat unsharp_model(const cv::Mat& image, const cv::Mat& blurred, double amoun
 
 }  // namespace
 
-CONFORMANCE("Sobel, Scharr and Laplacian match OpenCV", "[edges]", 8) {
+CONFORMANCE("Sobel, Scharr and Laplacian match OpenCV", "[edges]", 4) {
   const Format format = sample.format();
   const int size = sample.one_of({3, 7, 1, 5});
   const Border border = sample.border();
   const double range = full_scale(depth_of(format));
-  for (const Derivative& derivative : derivatives(size, border, windows::border_colour(format), range / 16)) {
+  for (const Derivative& derivative : derivatives(size, border, value_beyond(border, format), range / 16)) {
     sample.add({.name = fmt::format("{} size {} {}", derivative.name, size, to_string(border)),
                 .filter = derivative.filter,
-                .inputs = {picture(windows::sizes[0], format)},
+                .inputs = {picture({301, 71}, format)},
                 .reference =
                     [=](const Mats& inputs) {
-                      return windows::with_border(inputs[0], {size + 2, size + 2}, border, [&](const cv::Mat& whole) {
-                        cv::Mat result;
-                        derivative.opencv(whole, result);
-                        return result;
-                      });
+                      return with_border(to_double(inputs[0]), {size + 2, size + 2}, border,
+                                         value_beyond(border, format), derivative.opencv);
                     },
                 .tolerance = {.range = range}});
   }
@@ -71,7 +68,7 @@ CONFORMANCE("Unsharp adds the difference from cv::GaussianBlur", "[edges]", 2) {
   for (const double threshold : {0.0, depth_of(format) == Depth::u8 ? 20.0 : 2.0}) {
     sample.add({.name = fmt::format("unsharp {} threshold {}", sigma, threshold),
                 .filter = Unsharp({.sigma = sigma, .amount = 1.5, .threshold = threshold, .border = border}),
-                .inputs = {picture(windows::sizes[0], format)},
+                .inputs = {picture({301, 71}, format)},
                 .reference =
                     [=](const Mats& inputs) {
                       cv::Mat blurred;

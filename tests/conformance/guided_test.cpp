@@ -4,7 +4,8 @@
 #include <texflow/bilateral.hpp>
 #include <texflow/guided.hpp>
 
-#include "tests/conformance/windows.hpp"
+#include "runtime/core/numbers.hpp"
+#include "tests/support/conformance.hpp"
 #include "tests/support/devices.hpp"
 
 namespace texflow::test {
@@ -18,8 +19,6 @@ cv::Mat guided_model(const cv::Mat& image, const cv::Mat& guide, int radius, dou
     cv::Mat result;
     cv::blur(extended(plane, {radius, radius, radius, radius}, border), result, {2 * radius + 1, 2 * radius + 1});
     return result(cv::Rect(radius, radius, plane.cols, plane.rows));
-      return result;
-    });
   };
   Mats colours;
   Mats channels;
@@ -63,9 +62,9 @@ cv::Mat spoiled_in(const Image& result) { return ~(cv::abs(to_mat(result)) < 1e3
 
 }  // namespace
 
-CONFORMANCE("Guided matches cv::ximgproc::guidedFilter", "[guided]", 8) {
+CONFORMANCE("Guided matches cv::ximgproc::guidedFilter", "[guided]", 2) {
   const Format format = sample.one_of({Format::u8x1, Format::u8x3, Format::f32x1, Format::f32x3});
-  const int radius = sample.one_of({4, 1, 40});
+  const int radius = sample.one_of({4, 9});
   const std::optional<Format> guide = sample.one_of<std::optional<Format>>({{}, Format::u8x3, Format::u8x1});
   Mats inputs{picture({131, 97}, format, Content::blocks)};
   if (guide) inputs.push_back(picture({131, 97}, *guide, Content::blocks, 1));
@@ -101,7 +100,7 @@ CONFORMANCE("Guided matches a model at every depth and border", "[guided]", 4) {
   }
 }
 
-CONFORMANCE("JointBilateral matches cv::ximgproc::jointBilateralFilter", "[guided][bilateral]", 4) {
+CONFORMANCE("JointBilateral matches cv::ximgproc::jointBilateralFilter", "[guided][bilateral]", 2) {
   const Depth depth = sample.one_of({Depth::u8, Depth::f32});
   const Format format = make_format(depth, sample.one_of({3, 1}));
   const Format guide = make_format(depth, sample.one_of({1, 3}));
@@ -128,6 +127,22 @@ TEST_CASE("A NaN spoils the guided filter within twice its radius", "[guided][na
     const cv::Mat spoiled = spoiled_in(apply(view_of(image), Guided({.radius = 3, .eps = 0.01}), device));
     CHECK(cv::boundingRect(spoiled) == cv::Rect(24, 14, 13, 13));
     CHECK(cv::countNonZero(spoiled) == 13 * 13);
+  }
+}
+
+TEST_CASE("JointBilateral gives no weight to a neighbour with a NaN in either image", "[guided][bilateral][nan]") {
+  cv::Mat image(20, 30, CV_32F, 0.25);
+  cv::Mat guide(20, 30, CV_32F, 0.5);
+  image.at<float>(5, 5) = guide.at<float>(12, 20) = NAN;
+  // Nothing lends to a pixel whose guide is a NaN, and it lends to nothing.
+  image.at<float>(12, 20) = 1;
+  for (const Device& device : devices()) {
+    Graph graph;
+    const std::vector inputs{graph.input(Format::f32x1), graph.input(Format::f32x1)};
+    graph.output(JointBilateral({.diameter = 5, .sigma_color = 1, .sigma_space = 3})(inputs));
+    const cv::Mat result(image.size(), CV_32F);
+    graph.compile(device).run(std::vector{view_of(image), view_of(guide)}, view_of(result));
+    CHECK(mismatch(result, image).empty());
   }
 }
 

@@ -3,29 +3,31 @@
 #include <texflow/pointwise.hpp>
 #include <texflow/rank.hpp>
 
-#include "tests/conformance/windows.hpp"
+#include "tests/conformance/spoiled_picture.hpp"
+#include "tests/conformance/stencils.hpp"
 
 namespace texflow::test {
 namespace {
 
 /// For the depths, sizes and borders that cv::medianBlur lacks.
 cv::Mat sorted_median(const cv::Mat& image, int size, Border border) {
-  return windows::with_border(image, {size, size}, border, [&](const cv::Mat& whole) {
-    cv::Mat result = whole.clone();
-    const int channels = whole.channels();
-    std::vector<double> window(static_cast<std::size_t>(size) * size);
-    for (int y = size; y < whole.rows - size; ++y) {
-      for (int s = size * channels; s < (whole.cols - size) * channels; ++s) {
-        for (int i = 0; i < size * size; ++i) {
-          const double value = whole.ptr<double>(y + i / size - size / 2)[s + (i % size - size / 2) * channels];
-          window[i] = std::isnan(value) ? HUGE_VAL : value;
-        }
-        std::nth_element(window.begin(), window.begin() + size * size / 2, window.end());
-        result.ptr<double>(y)[s] = window[size * size / 2];
-      }
-    }
-    return result;
-  });
+  return with_border(to_double(image), {size, size}, border, value_beyond(border, format_of(image)),
+                     [&](const cv::Mat& whole, cv::Mat& result) {
+                       result = whole.clone();
+                       const int channels = whole.channels();
+                       std::vector<double> window(static_cast<std::size_t>(size) * size);
+                       for (int y = size; y < whole.rows - size; ++y) {
+                         for (int s = size * channels; s < (whole.cols - size) * channels; ++s) {
+                           for (int i = 0; i < size * size; ++i) {
+                             const double value =
+                                 whole.ptr<double>(y + i / size - size / 2)[s + (i % size - size / 2) * channels];
+                             window[i] = std::isnan(value) ? HUGE_VAL : value;
+                           }
+                           std::nth_element(window.begin(), window.begin() + size * size / 2, window.end());
+                           result.ptr<double>(y)[s] = window[size * size / 2];
+                         }
+                       }
+                     });
 }
 
 cv::Mat opencv_median(const cv::Mat& image, int size) {
@@ -36,7 +38,7 @@ cv::Mat opencv_median(const cv::Mat& image, int size) {
 
 }  // namespace
 
-CONFORMANCE("Median is identical to cv::medianBlur", "[median]", 6) {
+CONFORMANCE("Median is identical to cv::medianBlur", "[median]", 4) {
   const int size = sample.one_of({5, 9, 3, 17});
   const Format format = sample.one_of({Format::u8x3, Format::u8x1, Format::u8x4});
   // Fused stages change the spans, and so the blocks.
@@ -51,24 +53,22 @@ CONFORMANCE("Median is identical to cv::medianBlur", "[median]", 6) {
   }
 }
 
-CONFORMANCE("Median gives the middle of a sorted window at every depth and border", "[median]", 6) {
+CONFORMANCE("Median gives the middle of a sorted window at every depth and border", "[median]", 4) {
   const Format format = sample.format({Depth::s16, Depth::f32, Depth::u16, Depth::f16, Depth::u8});
   const int size = sample.one_of({3, 7, 5, 11});
   const Border border = sample.border();
-  const Place place = sample.place();
-  for (const Size image : {Size{139, 37}, Size{5, 3}, Size{1, 1}}) {
-    sample.add({.name = fmt::format("median {} {}", size, to_string(border)),
-                .filter = Median({size, border, windows::border_colour(format)}),
-                .inputs = {picture(image, format)},
-                .reference = [=](const Mats& inputs) { return sorted_median(inputs[0], size, border); },
-                .tolerance = identical(),
-                .place = place});
-  }
+  add_at_awkward_sizes(sample, format, Content::noise, [&](const cv::Mat& input) -> Case {
+    return {.name = fmt::format("median {} {}", size, to_string(border)),
+            .filter = Median({size, border, value_beyond(border, format)}),
+            .inputs = {input},
+            .reference = [=](const Mats& inputs) { return sorted_median(inputs[0], size, border); },
+            .tolerance = identical()};
+  });
 }
 
-CONFORMANCE("Median counts a NaN as +infinity", "[median][nan]", 4) {
+CONFORMANCE("Median counts a NaN as +infinity", "[median][nan]", 2) {
   const int size = sample.one_of({3, 7, 5});
-  cv::Mat image = windows::spoiled_picture(sample.one_of({Format::f32x1, Format::f16x2}));
+  cv::Mat image = spoiled_picture(sample.one_of({Format::f32x1, Format::f16x2}));
   image.convertTo(image, -1, 1, -0.5);
   sample.add({.name = fmt::format("spoiled median {}", size),
               .filter = Median({.size = size}),

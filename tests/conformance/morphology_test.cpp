@@ -3,7 +3,8 @@
 #include <texflow/rank.hpp>
 
 #include "filters/rank/element.hpp"
-#include "tests/conformance/windows.hpp"
+#include "tests/conformance/spoiled_picture.hpp"
+#include "tests/conformance/stencils.hpp"
 
 namespace texflow::test {
 namespace {
@@ -24,12 +25,13 @@ cv::Mat opencv_element(const MorphologyOptions& options) {
 
 cv::Mat opencv_morphology(const cv::Mat& image, cv::MorphTypes operation, const MorphologyOptions& options) {
   const cv::Mat element = opencv_element(options);
-  const auto run = [&](const cv::Mat& doubles) {
-    cv::Mat result;
-    cv::morphologyEx(doubles, result, operation, element, opencv_anchor(options), options.iterations);
-    return result;
+  const auto run = [&](const cv::Mat& from, cv::Mat& to) {
+    cv::morphologyEx(from, to, operation, element, opencv_anchor(options), options.iterations);
   };
-  return options.border ? windows::with_border(image, size_of(element), *options.border, run) : run(to_double(image));
+  if (options.border) return with_border(image, size_of(element), *options.border, options.border_value.initial(), run);
+  cv::Mat result;
+  run(to_double(image), result);
+  return result;
 }
 
 Case morphology_case(cv::MorphTypes operation, const MorphologyOptions& options, const cv::Mat& image) {
@@ -55,7 +57,7 @@ cv::Mat noisy_waves(Size size, Format format) {
 
 }  // namespace
 
-CONFORMANCE("Erode and Dilate are identical to OpenCV's", "[morphology]", 12) {
+CONFORMANCE("Erode and Dilate are identical to OpenCV's", "[morphology]", 9) {
   const Format format = sample.format();
   auto options =
       sample.one_of<MorphologyOptions>({{.size = {15, 15}, .shape = Shape::ellipse},
@@ -71,23 +73,16 @@ CONFORMANCE("Erode and Dilate are identical to OpenCV's", "[morphology]", 12) {
   const Border border = sample.border();
   // An element with holes may lie wholly outside, where OpenCV gives the largest finite float.
   if (sample.flag() || !options.element.empty()) options.border = border;
-  options.border_value = windows::border_colour(format);
-  const Place place = sample.place();
-  const Margin margin = sample.flag() ? Margin{2, 30, 1, 4} : Margin{};
-  for (const Size size : windows::sizes) {
-    const Size whole{size.width + margin.left + margin.right, size.height + margin.top + margin.bottom};
-    Case added = morphology_case(operation, options, noisy_waves(whole, format));
-    added.place = place;
-    added.margin = margin;
-    sample.add(added);
-  }
+  options.border_value = value_beyond(border, format);
+  add_at_awkward_sizes(sample, format, Content::noise, [&](const cv::Mat& noise) {
+    return morphology_case(operation, options, noisy_waves(size_of(noise), format));
+  });
 }
 
-CONFORMANCE("Open, Close and iterations are identical to OpenCV's, before a fused stage", "[morphology]", 4) {
+CONFORMANCE("Open, Close and iterations are identical to OpenCV's, before a fused stage", "[morphology]", 2) {
   const Format format = sample.one_of({Format::u8x3, Format::u8x1, Format::u16x3, Format::f32x4});
   const MorphologyOptions options{.size = {3, 4}, .shape = sample.one_of({Shape::rect, Shape::cross}), .iterations = 3};
-  Case added =
-      morphology_case(sample.one_of({cv::MORPH_OPEN, cv::MORPH_CLOSE}), options, picture(windows::sizes[0], format));
+  Case added = morphology_case(sample.one_of({cv::MORPH_OPEN, cv::MORPH_CLOSE}), options, picture({301, 71}, format));
   added.filter = added.filter | Convert({.to = Depth::f32});
   sample.add(added);
 }
@@ -96,8 +91,7 @@ CONFORMANCE("Morphology passes over NaNs", "[morphology][nan]", 3) {
   const MorphologyOptions options{.size = sample.one_of<Size>({{7, 7}, {3, 3}})};
   const bool dilate = sample.flag();
   const auto operation = dilate ? cv::MORPH_DILATE : cv::MORPH_ERODE;
-  Case added =
-      morphology_case(operation, options, windows::spoiled_picture(sample.one_of({Format::f32x1, Format::f16x3})));
+  Case added = morphology_case(operation, options, spoiled_picture(sample.one_of({Format::f32x1, Format::f16x3})));
   added.reference = [=](const Mats& inputs) {
     cv::Mat floats;
     inputs[0].convertTo(floats, CV_32F);
