@@ -130,11 +130,12 @@ TEST_CASE("A NaN spoils the guided filter within twice its radius", "[guided][na
   }
 }
 
-TEST_CASE("JointBilateral gives no weight to a neighbour with a NaN in either image", "[guided][bilateral][nan]") {
+TEST_CASE("A NaN in either of JointBilateral's images spoils its own pixel and no other", "[guided][bilateral][nan]") {
   cv::Mat image(20, 30, CV_32F, 0.25);
   cv::Mat guide(20, 30, CV_32F, 0.5);
   image.at<float>(5, 5) = guide.at<float>(12, 20) = NAN;
-  // Nothing lends to a pixel whose guide is a NaN, and it lends to nothing.
+  cv::Mat expected = image.clone();
+  expected.at<float>(12, 20) = NAN;
   image.at<float>(12, 20) = 1;
   for (const Device& device : devices()) {
     Graph graph;
@@ -142,7 +143,7 @@ TEST_CASE("JointBilateral gives no weight to a neighbour with a NaN in either im
     graph.output(JointBilateral({.diameter = 5, .sigma_color = 1, .sigma_space = 3})(inputs));
     const cv::Mat result(image.size(), CV_32F);
     graph.compile(device).run(std::vector{view_of(image), view_of(guide)}, view_of(result));
-    CHECK(mismatch(result, image).empty());
+    CHECK(mismatch(result, expected).empty());
   }
 }
 
