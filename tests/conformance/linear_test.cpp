@@ -185,7 +185,7 @@ CONFORMANCE("Convolve takes kernels of rank 1, of nearly rank 1 and of any size"
   sample.add(convolve_case(kernel, {.name = " of rank 1"}, border, input));
   kernel(1, 2) += 0.01;
   sample.add(convolve_case(kernel, {.name = " nearly of rank 1"}, border, input));
-  sample.add(convolve_case(full_rank_kernel({67, 61}), {}, border, input));
+  sample.add(convolve_case(full_rank_kernel({67, 61}), {}, border, input({0, 0, 37, 21})));
 }
 
 CONFORMANCE("Separable matches its product kernel", "[linear][separable]", 16) {
@@ -228,9 +228,7 @@ TEST_CASE("Linear filters refuse options that mean nothing", "[linear]") {
   CHECK_REFUSED(Convolve({.kernel = {{1, 2}}, .anchor = Point{2, 0}}), "anchor");
   CHECK_REFUSED(Separable({.x = Weights{}}), "separable");
   CHECK_REFUSED(Separable({.x = Weights(70000, 1.0)}), "limit");
-  CHECK_REFUSED(
-      Graph().input(Format::u8x3) | Gaussian({.sigma = 1, .border = Border::constant, .border_value = {1, 2}}),
-      "border_value");
+  CHECK_REFUSED(Gaussian({.sigma = 1, .border = Border::constant, .border_value = {1, 2, 3, 4, 5}}), "border_value");
 }
 
 }  // namespace
