@@ -48,7 +48,7 @@ class DescribedContext : public backend::Context {
   }
 
   backend::Inspection inspect(const View& view, bool) override {
-    if (view.memory() == Memory::cuda_pointer) return {};
+    if (view.memory() == Memory::cuda_pointer) return {.root_offset = reinterpret_cast<std::uintptr_t>(view.handle())};
     return {.root = view.handle(), .bytes = view.offset() + view.pitch() * view.size().height};
   }
   backend::Bound bind(const View& view, Storage storage, backend::Access) override {
