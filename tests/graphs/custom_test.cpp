@@ -5,6 +5,7 @@
 #include <texflow/texflow.hpp>
 
 #include "runtime/backend/cuda/compiler.hpp"
+#include "runtime/backend/opencl/build_log.hpp"
 #include "runtime/core/files.hpp"
 #include "tests/graphs/running.hpp"
 #include "tests/support/catch.hpp"
@@ -94,6 +95,12 @@ TEST_CASE("a compiler's error names the user's file and line", "[run]") {
     CHECK_HAS(message, "misspelt");
   }
   if (const auto verdict = nvrtc_verdict(filter, Format::u8x1)) CHECK_HAS(*verdict, "stages/my stage.cl(7)");
+}
+
+TEST_CASE("a log that counts the whole kernel's lines gets the user's", "[planning]") {
+  CHECK(backend::opencl::with_named_lines("<kernel>:1:2: a\n<kernel>:4:55: b <kernel>: c",
+                                          "first\n#line 6 \"my\\044.cl\"\nsixth\nseventh\n#line 1 \"generated\"\n") ==
+        "<kernel>:1:2: a\nmy$.cl:7:55: b <kernel>: c");
 }
 
 TEST_CASE("a source that did not compile is not compiled again", "[planning]") {

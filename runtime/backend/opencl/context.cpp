@@ -1,5 +1,6 @@
 #include "runtime/backend/opencl/context.hpp"
 
+#include "runtime/backend/opencl/build_log.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
@@ -165,7 +166,8 @@ std::unique_ptr<OpenclKernel> OpenclContext::build(const std::string& name, Owne
       return clGetProgramBuildInfo(of, device_, what, size, value, needed);
     };
     fail(ErrorKind::compilation, "{} did not compile:\n{}", name,
-         query<std::string>(get_log, program.get(), CL_PROGRAM_BUILD_LOG));
+         with_named_lines(query<std::string>(get_log, program.get(), CL_PROGRAM_BUILD_LOG),
+                          query<std::string>(clGetProgramInfo, program.get(), CL_PROGRAM_SOURCE)));
   }
   check(built, "build " + name);
   auto kernel = std::make_unique<OpenclKernel>();
