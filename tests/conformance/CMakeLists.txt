@@ -10,3 +10,12 @@ if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   texflow_defaults(texflow-fuzz-cube)
   target_link_libraries(texflow-fuzz-cube PRIVATE texflow_internal -fsanitize=fuzzer)
 endif()
+
+# In shards, since a driver may compile only one kernel at a time in a process. The first keeps the program's name.
+set(shards 8)
+set_tests_properties(conformance PROPERTIES ENVIRONMENT TEXFLOW_TEST_SHARD=0/${shards})
+math(EXPR last "${shards} - 1")
+foreach(shard RANGE 1 ${last})
+  add_test(NAME conformance-${shard} COMMAND texflow-test-conformance)
+  set_tests_properties(conformance-${shard} PROPERTIES ENVIRONMENT TEXFLOW_TEST_SHARD=${shard}/${shards})
+endforeach()

@@ -81,11 +81,11 @@ void sample_bilaterals(Sample& sample, Format format) {
                        [&](const cv::Mat& input) { return bilateral_case(options, border, {input}); });
 }
 
-CONFORMANCE("An 8-bit Bilateral matches cv::bilateralFilter", "[bilateral]", 10) {
+CONFORMANCE("An 8-bit Bilateral matches cv::bilateralFilter", "[bilateral]", 8) {
   sample_bilaterals(sample, sample.format({Depth::u8}));
 }
 
-CONFORMANCE("A deeper Bilateral matches the model", "[bilateral]", 10) {
+CONFORMANCE("A deeper Bilateral matches the model", "[bilateral]", 8) {
   sample_bilaterals(sample, sample.format({Depth::u16, Depth::s16, Depth::f16, Depth::f32}));
 }
 

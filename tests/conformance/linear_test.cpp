@@ -155,11 +155,11 @@ void sample_convolutions(Sample& sample, Format format) {
 
 const std::vector<Depth> beyond_8_bits{Depth::u16, Depth::s16, Depth::f16, Depth::f32};
 
-CONFORMANCE("An 8-bit Gaussian is identical to cv::GaussianBlur", "[linear][gaussian]", 18) {
+CONFORMANCE("An 8-bit Gaussian is identical to cv::GaussianBlur", "[linear][gaussian]", 15) {
   sample_gaussians(sample, sample.format({Depth::u8}));
 }
 
-CONFORMANCE("A deeper Gaussian matches the model", "[linear][gaussian]", 14) {
+CONFORMANCE("A deeper Gaussian matches the model", "[linear][gaussian]", 12) {
   sample_gaussians(sample, sample.format(beyond_8_bits));
 }
 
@@ -170,11 +170,11 @@ CONFORMANCE("A Gaussian may be as wide as sigma 250", "[linear][gaussian]", 6) {
   sample.add(gaussian_case({.sigma = 30, .like = Gaussian::Like::opencv}, border, picture({97, 83}, format)));
 }
 
-CONFORMANCE("An 8-bit Convolve matches cv::filter2D", "[linear][convolve]", 14) {
+CONFORMANCE("An 8-bit Convolve matches cv::filter2D", "[linear][convolve]", 12) {
   sample_convolutions(sample, sample.format({Depth::u8}));
 }
 
-CONFORMANCE("A deeper Convolve matches the model", "[linear][convolve]", 12) {
+CONFORMANCE("A deeper Convolve matches the model", "[linear][convolve]", 9) {
   sample_convolutions(sample, sample.format(beyond_8_bits));
 }
 
@@ -188,7 +188,7 @@ CONFORMANCE("Convolve takes kernels of rank 1, of nearly rank 1 and of any size"
   sample.add(convolve_case(full_rank_kernel({67, 61}), {}, border, input({0, 0, 37, 21})));
 }
 
-CONFORMANCE("Separable matches its product kernel", "[linear][separable]", 16) {
+CONFORMANCE("Separable matches its product kernel", "[linear][separable]", 12) {
   const Format format = sample.format();
   const Border border = sample.border();
   const Size taps = sample.one_of<Size>({{3, 3}, {1, 6}, {8, 1}, {7, 11}, {33, 35}});

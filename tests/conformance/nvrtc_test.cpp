@@ -15,9 +15,9 @@ namespace {
 
 Device card_with_nvrtc(int compute_capability) {
   backend::Abilities card = cuda_card(compute_capability);
-  card.info.driver = fmt::format("NVRTC {} for {}", backend::cuda::compiler_version(), card.info.id);
+  card.info.driver = fmt::format("NVRTC {} {} {}", backend::cuda::compiler_version(), card.info.id, is_full_run());
   return described_device(card, [compute_capability](const std::string& name, const std::string& source) {
-    return backend::cuda::compile_cubin(name, source, compute_capability);
+    return backend::cuda::compile_cubin(name, source, compute_capability, is_full_run());
   });
 }
 

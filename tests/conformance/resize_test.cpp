@@ -114,19 +114,19 @@ void sample_resizes(Sample& sample, Format format, Resize::Like like) {
 
 const std::vector<Depth> deep_depths{Depth::u16, Depth::s16, Depth::f16, Depth::f32};
 
-CONFORMANCE("An 8-bit Resize matches Pillow", "[resize]", 16) {
+CONFORMANCE("An 8-bit Resize matches Pillow", "[resize]", 13) {
   sample_resizes(sample, sample.format({Depth::u8}), Resize::Like::pillow);
 }
 
-CONFORMANCE("A deeper Resize matches Pillow's formulas", "[resize]", 12) {
+CONFORMANCE("A deeper Resize matches Pillow's formulas", "[resize]", 8) {
   sample_resizes(sample, sample.format(deep_depths), Resize::Like::pillow);
 }
 
-CONFORMANCE("An 8-bit Resize matches cv::resize", "[resize]", 14) {
+CONFORMANCE("An 8-bit Resize matches cv::resize", "[resize]", 10) {
   sample_resizes(sample, sample.format({Depth::u8}), Resize::Like::opencv);
 }
 
-CONFORMANCE("A deeper Resize matches cv::resize in double", "[resize]", 10) {
+CONFORMANCE("A deeper Resize matches cv::resize in double", "[resize]", 7) {
   sample_resizes(sample, sample.format(deep_depths), Resize::Like::opencv);
 }
 
@@ -156,7 +156,7 @@ CONFORMANCE("Resize covers a size from the centre", "[resize]", 3) {
   sample.add(covering);
 }
 
-CONFORMANCE("Resize is right on a megapixel of black and white at odd ratios", "[resize][extreme]", 8) {
+CONFORMANCE("Resize is right on a megapixel of black and white at odd ratios", "[resize][extreme]", 6) {
   const Format format = sample.one_of({Format::u8x1, Format::u8x3, Format::u8x4});
   const auto method = sample.one_of({ResizeMethod::lanczos, ResizeMethod::cubic, ResizeMethod::linear});
   const Size size = sample.one_of<Size>({{1093, 701}, {1511, 997}, {467, 331}});

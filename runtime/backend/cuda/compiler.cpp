@@ -106,7 +106,7 @@ std::string compiler_problem(int compute_capability) {
                      compute_capability < nvrtc().architectures.front() ? "an older" : "a newer");
 }
 
-std::string compile_cubin(const std::string& name, const std::string& source, int compute_capability) {
+std::string compile_cubin(const std::string& name, const std::string& source, int compute_capability, bool optimised) {
   if (const auto problem = compiler_problem(compute_capability); !problem.empty()) {
     fail(ErrorKind::unsupported, "{}", problem);
   }
@@ -117,9 +117,11 @@ std::string compile_cubin(const std::string& name, const std::string& source, in
 
   // Kernels say `fma` where they mean it, so that fusing stages never changes their rounding.
   const std::string architecture = fmt::format("--gpu-architecture=sm_{}", target_for(compute_capability));
-  const std::array options{architecture.c_str(), "--std=c++17", "--fmad=false", "--disable-warnings"};
+  std::vector options{architecture.c_str(), "--std=c++17", "--fmad=false", "--disable-warnings"};
+  if (!optimised && compiler_version() >= 13000) options.push_back("--Ofast-compile=max");
   std::size_t size = 0;
-  if (const auto result = api.nvrtcCompileProgram(program, options.size(), options.data()); result != NVRTC_SUCCESS) {
+  if (const auto result = api.nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
+      result != NVRTC_SUCCESS) {
     check_nvrtc(api.nvrtcGetProgramLogSize(program, &size), name);
     std::string text(size, '\0');
     check_nvrtc(api.nvrtcGetProgramLog(program, text.data()), name);

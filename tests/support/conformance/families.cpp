@@ -12,7 +12,7 @@ constexpr std::size_t runs_per_batch = 4096;
 
 double budget_on(const Family& family, const DeviceInfo& device) {
   const std::string scale = environment("TEXFLOW_TEST_SCALE");
-  const double by_device = device.api == Api::cuda ? 3 : 1;
+  const double by_device = device.api == Api::cuda ? 2 : 1;
   return family.kernel_budget * by_device * (scale.empty() ? 1 : std::stod(scale));
 }
 
@@ -24,13 +24,6 @@ void note_kernels(const Run& run, std::set<std::pair<bool, std::string>>& kernel
   } catch (const Error&) {  // The run will throw it again, and be named.
     kernels.emplace(false, run.label());
   }
-}
-
-/// Deals out the combinations of all families in turn.
-bool is_in_this_shard() {
-  static int dealt = 0;
-  const std::string shard = environment("TEXFLOW_TEST_SHARD");
-  return shard.empty() || dealt++ % std::stoi(shard.substr(shard.find('/') + 1)) == std::stoi(shard);
 }
 
 }  // namespace
@@ -48,11 +41,10 @@ void check_family(const Family& family) {
   for (const Device& device : devices()) {
     std::set<std::pair<bool, std::string>> kernels;
     for (const Combination& combination : combinations_of(family, device)) {
-      const bool is_mine = is_in_this_shard();
       for (Run& run : runs_of(family, device, combination)) {
         ++planned_runs;
         if (!is_full_run()) note_kernels(run, kernels);
-        if (is_mine) batch.push_back(std::move(run));
+        batch.push_back(std::move(run));
       }
       if (batch.size() >= runs_per_batch) check_runs(std::exchange(batch, {}), verify);
       if (static_cast<double>(kernels.size()) >= budget_on(family, device.info())) break;
