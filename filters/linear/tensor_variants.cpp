@@ -193,8 +193,7 @@ std::vector<kernel::Variant> dense_variants(const Stencil& stencil, const kernel
   const auto variant = [&](Size warps, int rows, int turns) {
     return dense_convolution(stencil, situation, bands, warps, rows, turns);
   };
-  return {variant({2, 2}, 8, 2), variant({1, 4}, 8, 1), variant({2, 2}, 8, 1),
-          variant({2, 2}, 4, 4), variant({1, 4}, 8, 2), variant({4, 1}, 8, 2)};
+  return {variant({2, 2}, 8, 2), variant({1, 4}, 8, 1)};
 }
 
 }  // namespace

@@ -150,10 +150,13 @@ std::vector<kernel::Variant> float_variants(const Axes& axes, const kernel::Situ
       variants.insert(place, resize_tile(axes, situation, taps, {32, 64}));
     }
   }
-  if (situation.inputs[0].can_interpolate && can_sample(axes.x) && can_sample(axes.y)) {
-    variants.push_back(resize_by_samples(axes, situation));
-  }
   return variants;
+}
+
+std::optional<kernel::Variant> sampling_variant(const Axes& axes, const kernel::Situation& situation) {
+  const bool precise_enough = situation.output.depth() == Depth::u8 && !situation.reproducible;
+  if (!precise_enough || situation.device.is_cpu() || !can_sample(axes.x) || !can_sample(axes.y)) return {};
+  return resize_by_samples(axes, situation);
 }
 
 }  // namespace texflow::resize

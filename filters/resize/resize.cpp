@@ -48,6 +48,10 @@ class InterpolatingStage final : public kernel::Stage {
     const Axes axes = axes_of(situation);
     auto all = tensor_variants(axes, situation);
     for (kernel::Variant& variant : float_variants(axes, situation)) all.push_back(std::move(variant));
+    // One load gives a whole four-channel pixel, and four of those are less work than any tile.
+    if (auto sampling = sampling_variant(axes, situation)) {
+      all.insert(situation.output.channels() == 4 ? all.begin() : all.end(), std::move(*sampling));
+    }
     return all;
   }
 

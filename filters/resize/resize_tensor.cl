@@ -1,7 +1,8 @@
 // Resizes 8-bit images by two products with banded matrices of halves. A warp gives a block of 32 samples in tiles of
 // 16 rows, from `steps` runs of 32 source samples in `depth` runs of 16 source rows. The sums along rows never leave its
 // registers. With STEPS, an upper bound on `steps`, neither do its matrices for them.
-// A group copies its part of the source to shared memory, unless that would be too large and COPIES is 0.
+// A group walks down its tiles, and copies the source of the next ones to shared memory meanwhile. It holds COPIES of
+// them; with 0, they would be too large and the warps load from the image.
 #define $WARPS (THREADS / 32)
 #define $STAGED_PITCH (ROUND_UP($WARPS * 8 - 8, 16) + 8)
 // A small bias makes halves round up.
@@ -18,7 +19,9 @@ FUNCTION void $load_eight(CONTEXT_PARAMS, int s, int y, uint* words) {
 }
 
 #if COPIES
-FUNCTION void $copy_source(CONTEXT_PARAMS, SHARED uint* tile, int left, int right, int top, int rows) {
+FUNCTION void $copy_source(CONTEXT_PARAMS, SHARED uint* tile, int left, int right, int index) {
+  const int top = $tops[index], rows = $bottoms[index] - top;
+  if (THREAD < $depth * 4) asm volatile("prefetch.global.L1 [%0];" : : "l"($down + index * $depth * 128 + THREAD * 32));
   const int whole = (uint)(SRC_WIDTH * SRC_CHANNELS) / SRC_SPAN * SRC_SPAN;
   const int span = (uint)THREAD % $spans, row_step = THREADS / $spans, s = left + span * SRC_SPAN;
   if (s < min(right, whole) && THREAD < row_step * $spans) {
@@ -35,7 +38,6 @@ FUNCTION void $copy_source(CONTEXT_PARAMS, SHARED uint* tile, int left, int righ
       if (whole + i % 2 * 8 + 4 < right) to[1] = words[1];
     }
   }
-  finish_copies();
 }
 #endif
 
@@ -78,57 +80,70 @@ FUNCTION void $resize_lines(CONTEXT_PARAMS, SHARED const uint* copy, int s, int 
   }
 }
 
+FUNCTION void $resize_tile(CONTEXT_PARAMS, SHARED const uint* copy, int s, int block, int tile, uint across[][4][4],
+                           SHARED uint* staged) {
+  const int g = THREAD % 32 / 4, top = COPIES ? 0 : $tops[tile], last = $bottoms[tile] - 1 - $tops[tile] + top;
+  float sums[4][4];
+  UNROLL for (int i = 0; i < 16; ++i) sums[i / 4][i % 4] = $BIAS;
+  NO_UNROLL for (int d = 0; d < $depth; ++d) {
+    uint down[4];
+    load_matrix(down, $down, tile * $depth + d);
+    float lines[2][2][4];
+    $resize_lines(CONTEXT, copy, s, top + d * 16 + g, last, block, across, lines);
+    UNROLL for (int j = 0; j < 4; ++j) {
+      const float *upper = lines[j / 2][0] + j % 2 * 2, *lower = lines[j / 2][1] + j % 2 * 2;
+      multiply_halves(sums[j], down, $between_passes(upper[0], upper[1]), $between_passes(lower[0], lower[1]));
+    }
+  }
+  UNROLL for (int r = 0; r < 2; ++r) {
+    float samples[8];
+    uint words[2];
+    UNROLL for (int i = 0; i < 8; ++i) samples[i] = sums[i / 2][r * 2 + i % 2];
+    PACK(U8, words, samples, 2);
+    store_shared(words, staged + (r * 8 + g) * $STAGED_PITCH + (uint)THREAD / 32 * 8 + THREAD % 4 * 2, 2);
+  }
+}
+
 // Rows leave through shared memory, so that stores fill whole cache lines.
-FUNCTION void $store_rows(CONTEXT_PARAMS, SHARED const uint* staged, int top, int rows) {
-  const int spans = $WARPS * 32 / DST_SPAN, span = (uint)THREAD % spans, s = GROUP_X * $WARPS * 32 + span * DST_SPAN;
-  if (s >= DST_WIDTH * DST_CHANNELS) return;
-  for (int row = (uint)THREAD / spans; row < rows; row += THREADS / spans) {
+FUNCTION void $store_tile(CONTEXT_PARAMS, SHARED const uint* staged, int tile) {
+  const int spans = THREADS / DST_SPAN, span = (uint)THREAD % spans, s = GROUP_X * THREADS + span * DST_SPAN;
+  UNROLL for (int turn = 0; turn < DIVIDE_UP(16, DST_SPAN); ++turn) {
+    const int row = turn * DST_SPAN + (uint)THREAD / spans;
+    if (row >= 16 || s >= DST_WIDTH * DST_CHANNELS || tile * 16 + row >= DST_HEIGHT) continue;
     uint words[DST_WORDS];
     MOVE_WORDS(load_shared, words, staged + row * $STAGED_PITCH + span * DST_WORDS, DST_WORDS, 16);
-    dst_store_words(s, top + row, words);
+    dst_store_words(s, tile * 16 + row, words);
   }
 }
 
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
-  const int warp = (uint)THREAD / 32, g = THREAD % 32 / 4, t = THREAD % 4;
-  const int blocks = DIVIDE_UP(DST_WIDTH * DST_CHANNELS, 32), block = min(GROUP_X * $WARPS + warp, blocks - 1);
-  const int first = GROUP_Y * $tiles, end = min(first + $tiles, DIVIDE_UP(DST_HEIGHT, 16));
-  const int s = $lefts[block] + t * 8, bottom = $bottoms[end - 1];
+  const int blocks = DIVIDE_UP(DST_WIDTH * DST_CHANNELS, 32), block = min(GROUP_X * $WARPS + THREAD / 32, blocks - 1);
+  const int first = GROUP_Y * $tiles, count = min($tiles, DIVIDE_UP(DST_HEIGHT, 16) - first);
+  const int left = COPIES ? (uint)$lefts[GROUP_X * $WARPS] / CORNER * CORNER : 0;
+  const int s = $lefts[block] - left + THREAD % 4 * 8;
   uint across[STEPS ? STEPS : 1][4][4];
   UNROLL for (int i = 0; i < STEPS * 4; ++i) {
     if (i / 4 <= STEPS / 2 || i / 4 < $steps) load_matrix(across[i / 4][i % 4], $across, block * $steps * 4 + i);
   }
-  SHARED uint* copy = shared + $tiles * 16 * $STAGED_PITCH;
+  SHARED uint* copies = shared + 2 * 16 * $STAGED_PITCH;
 #if COPIES
-  const int left = (uint)$lefts[GROUP_X * $WARPS] / CORNER * CORNER, top = $tops[first];
-  $copy_source(CONTEXT, copy, left, $rights[min(GROUP_X * $WARPS + $WARPS, blocks) - 1], top, bottom - top);
-  BARRIER();
-#else
-  const int left = 0, top = 0;
+  const int right = $rights[min(GROUP_X * $WARPS + $WARPS, blocks) - 1];
 #endif
 
-  for (int tile = first; tile < end; ++tile) {
-    float sums[4][4];
-    UNROLL for (int i = 0; i < 16; ++i) sums[i / 4][i % 4] = $BIAS;
-    const int y = $tops[tile] - top + g;
-    NO_UNROLL for (int d = 0; d < $depth; ++d) {
-      uint down[4];
-      load_matrix(down, $down, tile * $depth + d);
-      float lines[2][2][4];
-      $resize_lines(CONTEXT, copy, s - left, y + d * 16, bottom - 1 - top, block, across, lines);
-      UNROLL for (int j = 0; j < 4; ++j) {
-        const float *upper = lines[j / 2][0] + j % 2 * 2, *lower = lines[j / 2][1] + j % 2 * 2;
-        multiply_halves(sums[j], down, $between_passes(upper[0], upper[1]), $between_passes(lower[0], lower[1]));
-      }
-    }
-    UNROLL for (int r = 0; r < 2; ++r) {
-      float samples[8];
-      uint words[2];
-      UNROLL for (int i = 0; i < 8; ++i) samples[i] = sums[i / 2][r * 2 + i % 2];
-      PACK(U8, words, samples, 2);
-      store_shared(words, shared + ((tile - first) * 16 + r * 8 + g) * $STAGED_PITCH + warp * 8 + t * 2, 2);
-    }
+  // A turn starts to copy a later tile, stores the one before, and resizes its own.
+  NO_UNROLL for (int turn = COPIES ? 1 - COPIES : 0; turn <= count; ++turn) {
+#if COPIES
+    if (turn >= 0) FINISH_COPY_BATCHES(COPIES - 2);
+#endif
+    if (turn >= 0) BARRIER();
+#if COPIES
+    const uint later = turn + COPIES - 1;
+    if (later < count) $copy_source(CONTEXT, copies + later % COPIES * $copy_words, left, right, first + later);
+    END_COPY_BATCH();
+#endif
+    if (turn > 0) $store_tile(CONTEXT, shared + (turn - 1) % 2 * 16 * $STAGED_PITCH, first + turn - 1);
+    if (turn < 0 || turn == count) continue;
+    $resize_tile(CONTEXT, copies + (uint)turn % max(COPIES, 1) * $copy_words, s, block, first + turn, across,
+                 shared + turn % 2 * 16 * $STAGED_PITCH);
   }
-  BARRIER();
-  $store_rows(CONTEXT, shared, first * 16, min(end * 16, DST_HEIGHT) - first * 16);
 }

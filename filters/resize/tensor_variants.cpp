@@ -87,62 +87,55 @@ void set_matrices(const BandedAxis& x, const BandedAxis& y, kernel::Arguments& a
 
 struct TensorShape {
   int warps = 4;
-  int kibibytes = 24;  ///< Of shared memory that a group aims at. 0 copies nothing.
-  int max_held_steps = 4;
+  int copies = 2;           ///< Of a tile's source, in shared memory.
+  int groups_per_unit = 6;  ///< Groups walk down as many tiles as leaves this many for each multiprocessor.
 };
 
 std::optional<kernel::Variant> tensor_variant(const std::shared_ptr<const BandedAxis>& x,
                                               const std::shared_ptr<const BandedAxis>& y,
                                               const kernel::Situation& situation, TensorShape shape) {
-  const bool copies = shape.kibibytes > 0;
-  const int span = situation.inputs[0].span(copies ? 16 : 8);
-  const int warps = situation.output.span() == 12 ? shape.warps / 4 * 3 : shape.warps;
+  const int span = situation.inputs[0].span(shape.copies > 0 ? 16 : 8);
+  const int warps = situation.output.span() == 12 ? 3 : shape.warps;
   const int corner = std::lcm(span, 8);
   const int spans = divide_up(x->longest_reach(warps, corner), span);
-  if (copies ? spans > 32 * warps : span != 8) return {};
+  if (shape.copies > 0 ? spans > 32 * warps : span != 8) return {};
 
   // Four rows of 32 bytes are moved at once, and must lie in different banks.
   const auto spread = [](int words) { return round_up(words - 8, 16) + 8; };
   const int pitch = spread(spans * span / 4);
   const int overhang = std::max(x->longest_reach(warps, corner, 32) / 4 - pitch, 0);
-  const auto words_for = [&](int tiles) {
-    return tiles * 16 * spread(warps * 8) + (copies ? y->longest_reach(tiles, 1) * pitch + overhang : 0);
-  };
-  const Size blocks{static_cast<int>(x->starts.size()), static_cast<int>(y->starts.size())};
-  const auto groups_for = [&](int tiles) {
-    return Size{divide_up(blocks.width, warps), divide_up(blocks.height, tiles)};
-  };
-  int tiles = 1;
-  while (tiles < 8 && words_for(tiles + 1) <= 256 * shape.kibibytes &&
-         pixel_count(groups_for(tiles + 1)) >= 4U * situation.device.compute_units) {
-    ++tiles;
-  }
+  const int copy_words = round_up(y->longest_reach(1, 1) * pitch + overhang, 4);
+  int shared_words = 2 * 16 * spread(warps * 8) + shape.copies * copy_words;
+  // OpenCL bakes the size in, and a folder of photos must not compile a kernel for each ratio.
+  const int room = static_cast<int>(situation.device.max_shared_bytes / 4);
+  if (shared_words > room) return {};
+  if (situation.device.info.api != Api::cuda) shared_words = std::min(round_up(shared_words, 4096), room);
 
-  // A folder of photos must not compile a kernel for each ratio, and OpenCL bakes the shared memory's size in.
-  const int held = static_cast<int>(std::bit_ceil(std::max<unsigned>(x->steps, 2)));
-  const int granule = situation.device.info.api == Api::cuda ? 1 : 256 * std::max(shape.kibibytes, 4);
-  const int rounded =
-      std::min<int>(round_up(words_for(tiles), granule), static_cast<int>(situation.device.max_shared_bytes / 4));
+  const Size blocks{divide_up(static_cast<int>(x->starts.size()), warps), static_cast<int>(y->starts.size())};
+  const int resident =
+      std::min(shape.groups_per_unit, std::max(57000 / shared_words, 1) * divide_up(shape.groups_per_unit, 6));
+  const int tiles = divide_up(blocks.height, std::max(resident * situation.device.compute_units / blocks.width, 1));
+  constexpr int max_held_steps = 8;
+  const int held = static_cast<int>(std::bit_ceil(static_cast<unsigned>(x->steps)));
   const auto arguments = [=](kernel::Arguments& values) {
     values.set_int("tiles", tiles);
     values.set_int("spans", spans);
     values.set_int("pitch", pitch);
+    values.set_int("copy_words", copy_words);
     set_matrices(*x, *y, values);
   };
-  return kernel::Variant{.name = fmt::format("tensor_{}_{}k_{}", shape.warps, shape.kibibytes, shape.max_held_steps),
+  return kernel::Variant{.name = fmt::format("tensor_{}_{}_{}", shape.warps, shape.copies, shape.groups_per_unit),
                          .code = {.source = embedded::resize_tensor,
                                   .uses = {embedded::mma},
-                                  .defines = {{"STEPS", x->steps == 1                  ? 1
-                                                        : held <= shape.max_held_steps ? held
-                                                                                       : 0},
+                                  .defines = {{"STEPS", shape.copies > 0 && held <= max_held_steps ? held : 0},
                                               {"ROUNDS", x->axis.like == Resize::Like::pillow},
-                                              {"COPIES", copies},
+                                              {"COPIES", shape.copies},
                                               {"CORNER", corner}},
                                   .ports = {{.span = span}},
                                   .arguments = arguments},
                          .threads = 32 * warps,
-                         .groups = groups_for(tiles),
-                         .shared_words = std::max(rounded, words_for(tiles)),
+                         .groups = {blocks.width, divide_up(blocks.height, tiles)},
+                         .shared_words = shared_words,
                          .span = situation.output.span()};
 }
 
@@ -161,7 +154,7 @@ std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Sit
   const auto y = std::make_shared<const BandedAxis>(axes.y, 1, 16, 1);
   std::vector<kernel::Variant> variants;
   for (const TensorShape shape :
-       {TensorShape{4, 24, 4}, {4, 16, 4}, {4, 40, 8}, {8, 32, 4}, {8, 56, 4}, {4, 100, 8}, {4, 0, 0}}) {
+       {TensorShape{4, 2, 6}, {4, 3, 6}, {4, 3, 4}, {4, 2, 12}, {4, 4, 5}, {8, 3, 3}, {2, 2, 12}, {4, 0, 16}}) {
     if (auto variant = tensor_variant(x, y, situation, shape)) variants.push_back(std::move(*variant));
   }
   return variants;

@@ -1,6 +1,8 @@
 // The kernels that interpolate.
 #pragma once
 
+#include <optional>
+
 #include "filters/resize/geometry.hpp"
 #include "runtime/kernel/stage.hpp"
 
@@ -17,5 +19,6 @@ kernel::Code pixel_code(const Axes& axes, Depth depth);
 /// The best first.
 std::vector<kernel::Variant> float_variants(const Axes& axes, const kernel::Situation& situation);
 std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Situation& situation);
+std::optional<kernel::Variant> sampling_variant(const Axes& axes, const kernel::Situation& situation);
 
 }  // namespace texflow::resize
