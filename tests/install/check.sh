@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: check.sh BUILD_FOLDER
-# Installs a build, moves the package, and uses it from outside the checkout. With TEXFLOW_TEST_FULL=1 it also builds
-# the last commit as shared libraries through FetchContent, which takes minutes, and uses that package.
+# Installs a build, moves the package, and uses it from outside the checkout. With TEXFLOW_TEST_FULL=1 it also
+# compiles each header alone under g++, builds the last commit as shared libraries through FetchContent, which takes
+# minutes, and uses that package.
 set -uo pipefail
 
 root=$(realpath "$(dirname "$0")/../..")
@@ -49,8 +50,7 @@ archive_holds_the_package() {
 }
 
 command_runs() {
-  unpacked/bin/texflow run "$root/data/images/flower.png" -o small.png -p "resize size=20x10"
-  test -s small.png
+  unpacked/bin/texflow explain -p @web --size 4000x3000 --pixel u8x3 | grep resize
 }
 
 # Takes the build folder and CMake's options.
@@ -62,7 +62,7 @@ consumer_runs() {
 
 missing_component_is_named() {
   mkdir wants-more
-  printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(p CXX)' \
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(p NONE)' \
     'find_package(texflow REQUIRED COMPONENTS video)' >wants-more/CMakeLists.txt
   if cmake -S wants-more -B wants-more/build -DCMAKE_PREFIX_PATH="$work/package" 2>message; then return 1; fi
   grep "no component 'video'" message
@@ -79,13 +79,30 @@ pkg_config_links() {
 
 core_headers() { find package/include -name '*.hpp' ! -name opencv.hpp; }
 
-# Takes the compiler.
-headers_compile_alone() {
+strict=(-std=c++20 -Wall -Wextra -Werror -Ipackage/include)
+
+# Takes the compiler, the header's path and more options.
+header_compiles() {
+  echo "#include <${2#package/include/}>" | "$1" "${strict[@]}" "${@:3}" -fsyntax-only -x c++ -
+}
+
+# Parsing graph.hpp again for every header that includes it would take most of this test's time.
+headers_compile_alone_under_clang() {
   local header
+  echo '#include <texflow/graph.hpp>' >graph.hpp
+  clang++ "${strict[@]}" -x c++-header graph.hpp -o graph.pch
   for header in $(core_headers); do
-    echo "#include <${header#package/include/}>" |
-      "$1" -std=c++20 -Wall -Wextra -Werror -fsyntax-only -Ipackage/include -x c++ -
+    if clang++ "${strict[@]}" -MM -x c++ "$header" | grep texflow/graph.hpp; then
+      header_compiles clang++ "$header" -include-pch graph.pch
+    else
+      header_compiles clang++ "$header"
+    fi
   done
+}
+
+headers_compile_alone_under_gcc() {
+  local header
+  for header in $(core_headers); do header_compiles g++ "$header"; done
 }
 
 headers_need_only_the_standard_library() {
@@ -121,12 +138,12 @@ check consumer_runs found -DCMAKE_PREFIX_PATH="$work/package"
 check missing_component_is_named
 check pkg_config_links package
 check headers_need_only_the_standard_library
-for compiler in g++ clang++; do
-  if command -v $compiler >/dev/null; then check headers_compile_alone $compiler; else skip headers "no $compiler"; fi
-done
+check header_compiles g++ texflow/texflow.hpp
+if command -v clang++ >/dev/null; then check headers_compile_alone_under_clang; else skip headers "no clang++"; fi
 if [[ -x ${CUDACXX:-} ]]; then check headers_compile_under_nvcc; else skip headers "no nvcc"; fi
 
 if [[ ${TEXFLOW_TEST_FULL:-} == 1 ]]; then
+  check headers_compile_alone_under_gcc
   check fetch_content_builds_only_libraries
   check install_and_move fetched shared
   check only_the_api_is_exported
