@@ -52,8 +52,9 @@ void merge_iterations(MorphologyOptions& options) {
     if (total > limits::taps_1d) fail(ErrorKind::limit, "{} iterations make a window {} wide", count, total);
     return static_cast<int>(total);
   };
-  require(cv::Rect(0, 0, options.size.width, options.size.height).contains({options.anchor->x, options.anchor->y}),
-          "the anchor is outside the kernel");
+  require(
+      cv::Rect(0, 0, options.size.width, options.size.height).contains(cv::Point(options.anchor->x, options.anchor->y)),
+      "the anchor is outside the kernel");
   options.size = {merged(options.size.width), merged(options.size.height)};
   options.anchor = {options.anchor->x * count, options.anchor->y * count};
 }

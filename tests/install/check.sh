@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: check.sh BUILD_FOLDER
 # Installs a build, moves the package, and uses it from outside the checkout. With TEXFLOW_TEST_FULL=1 it also
-# compiles each header alone under g++, builds the last commit as shared libraries through FetchContent, which takes
+# compiles each header quite alone, builds the last commit as shared libraries through FetchContent, which takes
 # minutes, and uses that package.
 set -uo pipefail
 
@@ -86,23 +86,17 @@ header_compiles() {
   echo "#include <${2#package/include/}>" | "$1" "${strict[@]}" "${@:3}" -fsyntax-only -x c++ -
 }
 
-# Parsing graph.hpp again for every header that includes it would take most of this test's time.
-headers_compile_alone_under_clang() {
+# Takes the compiler and more options.
+headers_compile_alone() {
   local header
-  echo '#include <texflow/graph.hpp>' >graph.hpp
-  clang++ "${strict[@]}" -x c++-header graph.hpp -o graph.pch
-  for header in $(core_headers); do
-    if clang++ "${strict[@]}" -MM -x c++ "$header" | grep texflow/graph.hpp; then
-      header_compiles clang++ "$header" -include-pch graph.pch
-    else
-      header_compiles clang++ "$header"
-    fi
-  done
+  for header in $(core_headers); do header_compiles "$1" "$header" "${@:2}"; done
 }
 
-headers_compile_alone_under_gcc() {
-  local header
-  for header in $(core_headers); do header_compiles g++ "$header"; done
+# Parsing the standard library for every header takes a minute, so only a full run sees one that it fails to include.
+headers_compile_after_the_standard_library() {
+  core_headers | xargs grep -hE '^#include <[a-z_]+>' | sort -u >standard.hpp
+  clang++ "${strict[@]}" -x c++-header standard.hpp -o standard.pch
+  headers_compile_alone clang++ -include-pch standard.pch
 }
 
 headers_need_only_the_standard_library() {
@@ -139,11 +133,12 @@ check missing_component_is_named
 check pkg_config_links package
 check headers_need_only_the_standard_library
 check header_compiles g++ texflow/texflow.hpp
-if command -v clang++ >/dev/null; then check headers_compile_alone_under_clang; else skip headers "no clang++"; fi
+check headers_compile_after_the_standard_library
 if [[ -x ${CUDACXX:-} ]]; then check headers_compile_under_nvcc; else skip headers "no nvcc"; fi
 
 if [[ ${TEXFLOW_TEST_FULL:-} == 1 ]]; then
-  check headers_compile_alone_under_gcc
+  check headers_compile_alone g++
+  check headers_compile_alone clang++
   check fetch_content_builds_only_libraries
   check install_and_move fetched shared
   check only_the_api_is_exported
