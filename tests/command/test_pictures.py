@@ -157,6 +157,15 @@ class Pictures(CommandTest):
         self.assertEqual(len(names("wide")), 12)
         self.assertEqual(contents("wide"), contents("tight"))
 
+    def test_threads_survive_images_that_keep_growing(self):
+        """PoCL aborts if a kernel gets a wider grid than ever while it is running on another queue."""
+        source = noise((200, 6400))
+        for i in range(1, 50):
+            self.put(f"in/{i:02}.ppm", source.crop((0, 0, 200, 128 * i)))
+        self.texflow("run", "in", "-o", "out", "-p", HALF, "--format", "jpeg", "--jobs", "8",
+                     env=os.environ | {"POCL_MAX_PTHREAD_COUNT": "8"})
+        self.assertEqual(len(names("out")), 49)
+
     def test_distinct_sizes_share_kernels_and_memory(self):
         count = 10_000 if os.environ.get("TEXFLOW_TEST_FULL") else 600
         source = noise((200, 200))
@@ -177,7 +186,7 @@ class Pictures(CommandTest):
             self.skipTest("the default device is not a CUDA one")
         for i in range(150):
             image = picture((640 + 3 * i, 480 + i), "L" if i % 10 == 0 else "RGB", i)
-            self.put(f"in/{i}.jpg", image, quality=95, subsampling=i % 3, progressive=i % 25 == 1,
+            self.put(f"in/{i}.jpg", image, quality=95, subsampling=i % 3 if i % 10 else 0, progressive=i % 25 == 1,
                      exif=exif_with({ORIENTATION: 1 + i % 8}))
         self.put("in/cut.jpg", Path("in/2.jpg").read_bytes()[:9000])
         common = ["in", "-p", "resize fit=300x300", "--quality", "98"]
@@ -185,7 +194,8 @@ class Pictures(CommandTest):
         for encoder in ["cpu", "nvjpeg"]:
             statuses = self.statuses(*common, "-o", f"gpu-{encoder}", "--decoder", "nvjpeg", "--encoder", encoder, status=1)
             self.assertEqual([name for name in statuses if statuses[name] != "ok"], ["in/cut.jpg"])
-            self.assertGreater(sum(line["decoder"] == "nvjpeg" for line in self.lines.values()), 140)
+            on_cpu = [i for i in range(150) if self.lines[f"in/{i}.jpg"]["decoder"] != "nvjpeg"]
+            self.assertEqual(on_cpu, list(range(1, 150, 25)), "only the progressive files fall back")
             self.assertEqual(self.lines["in/8.jpg"]["outputs"][0]["encoder"] == "nvjpeg", encoder == "nvjpeg")
             for name in names("cpu"):
                 error = np.mean((pixels(f"cpu/{name}") - pixels(f"gpu-{encoder}/{name}")) ** 2)

@@ -9,14 +9,9 @@
 namespace texflow::command {
 namespace {
 
-int trial_setting(const char* name, int usual) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? std::stoi(value) : usual;
-}
-
-const int decoding_threads = trial_setting("TEXFLOW_TRIAL_THREADS", 3);
-const int slab_count = decoding_threads + 2;  // Two are being emptied while the rest are filled.
-const std::size_t largest_batch = trial_setting("TEXFLOW_TRIAL_BATCH", 64);
+constexpr int decoding_threads = 3;
+constexpr int slab_count = decoding_threads + 2;  // Two are being emptied while the rest are filled.
+constexpr std::size_t largest_batch = 64;
 constexpr std::uint64_t largest_slab = std::uint64_t{3} << 29;
 constexpr std::chrono::milliseconds longest_gathering{30};
 

@@ -43,6 +43,16 @@ Value query(Getter getter, Object object, cl_uint name) {
   return value;
 }
 
+/// Whether the command is complete, or has failed.
+inline bool has_ended(cl_event event) {
+  return query<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
+}
+
+inline bool is_pocl(cl_device_id device) {
+  auto* platform = query<cl_platform_id>(clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
+  return query<std::string>(clGetPlatformInfo, platform, CL_PLATFORM_NAME) == "Portable Computing Language";
+}
+
 /// With `normalized`, integers are seen as fractions.
 cl_image_format image_format(Format texel, bool normalized = false);
 

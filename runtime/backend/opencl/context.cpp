@@ -175,6 +175,7 @@ std::unique_ptr<OpenclKernel> OpenclContext::build(const std::string& name, Owne
   kernel->kernel.reset(clCreateKernel(program.get(), name.c_str(), &status));
   check(status, "load " + name);
   kernel->program = std::move(program);
+  if (is_pocl(device_)) kernel->order.emplace();
   return kernel;
 }
 

@@ -1,14 +1,15 @@
 #pragma once
 
 #include "runtime/backend/backend.hpp"
-#include "runtime/backend/opencl/api.hpp"
+#include "runtime/backend/opencl/launch_order.hpp"
 
 namespace texflow::backend::opencl {
 
 struct OpenclKernel final : Kernel {
   Owned<cl_program> program;
   Owned<cl_kernel> kernel;
-  mutable std::mutex launching;  ///< Arguments live in the kernel object from being set until it is queued.
+  mutable std::mutex launching;              ///< Arguments live in the kernel object from being set until it is queued.
+  mutable std::optional<LaunchOrder> order;  ///< On PoCL. Guarded by `launching`.
 };
 
 class OpenclContext final : public Context {

@@ -84,8 +84,7 @@ void query_images(cl_device_id device, cl_context context, Abilities& able) {
   able.texel_formats[index_of(Storage::texel)] =
       supported_texels(context, CL_MEM_OBJECT_IMAGE1D_BUFFER, CL_MEM_READ_ONLY);
   // PoCL lists one-channel half floats, but reads and writes them wrongly (seen in 3.1).
-  auto* platform = ask<cl_platform_id>(device, CL_DEVICE_PLATFORM);
-  if (query<std::string>(clGetPlatformInfo, platform, CL_PLATFORM_NAME) == "Portable Computing Language") {
+  if (is_pocl(device)) {
     for (auto& formats : able.texel_formats) formats.reset(static_cast<std::size_t>(Format::f16x1));
   }
   const auto limit = [device](cl_uint name) {

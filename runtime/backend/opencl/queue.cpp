@@ -42,9 +42,7 @@ class OpenclQueue final : public Queue {
   }
 
   void write(void* buffer, std::shared_ptr<const std::vector<std::byte>> bytes) override {
-    std::erase_if(writes_, [](const PendingWrite& pending) {
-      return query<cl_int>(clGetEventInfo, pending.done.get(), CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
-    });
+    std::erase_if(writes_, [](const PendingWrite& pending) { return has_ended(pending.done.get()); });
     cl_event done = nullptr;
     check(clEnqueueWriteBuffer(queue_.get(), static_cast<cl_mem>(buffer), CL_FALSE, 0, bytes->size(), bytes->data(), 0,
                                nullptr, &done),
@@ -64,9 +62,14 @@ class OpenclQueue final : public Queue {
     for (cl_uint index = 0; index < handles.size(); ++index) {
       check(clSetKernelArg(loaded.kernel.get(), index + 1, sizeof handles[index], &handles[index]), "pass an image");
     }
-    check(clEnqueueNDRangeKernel(queue_.get(), loaded.kernel.get(), 3, nullptr, global.data(), local.data(), 0, nullptr,
-                                 nullptr),
+    const std::size_t width = std::max(global[0], global[1]);
+    const auto before = loaded.order ? loaded.order->predecessors(width) : std::vector<cl_event>();
+    cl_event done = nullptr;
+    check(clEnqueueNDRangeKernel(queue_.get(), loaded.kernel.get(), 3, nullptr, global.data(), local.data(),
+                                 static_cast<cl_uint>(before.size()), before.empty() ? nullptr : before.data(),
+                                 loaded.order ? &done : nullptr),
           "launch a kernel");
+    if (loaded.order) loaded.order->add(queue_.get(), width, Owned<cl_event>(done));
     ++context_->counters().launches;
   }
 
