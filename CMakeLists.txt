@@ -35,8 +35,8 @@ if(TEXFLOW_BUILD_APPS)
 endif()
 if(TEXFLOW_BUILD_TESTS)
   enable_testing()
-  # Optimising the tests further would take longer than it saves.
-  add_compile_options($<$<CONFIG:Release>:-O1>)
+  # Optimising the tests would take longer than it saves.
+  add_compile_options($<$<CONFIG:Release>:-O0>)
   add_subdirectory(tests)
   # Catch2's implementation has to come before any other use of its header.
   set_source_files_properties(tests/support/main.cpp DIRECTORY tests PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -7,11 +7,12 @@ function(texflow_defaults target)
                         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
   # Host tables must round as OpenCV's and Pillow's do, so nothing is contracted into an FMA.
-  # GCC 12's -Wrestrict and -Wmaybe-uninitialized fire inside the standard library (its bugs 105329 and 80635).
+  # GCC 12's -Wrestrict, -Wmaybe-uninitialized and -Wfree-nonheap-object fire inside the standard library.
   # Its -Wsubobject-linkage takes the sources of a unity build for headers.
   target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
                          -Wno-missing-field-initializers
-                         $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized -Wno-subobject-linkage>
+                         $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized -Wno-free-nonheap-object>
+                         $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
                          $<$<BOOL:${TEXFLOW_WERROR}>:-Werror>)
 endfunction()
 

@@ -29,6 +29,8 @@ configure_file(text/catalog.cpp.in ${generated}/catalog.cpp @ONLY)
 
 texflow_objects(texflow_filters INCLUDES ${includes})
 target_link_libraries(texflow_filters PUBLIC texflow_runtime)
+# The work is in the kernels; this code only describes them, and builds faster so.
+target_compile_options(texflow_filters PRIVATE $<$<CONFIG:Release>:-O1>)
 target_sources(texflow_filters PRIVATE ${generated}/catalog.cpp)
 foreach(folder common text ${families})
   texflow_sources(texflow_filters ${folder})

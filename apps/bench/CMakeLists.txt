@@ -11,7 +11,7 @@ find_package(CLI11 REQUIRED)
 
 add_executable(texflow-bench)
 texflow_defaults(texflow-bench)
-target_compile_options(texflow-bench PRIVATE $<$<CONFIG:Release>:-O1>) # It only queues work, and builds faster so.
+target_compile_options(texflow-bench PRIVATE $<$<CONFIG:Release>:-Og>) # It only queues work, and builds faster so.
 texflow_sources(texflow-bench . cells measure report suites)
 target_link_libraries(texflow-bench PRIVATE texflow_internal opencv_core opencv_imgproc CLI11::CLI11
                       nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

@@ -10,15 +10,21 @@ namespace texflow::kernel {
 namespace {
 
 /// Each thread gives `pixels` neighbours in a row.
-Candidate general_candidate(std::string name, const Term& result, int pixels, Size block, Pattern pattern) {
+Candidate general_candidate(std::string name, const Term& result, int pixels, Size block, Pattern pattern,
+                            const backend::Abilities& device) {
   const int span = pixels == 1 ? 0 : pixels * channels_of(result.format);
+  const Size blocks{divide_up(result.size.width, block.width * pixels), divide_up(result.size.height, block.height)};
+  // A GPU starts groups at a fixed rate, which would set the time of a light kernel with many.
+  const bool loops = !device.is_cpu();
+  const auto plenty = std::uint64_t{48} * device.compute_units;
+  const int turns = loops ? static_cast<int>(std::clamp<std::uint64_t>(pixel_count(blocks) / plenty, 1, 8)) : 1;
   return {.variant = {.name = std::move(name),
                       .code = {.source = embedded::direct,
-                               .defines = {{"PIXELS", pixels}, {"ACROSS", block.width}},
-                               .ports = {{.span = span}}},
+                               .defines = {{"PIXELS", pixels}, {"ACROSS", block.width}, {"LOOPS", loops}},
+                               .ports = {{.span = span}},
+                               .arguments = [turns](Arguments& arguments) { arguments.set_int("turns", turns); }},
                       .threads = block.width * block.height,
-                      .groups = {divide_up(result.size.width, block.width * pixels),
-                                 divide_up(result.size.height, block.height)},
+                      .groups = {blocks.width, divide_up(blocks.height, turns)},
                       .span = span,
                       .pattern = pattern},
           .general = true};
@@ -47,13 +53,13 @@ std::vector<Candidate> general_candidates(const Fusion& fusion, const backend::A
   const int threads = std::min(256, static_cast<int>(std::bit_floor(static_cast<unsigned>(device.max_group_threads))));
   const int across = std::min(threads, device.is_cpu() ? 64 : 32);
   const Size block{across, threads / across};
-  const Candidate single = general_candidate("direct", result, 1, block, pattern);
+  const Candidate single = general_candidate("direct", result, 1, block, pattern, device);
   if (heavy || device.is_cpu()) return {single};
 
   const int pixels = streams ? std::max(4, static_cast<int>(std::bit_floor(16U / widest))) : 4;
   // Scattered reads stay close together in a squarer block.
   const Size wide_block = streams || threads < 8 ? block : Size{8, threads / 8};
-  const Candidate wide = general_candidate("direct_wide", result, pixels, wide_block, pattern);
+  const Candidate wide = general_candidate("direct_wide", result, pixels, wide_block, pattern, device);
   // Four pixels of 8 bytes or more already take several stores, which no longer fill whole sectors.
   return pixel_bytes(result.format) < 8 || fusion.written.planar ? std::vector{wide, single}
                                                                  : std::vector{single, wide};

@@ -1,8 +1,5 @@
-// The general variant: each thread evaluates PIXELS neighbours in a row, and writes them.
-FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
-  const int x = (GROUP_X * ACROSS + (uint)THREAD % ACROSS) * PIXELS;
-  const int y = GROUP_Y * (THREADS / ACROSS) + (uint)THREAD / ACROSS;
-  if (y >= DST_HEIGHT) return;
+// The general variant: each thread evaluates PIXELS neighbours in each of a few rows, and writes them.
+FUNCTION void $write_pixels(CONTEXT_PARAMS, int x, int y) {
 #if PIXELS > 1
   if (x + PIXELS <= DST_WIDTH) {
     uint words[DST_WORDS];
@@ -14,4 +11,10 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
 #else
   if (x < DST_WIDTH) dst_write(x, y, src_read(x, y));
 #endif
+}
+
+FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
+  const int x = (GROUP_X * ACROSS + (uint)THREAD % ACROSS) * PIXELS, turns = LOOPS ? $turns : 1;
+  int y = GROUP_Y * turns * (THREADS / ACROSS) + (uint)THREAD / ACROSS;
+  NO_UNROLL for (int turn = 0; turn < turns && y < DST_HEIGHT; ++turn, y += THREADS / ACROSS) $write_pixels(CONTEXT, x, y);
 }
