@@ -190,13 +190,15 @@ class Pictures(CommandTest):
                      exif=exif_with({ORIENTATION: 1 + i % 8}))
         self.put("in/cut.jpg", Path("in/2.jpg").read_bytes()[:9000])
         common = ["in", "-p", "resize fit=300x300", "--quality", "98"]
-        self.statuses(*common, "-o", "cpu", "--decoder", "cpu", status=1)
+        self.statuses(*common, "-o", "cpu", status=1)
+        self.assertNotIn("nvjpeg", self.printed, "so small a job does not repay its start")
         for encoder in ["cpu", "nvjpeg"]:
             statuses = self.statuses(*common, "-o", f"gpu-{encoder}", "--decoder", "nvjpeg", "--encoder", encoder, status=1)
             self.assertEqual([name for name in statuses if statuses[name] != "ok"], ["in/cut.jpg"])
             on_cpu = [i for i in range(150) if self.lines[f"in/{i}.jpg"]["decoder"] != "nvjpeg"]
             self.assertEqual(on_cpu, list(range(1, 150, 25)), "only the progressive files fall back")
             self.assertEqual(self.lines["in/8.jpg"]["outputs"][0]["encoder"] == "nvjpeg", encoder == "nvjpeg")
+            self.assertEqual(load(f"gpu-{encoder}/5.jpg").getexif()[ORIENTATION], 1)
             for name in names("cpu"):
                 error = np.mean((pixels(f"cpu/{name}") - pixels(f"gpu-{encoder}/{name}")) ** 2)
                 self.assertLess(error, 255**2 / 10**4, f"{name} is under 40 dB")
