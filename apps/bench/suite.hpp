@@ -32,6 +32,8 @@ struct Suite {
   std::string title;
   /// Fills in the report's heading and adds the rows.
   std::function<void(const Options&, Report&)> run;
+  /// For a suite of many kernels: compiles one of several shares of them into the cache on disk.
+  std::function<void(const Options&, int share, int shares)> compile{};
   std::string output_help{};  ///< Gives the suite the flag `--output`.
 };
 

@@ -16,7 +16,10 @@ struct Cost {
 class JobCosts {
  public:
   JobCosts(const Job& job, const Rules& rules, const Records& records, const std::string& forced_variant)
-      : job_(job), rules_(rules), shares_(read_shares(*job.fusion)) {
+      : job_(job),
+        rules_(rules),
+        shares_(read_shares(*job.fusion)),
+        interpolates_(job.fusion->terms.front().traits.can_interpolate) {
     for (int index = 0; index < std::ssize(job.candidates); ++index) {
       if (job.candidates[index].variant.name == forced_variant) forced_ = index;
     }
@@ -29,7 +32,9 @@ class JobCosts {
     const auto [entry, is_new] = known_.try_emplace(storages);
     if (!is_new) return entry->second;
     Cost best;
-    for (int index = 0; timings_ != nullptr && index < std::ssize(job_.candidates); ++index) {
+    // The best of a few other variants says nothing against a default that tuning did not get to.
+    const bool comparable = was_tried(usual_candidate(storages), storages);
+    for (int index = 0; comparable && index < std::ssize(job_.candidates); ++index) {
       const double time = forced_ < 0 || forced_ == index ? measured_time(index, storages) : HUGE_VAL;
       if (time < best.time) best = {time, index, true};
     }
@@ -57,11 +62,9 @@ class JobCosts {
     return timings_ != nullptr && std::any_of(timings_->begin(), timings_->end(), failed);
   }
 
-  [[nodiscard]] bool has_failed(int candidate, const std::vector<Storage>& storages) const {
-    return timings_ != nullptr && std::any_of(storages.begin(), storages.end() - 1, [&](Storage read) {
-             const auto found =
-                 timings_->find({job_.candidates[candidate].variant.name, read, written_as(storages.back())});
-             return found != timings_->end() && std::isinf(found->second);
+  [[nodiscard]] bool was_tried(int candidate, const std::vector<Storage>& storages) const {
+    return timings_ != nullptr && std::all_of(storages.begin(), storages.end() - 1, [&](Storage read) {
+             return timings_->contains({job_.candidates[candidate].variant.name, read, written_as(storages.back())});
            });
   }
 
@@ -80,20 +83,34 @@ class JobCosts {
     return std::isinf(best) ? rules_.usual_time(*job_.fusion) : best;
   }
 
+  /// The first that has not failed. On a texture that can interpolate, one that does so comes before it.
+  [[nodiscard]] int usual_candidate(const std::vector<Storage>& storages) const {
+    if (forced_ >= 0) return forced_;
+    int usual = -1;
+    for (int index = 0; index < std::ssize(job_.candidates); ++index) {
+      if (has_failed(index)) continue;
+      if (usual < 0) usual = index;
+      if (storages.front() == Storage::buffer) break;
+      const kernel::Candidate& candidate = job_.candidates[index];
+      if (candidate.variant.pattern == kernel::Pattern::sample && !candidate.general && interpolates_) return index;
+    }
+    return std::max(usual, 0);
+  }
+
   [[nodiscard]] Cost estimate(const std::vector<Storage>& storages) const {
-    int candidate = std::max(forced_, 0);
-    while (forced_ < 0 && candidate < std::ssize(job_.candidates) && has_failed(candidate)) ++candidate;
-    if (candidate == std::ssize(job_.candidates)) candidate = 0;  // Then a storage is to blame.
-    const kernel::Pattern pattern = job_.candidates[candidate].variant.pattern;
-    constexpr double last_resort = 1e6;
+    const int candidate = usual_candidate(storages);
+    // The rules hold for the default variant, and say nothing of how others compare with it.
+    const kernel::Pattern pattern = job_.candidates[std::max(forced_, 0)].variant.pattern;
+    constexpr double last_resort = 1e6;  // What was tried and has no time has failed.
     return {base_time(pattern) * rules_.factor(*job_.fusion, pattern, storages) *
-                (has_failed(candidate, storages) ? last_resort : 1),
+                (was_tried(candidate, storages) ? last_resort : 1),
             candidate, false};
   }
 
   const Job& job_;
   const Rules& rules_;
   std::vector<double> shares_;
+  bool interpolates_;  ///< Whether a texture of the first image read could.
   int forced_ = -1;
   const Timings* timings_ = nullptr;
   std::map<std::vector<Storage>, Cost> known_;
@@ -105,7 +122,7 @@ class JobCosts {
 class Search {
  public:
   Search(const Outline& outline, const Rules& rules, const Records& records, const std::string& forced_variant)
-      : outline_(outline), touching_(outline.images.size()) {
+      : outline_(outline), rules_(rules), touching_(outline.images.size()) {
     for (const Job& job : outline.jobs) jobs_.emplace_back(job, rules, records, forced_variant);
     for (const Launch& launch : outline.launches) {
       for (const int image : launch.images) touching_[image].push_back(&launch);
@@ -139,6 +156,7 @@ class Search {
   void keep_if_better() {
     double time = 0;
     for (const Launch& launch : outline_.launches) time += cost(launch).time;
+    for (std::size_t image = 0; image < storages_.size(); ++image) time += transfer_cost(image);
     if (!best_.empty() && time >= best_time_ * worthwhile) return;
     best_time_ = time;
     best_ = storages_;
@@ -175,10 +193,16 @@ class Search {
     return jobs_[launch.job].cost(scratch_);
   }
 
+  [[nodiscard]] double transfer_cost(std::size_t index) const {
+    const StoredImage& image = outline_.images[index];
+    const bool crosses = !image.in_place && (image.input >= 0 || image.output >= 0);
+    return crosses && backend::is_tiled(storages_[index]) ? rules_.tiling_time(image.size, image.format) : 0;
+  }
+
   bool improve(std::size_t image) {
     const auto time_with = [&](Storage storage) {
       storages_[image] = storage;
-      double time = 0;
+      double time = transfer_cost(image);
       for (const Launch* launch : touching_[image]) time += cost(*launch).time;
       return time;
     };
@@ -198,6 +222,7 @@ class Search {
   }
 
   const Outline& outline_;
+  const Rules& rules_;
   std::vector<JobCosts> jobs_;
   std::vector<std::vector<const Launch*>> touching_;
   std::vector<Storage> storages_;

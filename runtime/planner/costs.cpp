@@ -77,6 +77,10 @@ double Rules::factor(const kernel::Fusion& fusion, kernel::Pattern pattern, std:
 
 double Rules::usual_time(const kernel::Fusion& fusion) const { return bytes_moved(fusion) / bytes_per_microsecond_; }
 
+double Rules::tiling_time(Size size, Format format) const {
+  return 2 * image_bytes({.size = size, .format = format}) / bytes_per_microsecond_;
+}
+
 double Rules::listed(const std::string& key) const {
   constexpr double unmeasured = 2;
   const auto found = factors_.find(key);

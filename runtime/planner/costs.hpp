@@ -42,6 +42,8 @@ class Rules {
                               std::span<const Storage> storages) const;
   /// Microseconds that a usual kernel takes on buffers. It weighs one kernel's gain against the next one's loss.
   [[nodiscard]] double usual_time(const kernel::Fusion& fusion) const;
+  /// What an upload to an array or image, or a download from one, takes beyond a linear one: about a pass over it.
+  [[nodiscard]] double tiling_time(Size size, Format format) const;
 
   /// The keys in data/rules, such as `read stream packed array` and `write narrow image`.
   static std::string read_key(kernel::Pattern pattern, const kernel::Term& read, Storage storage);

@@ -17,6 +17,10 @@ struct Build {
   [[nodiscard]] bool tried() const { return program || !error.empty(); }
 };
 
+/// Calls `work` for 0 to `count - 1`, in order, on as many threads as the device's compiler can use.
+void compile_in_parallel(const backend::Context& context, std::size_t count,
+                         const std::function<void(std::size_t)>& work);
+
 /// Assembles and compiles. Any thread may call it.
 Build build(backend::Context& context, const FusionPtr& fusion, const kernel::Candidate& candidate,
             std::span<const Storage> storages);

@@ -8,7 +8,6 @@
 #include <mutex>
 #include <random>
 
-#include "runtime/core/parallel.hpp"
 #include "runtime/core/report.hpp"
 #include "runtime/tuning/kernels.hpp"
 #include "runtime/tuning/records.hpp"
@@ -68,7 +67,7 @@ std::vector<Compilation> list_compilations(backend::Context& context, std::vecto
 void build_until(backend::Context& context, std::vector<PendingTask>& tasks, double deadline) {
   std::vector<Compilation> builds = list_compilations(context, tasks);
   std::ranges::stable_sort(builds, {}, &Compilation::first);
-  parallel_for(builds.size(), [&](std::size_t index) {
+  compile_in_parallel(context, builds.size(), [&](std::size_t index) {
     if (now() < deadline) builds[index].second();
   });
 }
@@ -94,7 +93,7 @@ class Tuner {
         visit(task, now() + (end_ - now()) / static_cast<double>(waiting--));
       }
     }
-    if (const int left = attempts_left() + too_slow_; left > 0) {
+    if (const int left = attempts_left() + passed_over_; left > 0) {
       log(LogLevel::info, fmt::format("tuning had no time for {} of {} candidates", left, total_));
     }
   }
@@ -107,6 +106,8 @@ class Tuner {
     double difference;
   };
 
+  enum class Verdict : std::uint8_t { cleared, wrong, no_time };
+
   [[nodiscard]] int attempts_left() const {
     std::size_t count = 0;
     for (const PendingTask& task : tasks_) count += task.attempts.size();
@@ -118,7 +119,7 @@ class Tuner {
   }
 
   [[nodiscard]] double reference_allowance(const kernel::Fusion& fusion) const {
-    return fusion.reproducible ? HUGE_VAL : std::min(1e6, (end_ - now()) / 8);
+    return fusion.reproducible ? HUGE_VAL : std::clamp((end_ - now()) / 8, 1e5, 1e6);
   }
 
   void visit(PendingTask& task, double deadline) {
@@ -166,7 +167,7 @@ class Tuner {
     // The planner never takes it over its rival, so a rough time will do, unchecked.
     if (forecast > slow && forecast > 4 * rival) return record(task, attempt, forecast);
     if (forecast > slow && 2 * forecast > end_ - now()) {
-      ++too_slow_;
+      ++passed_over_;
       return;
     }
 
@@ -183,24 +184,24 @@ class Tuner {
   /// if its core stage, run without them, differs from the reference but stays within tolerance.
   void judge(const PendingTask& task, const std::vector<Suspect>& suspects) {
     const FusionPtr core = suspects.empty() || task.fusion->reproducible ? nullptr : up_to_core(*task.fusion);
-    const std::vector<bool> cleared = core ? differ_tolerably(core, suspects) : std::vector<bool>(suspects.size());
+    const auto verdicts = core ? try_core(core, suspects) : std::vector(suspects.size(), Verdict::wrong);
     for (std::size_t index = 0; const auto& [attempt, time, difference] : suspects) {
-      if (cleared[index++]) {
-        record(task, *attempt, time);
-      } else {
-        drop(task, *attempt, fmt::format("its pixels are off by up to {:g}", difference));
-      }
+      const Verdict verdict = verdicts[index++];
+      if (verdict == Verdict::cleared) record(task, *attempt, time);
+      if (verdict == Verdict::wrong) drop(task, *attempt, fmt::format("its pixels are off by up to {:g}", difference));
+      if (verdict == Verdict::no_time) ++passed_over_;
     }
   }
 
-  std::vector<bool> differ_tolerably(const FusionPtr& core, const std::vector<Suspect>& suspects) {
+  std::vector<Verdict> try_core(const FusionPtr& core, const std::vector<Suspect>& suspects) {
     const std::vector<kernel::Candidate> candidates = kernel::candidates_for(*core, context_.abilities());
-    std::vector<Build> builds(suspects.size() + 1);
-    parallel_for(builds.size(), [&](std::size_t index) {
-      if (index == suspects.size()) {
-        builds[index] = build_reference(context_, core);
-        return;
-      }
+    std::vector<Verdict> verdicts(suspects.size(), Verdict::no_time);
+    if (now() >= end_) return verdicts;
+    const Build reference = build_reference(context_, core);
+    std::vector<Build> builds(suspects.size());
+    compile_in_parallel(context_, builds.size(), [&](std::size_t index) {
+      if (now() >= end_) return;
+      verdicts[index] = Verdict::wrong;
       const Attempt& attempt = *suspects[index].attempt;
       const auto same = std::ranges::find(candidates, attempt.trial.variant,
                                           [](const kernel::Candidate& candidate) { return candidate.variant.name; });
@@ -209,15 +210,14 @@ class Tuner {
       if (same != candidates.end()) builds[index] = build(context_, core, *same, storages);
     });
 
-    std::vector<bool> verdicts(suspects.size());
-    if (!builds.back().program) return verdicts;
+    if (!reference.program) return verdicts;
     Testbed bed(context_, *core, 1);
-    bed.expect(*builds.back().program, reference_allowance(*core));
+    bed.expect(*reference.program, reference_allowance(*core));
     for (std::size_t index = 0; index < suspects.size(); ++index) {
       if (!builds[index].program) continue;
       Testbed::Loaded kernel = bed.load(*builds[index].program);
       const Difference difference = bed.check(kernel);
-      verdicts[index] = difference.tolerable && difference.largest > 0;
+      if (difference.tolerable && difference.largest > 0) verdicts[index] = Verdict::cleared;
     }
     return verdicts;
   }
@@ -251,7 +251,7 @@ class Tuner {
   planner::Records& found_;
   double end_;
   int total_;
-  int too_slow_ = 0;
+  int passed_over_ = 0;
 };
 
 }  // namespace
@@ -261,7 +261,7 @@ void precompile(backend::Context& context, const std::vector<Task>& tasks) {
   std::vector<Compilation> builds = list_compilations(context, pending);
   // Neighbouring tasks often share a kernel, and a thread that meets one being compiled can only wait.
   std::ranges::shuffle(builds, std::minstd_rand());
-  parallel_for(builds.size(), [&](std::size_t index) { builds[index].second(); });
+  compile_in_parallel(context, builds.size(), [&](std::size_t index) { builds[index].second(); });
 }
 
 void measure(backend::Context& context, const std::vector<Task>& tasks, const TuneOptions& options,

@@ -5,7 +5,7 @@
 
 namespace texflow::tuning {
 
-/// Compiles the tasks' kernels on all cores, so that `measure` finds them ready.
+/// Compiles the tasks' kernels, so that `measure` finds them ready.
 void precompile(backend::Context& context, const std::vector<Task>& tasks);
 
 /// Adds to `found` what the budget allows. A kernel that does not build or run, or gives wrong pixels, is warned of and

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <random>
+#include <texflow/text.hpp>
 
 #include "runtime/core/internals.hpp"
 #include "runtime/execution/pipeline.hpp"
@@ -59,10 +60,19 @@ TEST_CASE("a storage costs its writer as well as its reader", "[choice]") {
   CHECK(choices.candidates == std::vector{0, writing < 130 ? 1 : 0});
 }
 
+TEST_CASE("a host image goes into an array only for more than the upload loses", "[choice]") {
+  Chain chain(1);
+  chain.measure_all([] { return 10.0; });
+  const double time = GENERATE(9.0, 5.0);
+  chain.timings(0)[{"first", Storage::array}] = time;
+  CHECK(chain.choose().storages.front() == (time < 7 ? Storage::array : Storage::buffer));
+}
+
 TEST_CASE("the choice is the best graph in a random table", "[choice]") {
   constexpr std::array storages{Storage::buffer, Storage::pitch, Storage::array};
   std::mt19937 random(5);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
   Chain chain(3);
+  for (planner::StoredImage& image : chain.outline.images) image.in_place = true;  // So that only kernels count.
   for (int round = 0; round < 50; ++round) {
     chain.measure_all([&] { return 10.0 + static_cast<double>(random() % 200); });
     double best = HUGE_VAL;
@@ -88,6 +98,24 @@ TEST_CASE("records of one slow storage do not draw later plans to it", "[choice]
   Chain chain(1, cpu);
   chain.timings(0)[{"first", Storage::image, Storage::image}] = 5000;
   CHECK(chain.choose().storages == std::vector{Storage::buffer, Storage::buffer});
+}
+
+TEST_CASE("a variant does not displace a default that was not measured", "[choice]") {
+  Chain chain(1, cuda_card(), {.storage = Storage::buffer});
+  chain.timings(0)[{"direct"}] = 900;
+  CHECK(chain.choose().candidates == std::vector{0});
+  chain.timings(0)[{"first"}] = 1000;
+  CHECK(chain.choose().candidates == std::vector{2});
+}
+
+TEST_CASE("by the rules, a texture serves a kernel only where it can interpolate", "[choice]") {
+  const auto plan = [](const Filter& filter, CompileOptions options) {
+    options.use_records = false;
+    return compile(filter, Format::u8x1, described_device(cuda_card()), options).explain({{1920, 1080}}).kernels.at(0);
+  };
+  CHECK(plan(parse_pipeline("gaussian size=5x5"), {}).reads.at(0) == Storage::buffer);
+  CHECK(plan(parse_pipeline("rotate degrees=30"), {}).reads.at(0) != Storage::buffer);
+  CHECK(plan(parse_pipeline("resize scale=2 method=linear"), {.storage = Storage::array}).variant == "sample");
 }
 
 TEST_CASE("what has failed is not chosen", "[choice]") {

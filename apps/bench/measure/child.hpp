@@ -33,9 +33,8 @@ void store_text(const std::string& text, std::array<char, Capacity>& target) {
   _exit(0);
 }
 
-/// Runs `work`, which must not throw, in a copy of this process, which must not have started a driver. Returns what
-/// killed the child, if anything did.
-inline std::string run_in_child(const std::function<void()>& work) {
+/// Starts `work`, which must not throw, in a copy of this process, which must not have started a driver.
+inline pid_t start_child(const std::function<void()>& work) {
   std::fflush(stdout);
   const pid_t child = fork();
   if (child < 0) throw std::system_error(errno, std::generic_category(), "fork");
@@ -43,6 +42,12 @@ inline std::string run_in_child(const std::function<void()>& work) {
     work();
     end_child();
   }
+  return child;
+}
+
+/// The same, and waits. Returns what killed the child, if anything did.
+inline std::string run_in_child(const std::function<void()>& work) {
+  const pid_t child = start_child(work);
   int status = 0;
   waitpid(child, &status, 0);
   if (status == 0) return "";

@@ -6,6 +6,7 @@
 #include <texflow/error.hpp>
 
 #include "apps/bench/measure/child.hpp"
+#include "apps/bench/measure/clock.hpp"
 #include "apps/bench/report/formats.hpp"
 
 namespace texflow::bench {
@@ -22,9 +23,23 @@ struct Progress {
 std::shared_ptr<Progress> progress;
 std::atomic<bool> device_failed = false;
 
+/// OpenCL drivers compile one program at a time in a process. What fails here fails again in the suite, which says so.
+void compile_in_children(const Suite& suite, const Options& options) {
+  const int shares = options.device.starts_with("opencl") || options.device == "cpu" ? options.jobs : 1;
+  const double time = wall_time([&] {
+    std::vector<pid_t> children(shares);
+    for (int share = 0; share < shares; ++share) {
+      children[share] = start_child([&] { failure_of([&] { suite.compile(options, share, shares); }); });
+    }
+    for (const pid_t child : children) waitpid(child, nullptr, 0);
+  });
+  fmt::print(stderr, "texflow-bench: compiled the kernels in {:.1f} s\n", time / 1e6);
+}
+
 }  // namespace
 
 Report run_supervised(const Suite& suite, Options options) {
+  if (suite.compile) compile_in_children(suite, options);
   progress = share_with_children<Progress>();
   Report report{.suite = suite.name, .title = suite.title};
   for (;;) {

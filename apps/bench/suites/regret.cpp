@@ -3,6 +3,7 @@
 
 #include "apps/bench/cells/operations.hpp"
 #include "apps/bench/measure/contenders.hpp"
+#include "apps/bench/measure/shares.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/execution/inspection.hpp"
 #include "runtime/execution/pipeline.hpp"
@@ -84,17 +85,27 @@ std::vector<Entry> regret_entries(const Rig& rig, Trial& trial) {
   return entries;
 }
 
-void compile_all(const std::vector<Cell>& cells, const Device& device, const Options& options) {
+std::vector<Cell> regret_cells(const Device& device) {
+  std::vector<Cell> cells;
+  const int divisor = device.info().kind == DeviceKind::cpu ? 4 : 1;
+  for (const Size frame : {Size{1280, 720}, Size{2048, 1536}, Size{3264, 2448}}) {
+    add_regret_cells({frame.width / divisor, frame.height / divisor}, cells);
+  }
+  return cells;
+}
+
+void compile_regret(const Options& options, int share, int shares) {
+  const Device device = Rig(options.device).device;
   std::vector<std::optional<Storage>> storages(device.info().storages.begin(), device.info().storages.end());
   storages.emplace_back();
   std::vector<tuning::Task> tasks;
-  for (const Cell& cell : cells) {
+  for (const Cell& cell : regret_cells(device)) {
     if (!options.selects(cell.label())) continue;
     for (const std::optional<Storage> storage : storages) {
       for (tuning::Task& task : resident_tasks(cell, device, storage, {})) tasks.push_back(std::move(task));
     }
   }
-  tuning::precompile(Internals::context(device), tasks);
+  compile_share(device, std::move(tasks), share, shares);
 }
 
 void run_regret(const Options& options, Report& report) {
@@ -109,18 +120,11 @@ void run_regret(const Options& options, Report& report) {
   for (const Storage storage : rig.device.info().storages) {
     report.ratios.push_back({plans.columns.emplace_back(to_string(storage)), "tuned"});
   }
-
-  std::vector<Cell> cells;
-  const int divisor = rig.device.info().kind == DeviceKind::cpu ? 4 : 1;
-  for (const Size frame : {Size{1280, 720}, Size{2048, 1536}, Size{3264, 2448}}) {
-    add_regret_cells({frame.width / divisor, frame.height / divisor}, cells);
-  }
-  if (!options.list) compile_all(cells, rig.device, options);
-  run_cells(cells, {plans}, options, report);
+  run_cells(regret_cells(rig.device), {plans}, options, report);
 }
 
 const Registration regret_suite({"regret", "Tuned and untuned plans beside the best, and beside one storage",
-                                 run_regret});
+                                 run_regret, compile_regret});
 
 }  // namespace
 }  // namespace texflow::bench

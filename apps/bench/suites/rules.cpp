@@ -6,6 +6,7 @@
 #include <texflow/text.hpp>
 
 #include "apps/bench/measure/rig.hpp"
+#include "apps/bench/measure/shares.hpp"
 #include "apps/bench/suite.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/internals.hpp"
@@ -143,7 +144,12 @@ void run_rules(const Options& options, Report& report) {
   write_rules(std::filesystem::absolute(options.output), planner::Rules::class_of(context.abilities()), rules);
 }
 
-const Registration rules_suite({"rules", "What each storage costs the default kernels", run_rules,
+void compile_rules(const Options& options, int share, int shares) {
+  const Device device = Rig(options.device).device;
+  compile_share(device, list_probes(device, options).tasks, share, shares);
+}
+
+const Registration rules_suite({"rules", "What each storage costs the default kernels", run_rules, compile_rules,
                                 "Put the rules for this device's class into this file, such as "
                                 "data/rules/storage_rules.json"});
 
