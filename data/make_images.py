@@ -55,6 +55,13 @@ def ramp(width: int, height: int) -> Image.Image:
     return Image.fromarray(np.tile(np.linspace(0, 65535, width), (height, 1)).astype(np.uint16))
 
 
+def flower_in_landscape(width: int, height: int) -> Image.Image:
+    """Small, for the examples of docs/filters.md."""
+    picture, shape = landscape(width, height), flower(height * 3 // 4)
+    picture.paste(shape, (width // 16, height // 5), shape)
+    return picture
+
+
 def main() -> None:
     folder = Path(__file__).parent / "images"
     folder.mkdir(exist_ok=True)
@@ -62,6 +69,7 @@ def main() -> None:
     zone_plate(768).save(folder / "zone_plate.png", optimize=True)
     flower(320).save(folder / "flower.png", optimize=True)
     ramp(1024, 128).save(folder / "ramp_16_bit.png", optimize=True)
+    flower_in_landscape(168, 112).save(folder.parents[1] / "docs/filters/source.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -22,8 +22,8 @@ class MedianStage final : public RankStage {
 
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
     std::vector<kernel::Variant> variants;
-    if (side() <= 5) {
-      for (const int rows : column_heights(situation, 8)) {
+    if (side() <= 7) {
+      for (const int rows : column_heights(situation, side() == 7 ? std::vector{4, 2} : std::vector{8, 4, 16})) {
         variants.push_back(key_variant("network", embedded::median_network, situation, rows));
       }
       return variants;

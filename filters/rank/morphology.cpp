@@ -66,7 +66,7 @@ class MorphologyStage final : public RankStage {
     if (situation.device.is_cpu()) {
       variants.push_back(strip_variant(runs_code(embedded::morphology_strips), situation, {256, 64}));
     }
-    for (const int rows : column_heights(situation, 8)) {
+    for (const int rows : column_heights(situation, {8, 4, 16})) {
       variants.push_back(pixel_count(size) <= 25 ? small_variant(situation, rows) : doubling_variant(situation, rows));
       variants.back().code.defines.emplace_back("DILATE", keep_ == Keep::greatest);
     }

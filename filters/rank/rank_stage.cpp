@@ -1,5 +1,7 @@
 #include "filters/rank/rank_stage.hpp"
 
+#include <algorithm>
+
 #include "filters/rank/embedded.hpp"
 
 namespace texflow::rank {
@@ -14,13 +16,9 @@ kernel::Variant RankStage::key_variant(std::string_view name, Source source, con
   return variant;
 }
 
-std::vector<int> RankStage::column_heights(const kernel::Situation& situation, int best) {
+std::vector<int> RankStage::column_heights(const kernel::Situation& situation, std::vector<int> heights) {
   // A CPU's compiler is slow on long unrolled columns, and they gain it little.
-  if (situation.device.is_cpu()) return {4};
-  std::vector<int> heights{best};
-  for (const int height : {8, 4, 16}) {
-    if (height != best) heights.push_back(height);
-  }
+  if (situation.device.is_cpu()) return {std::ranges::min(heights)};
   return heights;
 }
 

@@ -12,8 +12,8 @@ class RankStage : public sliding::WindowStage {
   [[nodiscard]] kernel::Variant key_variant(std::string_view name, Source source, const kernel::Situation& situation,
                                             int thread_rows) const;
 
-  /// The heights of such columns that are worth trying on the device, the best first.
-  static std::vector<int> column_heights(const kernel::Situation& situation, int best);
+  /// Those of these heights for such columns, given the best first, that are worth trying on the device.
+  static std::vector<int> column_heights(const kernel::Situation& situation, std::vector<int> heights);
 
   static constexpr int key_words = 64;
   static constexpr int key_bands = 4;

@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <bit>
 #include <opencv2/imgproc.hpp>
 #include <texflow/pointwise.hpp>
 #include <texflow/rank.hpp>
 
 #include "tests/conformance/spoiled_picture.hpp"
 #include "tests/conformance/stencils.hpp"
+#include "tests/support/devices.hpp"
 
 namespace texflow::test {
 namespace {
@@ -39,15 +41,14 @@ cv::Mat opencv_median(const cv::Mat& image, int size) {
 }  // namespace
 
 CONFORMANCE("Median is identical to cv::medianBlur", "[median]", 4) {
-  const int size = sample.one_of({5, 9, 3, 17});
+  const int size = sample.one_of({5, 9, 3, 17, 7});
   const Format format = sample.one_of({Format::u8x3, Format::u8x1, Format::u8x4});
   // Fused stages change the spans, and so the blocks.
   const Filter negate = sample.flag() ? Filter(Convert({.scale = -1, .offset = 255})) : Filter();
-  // A network that is right for all patterns of two values is right for any values.
   for (const Content content : {Content::noise, Content::black_and_white}) {
     sample.add({.name = fmt::format("median {} after {}", size, negate.name()),
                 .filter = negate | Median({.size = size}) | negate,
-                .inputs = {picture(size > 5 ? Size{150, 45} : Size{640, 200}, format, content)},
+                .inputs = {picture({301, 71}, format, content)},
                 .reference = [=](const Mats& inputs) { return opencv_median(inputs[0], size); },
                 .tolerance = identical()});
   }
@@ -67,7 +68,7 @@ CONFORMANCE("Median gives the middle of a sorted window at every depth and borde
 }
 
 CONFORMANCE("Median counts a NaN as +infinity", "[median][nan]", 2) {
-  const int size = sample.one_of({3, 7, 5});
+  const int size = sample.one_of({3, 9, 5, 7});
   cv::Mat image = spoiled_picture(sample.one_of({Format::f32x1, Format::f16x2}));
   image.convertTo(image, -1, 1, -0.5);
   sample.add({.name = fmt::format("spoiled median {}", size),
@@ -75,6 +76,29 @@ CONFORMANCE("Median counts a NaN as +infinity", "[median][nan]", 2) {
               .inputs = {image},
               .reference = [=](const Mats& inputs) { return sorted_median(inputs[0], size, Border::replicate); },
               .tolerance = identical()});
+}
+
+TEST_CASE("The median's networks are right for every sorted window of two values", "[median]") {
+  for (const int size : {3, 5, 7}) {
+    // A window whose rows and columns are sorted is a staircase: a path of `size` steps right and as many up.
+    cv::Mat image;
+    for (unsigned path = 0; path < 1U << 2 * size; ++path) {
+      if (std::popcount(path) != size) continue;
+      for (int step = 0, zeros = 0; step < 2 * size; ++step) {
+        if ((path >> step & 1) == 0) {
+          ++zeros;
+          continue;
+        }
+        cv::Mat_<std::uint16_t> row(1, size, 1);
+        std::fill_n(row[0], zeros, 0);
+        image.push_back(row);
+      }
+    }
+    for (const Device& device : devices()) {
+      const cv::Mat result = to_mat(apply(view_of(image), Median({.size = size}), device));
+      CHECK(mismatch(result, sorted_median(image, size, Border::replicate), identical()).empty());
+    }
+  }
 }
 
 TEST_CASE("Median refuses what it cannot do", "[median]") {

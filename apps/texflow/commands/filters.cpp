@@ -42,6 +42,8 @@ std::string table_cell(std::string_view content, std::string_view fence = "") {
 
 std::string stage_markdown(const StageDeclaration& stage) {
   std::string text = fmt::format("\n## {}\n\n{}\n\n```\n{}\n```\n", stage.name, stage.summary, stage.example);
+  if (&stage != &text::output_declaration())
+    text += fmt::format("\n![The example's result](filters/{}.jpg)\n", stage.name);
   if (!stage.keys.empty()) text += "\n| Key | Value | Default | Meaning |\n|---|---|---|---|\n";
   for (const KeyDeclaration& key : stage.keys) {
     text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, table_cell(key.syntax, "`"),
@@ -50,13 +52,33 @@ std::string stage_markdown(const StageDeclaration& stage) {
   return stage.reference.empty() ? text : text + fmt::format("\nTested against: {}\n", stage.reference);
 }
 
+constexpr std::string_view reference_opening = R"(# Filters
+
+The stages of [pipeline text](command.md#pipeline-text). Keys are the fields of the C++ options. Any stage that
+keeps the size and format also takes `times=N`. `texflow filters --markdown` writes this page.
+Each example is shown on this picture:
+
+![A flower in a landscape, with noise](filters/source.png)
+
+## Tolerances
+
+Each stage names its reference, and how near its 8-bit results are to it. What is identical there is identical at
+every depth, except the Gaussian. Other results are compared with the same formula in double precision.
+
+| Depth | Largest difference |
+|---|---|
+| `u16`, `s16` | 1 level |
+| `f32` | 1e-5 of the data's range, times the sum of the weights' magnitudes if that is above 1; 1e-4 for `bilateral` and `guided` |
+| `f16` | That, plus one unit in the last place |
+
+## Stages
+
+| Stage | What it does |
+|---|---|
+)";
+
 std::string reference_page() {
-  std::string page =
-      "# Filters\n\n"
-      "The stages of [pipeline text](command.md#pipeline-text). Keys are the fields of the C++ options. Any stage "
-      "that\n"
-      "keeps the size and format also takes `times=N`. `texflow filters --markdown` writes this page.\n\n"
-      "| Stage | What it does |\n|---|---|\n";
+  std::string page(reference_opening);
   for (const auto* stage : documented_stages()) {
     page += fmt::format("| [`{0}`](#{0}) | {1} |\n", stage->name, table_cell(stage->summary));
   }

@@ -19,7 +19,7 @@ class TEXFLOW_API Bilateral : public Filter {
 };
 
 /// `cv::ximgproc::jointBilateralFilter`. It takes the image, then a guide of the same size, from which the weights
-/// come; `sigma_color` is in the guide's units.
+/// come; `sigma_color` is in the guide's units. A NaN in either image spoils its own pixel and no other.
 class TEXFLOW_API JointBilateral : public Filter {
  public:
   using Options = Bilateral::Options;
