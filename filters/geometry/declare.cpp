@@ -13,22 +13,22 @@ void declare_geometry(std::vector<StageDeclaration>& stages) {
       .key("size", &Crop::Options::size, "The part's size.")
       .key("at", &Crop::Options::at, "Its top left corner. Default: centred.")
       .example("crop size=32x24")
-      .reference("a cv::Mat ROI, identical");
+      .reference("a cv::Mat ROI, identical, NaN included");
   Declare<Pad>(stages, "pad", Role::placement, "Adds a border. Give margin or size.")
       .key("margin", &Pad::Options::margin, "Pixels to add: one number, X,Y, or one for each side.")
       .key("size", &Pad::Options::size, "The result's size. A larger image is an error.")
       .key("at", &Pad::Options::at, "With size, the image's top left corner. Default: centred.")
       .border()
       .example("pad margin=16 border_value=255")
-      .reference("cv::copyMakeBorder, identical");
+      .reference("cv::copyMakeBorder, identical, NaN included");
   Declare<Flip>(stages, "flip", Role::placement, "Mirrors the image.")
       .key("direction", &Flip::Options::direction, "horizontal swaps left and right; diagonal swaps rows and columns.")
       .example("flip direction=vertical")
-      .reference("cv::flip and cv::transpose, identical");
+      .reference("cv::flip and cv::transpose, identical, NaN included");
   Declare<Turn>(stages, "turn", Role::placement, "Turns by quarters.")
       .key("degrees", &Turn::Options::degrees, "Counter-clockwise; a multiple of 90.")
       .example("turn degrees=-90")
-      .reference("cv::rotate, identical");
+      .reference("cv::rotate, identical, NaN included");
   Declare<Letterbox>(stages, "letterbox", Role::resampling, "Resizes to fit within a size, then pads to that size.")
       .key("size", &Letterbox::Options::size, "The result's size.")
       .key("enlarge", &Letterbox::Options::enlarge, "Whether a small image may grow.")

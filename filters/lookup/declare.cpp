@@ -15,12 +15,12 @@ void declare_lookup(std::vector<StageDeclaration>& stages) {
       .key("file", &Lut::Options::file, "A .cube file with a 1D table.")
       .key("keep_alpha", &Lut::Options::keep_alpha, "A single curve leaves alpha alone.")
       .example("lut table=0,48,128,208,255")
-      .reference("cv::LUT, identical; otherwise a double-precision model, within 1 level");
+      .reference("cv::LUT, identical; otherwise a double-precision model, within 1 level. A NaN counts as black.");
   Declare<Lut3d>(stages, "lut3d", Role::colour, "Grades colours through a 3D table.")
       .key("file", &Lut3d::Options::file, "A .cube file. A 1D table in it runs first, as a shaper.")
       .key("method", &Lut3d::Options::method, "Between a cell's 8 corners, or between 4, which keeps greys grey.")
       .example("color to=rgb | lut3d file=data/luts/warm.cube method=tetrahedral")
-      .reference("a double-precision model, within 1 level");
+      .reference("a double-precision model, within 1 level. A NaN counts as black.");
 }
 
 }  // namespace texflow::text

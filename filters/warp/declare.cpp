@@ -16,7 +16,8 @@ void declare_sampling(Declare<F, Options>& stage, std::string_view function) {
       .key("snap", &Options::snap, "Rounds positions to 1/32 pixel, as OpenCV 4 does and OpenCV 5 does not.")
       .for_masks([](Options& options) { options.method = Interpolation::nearest; })
       .reference(std::string(function) +
-                 ", within 1 level (2 by hardware interpolation) and a thousandth of a pixel; OpenCV 4's with snap");
+                 " of OpenCV 5, or of OpenCV 4 with snap: within 1 level (2 by hardware interpolation) and a "
+                 "thousandth of a pixel. A NaN spoils the pixels whose taps hold it.");
 }
 
 template <class F>

@@ -18,7 +18,7 @@ FUNCTION Pixel $interior(CONTEXT_PARAMS, SHARED const uint* tile, $Window window
     $read_taps(CONTEXT, tile, window, cell, j, taps);
     rows[j] = mix_taps(TAPS, taps, p.x - cell.x);
   }
-  return mix_taps(TAPS, rows, p.y - cell.y);
+  return mix_taps(TAPS, rows, p.y - cell.y) - (float)BIAS;
 #endif
 }
 

@@ -68,13 +68,17 @@ kernel::Variant WarpStage::batches(const kernel::Situation& situation, Size bloc
   const int span = tiled ? source.span() : 0;
   const int words = tiled ? window_words(block, source, span, taps()) : 0;
   const bool hardware = !tiled && taps() == 2 && source.can_interpolate;
+  // It keeps 8 bits of fraction, so its bytes are not quite those of `function`.
+  const bool biased = tiled && taps() > 1 && source.depth() == Depth::u8 && !situation.reproducible;
 
   kernel::Code code = function(situation);
   code.source = {embedded::warp_batches.path, tiled ? tiled_text_ : in_place_text_};
   code.ports.front().span = span;
-  code.defines.insert(
-      code.defines.end(),
-      {{"BLOCK_WIDTH", block.width}, {"BLOCK_HEIGHT", block.height}, {"BATCHES", count}, {"TILE_WORDS", words}});
+  code.defines.insert(code.defines.end(), {{"BLOCK_WIDTH", block.width},
+                                           {"BLOCK_HEIGHT", block.height},
+                                           {"BATCHES", count},
+                                           {"TILE_WORDS", words},
+                                           {"BIAS", biased ? 1 << 15 : 0}});
   return {.name = fmt::format("{}_{}_{}", tiled ? "tile" : "batches", to_string(block), count),
           .code = std::move(code),
           .threads = block.width * block.height / (4 * count),

@@ -50,6 +50,16 @@ FUNCTION $Window $open(CONTEXT_PARAMS, SHARED uint* tile, int x, int y) {
   return window;
 }
 
+// With BIAS, a byte is placed in the mantissa of that number, and the bias is taken off once, after interpolating.
+FUNCTION Pixel $tap(const uint* words, int i) {
+  if (!BIAS) return unpack_pixel(SRC_DEPTH, SRC_CHANNELS, words, i);
+  Pixel p = splat(0.0f);
+  const int first = i * SRC_CHANNELS;
+  EACH_CHANNEL(p, SRC_CHANNELS,
+               as_float(permute_bytes(words[(first + c) / 4], as_uint((float)BIAS), 0x7404 + (first + c) % 4 * 16)));
+  return p;
+}
+
 // Row `j` of the taps around a cell.
 FUNCTION void $read_taps(CONTEXT_PARAMS, SHARED const uint* tile, $Window window, Position cell, int j, Pixel* taps) {
   const uint byte = window.origin + $WHOLE_BITS(cell.y) * window.pitch + $WHOLE_BITS(cell.x) * $PIXEL_BYTES;
@@ -61,7 +71,7 @@ FUNCTION void $read_taps(CONTEXT_PARAMS, SHARED const uint* tile, $Window window
   UNROLL for (int i = 0; i < TAPS; ++i) {
     uint words[$PIXEL_BYTES / 4];
     MOVE_WORDS(load_shared, words, (SHARED const uint*)(row + byte + i * $PIXEL_BYTES), $PIXEL_BYTES / 4, 16);
-    taps[i] = unpack_pixel(SRC_DEPTH, SRC_CHANNELS, words, 0);
+    taps[i] = $tap(words, 0);
   }
 #else
   // The run may start inside a word, and so reach one further.
@@ -69,6 +79,6 @@ FUNCTION void $read_taps(CONTEXT_PARAMS, SHARED const uint* tile, $Window window
   uint words[$RUN_WORDS + 1];
   MOVE_WORDS(load_shared, words, (SHARED const uint*)(row + (byte & ~3)), $RUN_WORDS + 1, 4);
   UNROLL for (int w = 0; w < $RUN_WORDS; ++w) words[w] = shift_pair(words[w], words[w + 1], byte % 4 * 8);
-  UNROLL for (int i = 0; i < TAPS; ++i) taps[i] = unpack_pixel(SRC_DEPTH, SRC_CHANNELS, words, i);
+  UNROLL for (int i = 0; i < TAPS; ++i) taps[i] = $tap(words, i);
 #endif
 }

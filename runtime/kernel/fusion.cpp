@@ -107,8 +107,12 @@ std::vector<Candidate> candidates_for(const Fusion& fusion, const backend::Abili
       if (fits(variant, device)) candidates.push_back({std::move(variant)});
     }
   }
-  // Beside row strips, a tile is too slow to be worth the seconds that a CPU's compiler takes to unroll it.
-  for (Candidate& other : candidates) other.unrolled = other.variant.rows || !candidates.front().variant.rows;
+  // Beside a form made for CPUs, a tile is too slow to be worth the seconds that their compilers take to unroll it.
+  for (Candidate& other : candidates) {
+    const Variant& first = candidates.front().variant;
+    const bool spare_tile = device.is_cpu() && first.shared_words == 0 && other.variant.shared_words > 0;
+    other.unrolled = other.variant.rows || !(first.rows || spare_tile);
+  }
   for (Candidate& general : general_candidates(fusion, device)) candidates.push_back(std::move(general));
   if (fusion.reproducible) candidates.resize(1);
   return candidates;

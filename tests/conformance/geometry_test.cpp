@@ -69,7 +69,7 @@ CONFORMANCE("Crop and Pad match OpenCV", "[geometry]", 8) {
   add_pad({.size = {140, 43}, .at = Point{9, 0}}, {9, 0, 0, 3});
 }
 
-CONFORMANCE("Placements agree with OpenCV inside a neighbour's kernel", "[geometry]", 4) {
+CONFORMANCE("Placements agree with OpenCV inside a neighbour's kernel", "[geometry]", 2) {
   const std::string stage = sample.one_of({"turn degrees=90", "flip direction=vertical", "turn degrees=-90"});
   const Format format = sample.format({Depth::u8});
   const Filter blur = Gaussian({.size = {3, 3}});

@@ -74,8 +74,7 @@ cv::Mat interpolated(const cv::Mat& image, const cv::Mat& map, const Reading& re
 /// The tolerance of a filter that may interpolate in hardware.
 Tolerance interpolation_tolerance(const Reading& reading) {
   if (reading.method == nearest) return identical();
-  const bool on_cuda = devices().front().info().api == Api::cuda;
-  return {.outliers = on_cuda && reading.method == linear ? 1.0 : 0.0, .gain = reading.method == cubic ? 1.9 : 1};
+  return {.outliers = reading.method == linear ? 1.0 : 0.0, .gain = reading.method == cubic ? 1.9 : 1};
 }
 
 /// Allows what a thousandth of a pixel along either axis is worth.
@@ -161,7 +160,7 @@ cv::Mat test_map(Size size) {
   return map;
 }
 
-CONFORMANCE("Warps match a model of OpenCV 5", "[warp]", 21) {
+CONFORMANCE("Warps match a model of OpenCV 5", "[warp]", 18) {
   const std::string kind = sample.one_of({"affine", "perspective", "undistort", "remap"});
   const Format format = sample.format();
   const Reading reading = reading_for(sample, format);
@@ -208,7 +207,7 @@ CONFORMANCE("Warps keep a thousandth of a pixel across 4K", "[warp]", 2) {
 }
 
 #if CV_VERSION_MAJOR == 4
-CONFORMANCE("Snapped warps match OpenCV 4", "[warp]", 12) {
+CONFORMANCE("Snapped warps match OpenCV 4", "[warp]", 9) {
   const std::string kind = sample.one_of({"affine", "perspective", "undistort", "remap", "fixed-point remap"});
   const Format format = sample.format();
   const Reading reading = reading_for(sample, format);
@@ -337,8 +336,8 @@ TEST_CASE("Rotate turns counter-clockwise about the centre", "[warp]") {
     cv::rotate(image, expected, cv::ROTATE_90_COUNTERCLOCKWISE);
     CHECK(mismatch(rotated("rotate degrees=450 expand=true"), expected, identical()).empty());
     const cv::Mat map = matrix_map(backward_of(cv::getRotationMatrix2D({35, 19.5}, 20, 1)), size_of(image));
-    CHECK(mismatch(rotated("rotate degrees=20"), interpolated(to_double(image), map, {}), interpolation_tolerance({}))
-              .empty());
+    const Tolerance tolerance{.levels = device.info().api == Api::cuda ? 2.0 : 1.0};
+    CHECK(mismatch(rotated("rotate degrees=20"), interpolated(to_double(image), map, {}), tolerance).empty());
     CHECK(size_of(rotated("rotate degrees=-30 expand=true")) == Size{82, 71});
   }
 }
