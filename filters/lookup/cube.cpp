@@ -3,9 +3,9 @@
 
 #include "filters/lookup/curves.hpp"
 #include "filters/lookup/embedded.hpp"
-#include "filters/pointwise/pixel_stage.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
+#include "runtime/graph/description.hpp"
 
 namespace texflow {
 namespace lookup {
@@ -26,7 +26,7 @@ void write_packed_nodes(kernel::Arguments& arguments, const std::vector<float>& 
   constexpr std::array<double, 3> codes{2048, 2048, 1024};
   const auto [low, high] = std::ranges::minmax(triples);
   const double range = high > low ? static_cast<double>(high) - low : 1;
-  std::vector<std::uint32_t> nodes(triples.size() / 3);
+  std::vector<std::uint32_t> nodes(round_up<std::size_t>(triples.size() / 3, 4));  // They are copied in fours.
   for (std::size_t i = 0; i < triples.size(); ++i) {
     const auto code = std::lround((static_cast<double>(triples[i]) - low) / range * (codes[i % 3] - 1));
     nodes[i / 3] |= static_cast<std::uint32_t>(code) << i % 3 * 11;
@@ -42,6 +42,64 @@ void write_packed_nodes(kernel::Arguments& arguments, const std::vector<float>& 
   arguments.set_array("bias", bias);
 }
 
+class CubeStage final : public kernel::Stage {
+ public:
+  CubeStage(std::shared_ptr<const CubeFile> file, Lut3d::Method method, Format result)
+      : Stage("lut3d", Kind::pointwise), file_(std::move(file)), method_(method), result_(result) {
+    const auto [low, high] = std::ranges::minmax(file_->cube.triples);
+    packed_ = depth_of(result) == Depth::u8 && high - low <= widest_packed_range;
+  }
+
+  [[nodiscard]] Format output_format(std::span<const Format> /*inputs*/) const override { return result_; }
+
+  [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
+    const auto write = [this, from = situation.inputs.front().depth()](kernel::Arguments& arguments) {
+      const CubeTable& cube = file_->cube;
+      const Placing placing = placing_of(cube.domain, cube.side, from);
+      arguments.set_int("side", cube.side);
+      arguments.set_array("scale", placing.scale);
+      arguments.set_array("offset", placing.offset);
+      (packed_ ? write_packed_nodes : write_float_nodes)(arguments, cube.triples, full_scale(depth_of(result_)));
+    };
+    return {.source = embedded::cube,
+            .defines = {{"PACKED", packed_}, {"TETRAHEDRAL", method_ == Lut3d::Method::tetrahedral}},
+            .arguments = write};
+  }
+
+  [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
+    const backend::Abilities& device = situation.device;
+    const int words = round_up(static_cast<int>(file_->cube.triples.size() / 3), 4);
+    const int groups = device.compute_units * (std::size_t{8} * words < device.max_shared_bytes ? 2 : 1);
+    // The copies of the cube must be small beside the image, whose runs are counted in 32 bits.
+    const std::uint64_t pixels = pixel_count(situation.output.size);
+    if (!packed_ || pixels < std::uint64_t{1} * words * groups / 4 || pixels > std::uint64_t{1} << 31) return {};
+    const int span = 4 * channels_of(result_);
+    kernel::Code code = function(situation);
+    code.ports.front().span = span;
+    code.arguments = [write = code.arguments, groups](kernel::Arguments& arguments) {
+      write(arguments);
+      arguments.set_int("groups", groups);
+    };
+    return {{.name = "shared_cube",
+             .code = std::move(code),
+             .threads = device.is_cpu() ? 4 : std::min(device.max_group_threads, 1024),
+             .groups = {groups, 1},
+             .shared_words = words,
+             .span = span}};
+  }
+
+  [[nodiscard]] std::string workload(const kernel::Situation& /*situation*/) const override {
+    return fmt::format("{}{}{}", file_->cube.side, packed_ ? " packed" : "",
+                       method_ == Lut3d::Method::tetrahedral ? " tetrahedral" : "");
+  }
+
+ private:
+  std::shared_ptr<const CubeFile> file_;
+  Lut3d::Method method_;
+  Format result_;
+  bool packed_;
+};
+
 Node add_cube(const std::shared_ptr<const CubeFile>& file, Lut3d::Method method, Node node) {
   const Format format = node.format();
   require(channels_of(format) >= 3, "lut3d: it needs red, green and blue, but the image is {}; put color to=rgb first",
@@ -49,20 +107,7 @@ Node add_cube(const std::shared_ptr<const CubeFile>& file, Lut3d::Method method,
   if (file->curves.side > 0) {
     node = add_curves("lut3d_shaper", std::make_shared<const Curves>(curves_of(file->curves)), node, Depth::f32);
   }
-  const auto [low, high] = std::ranges::minmax(file->cube.triples);
-  const bool packed = depth_of(format) == Depth::u8 && high - low <= widest_packed_range;
-  const auto write = [file, packed, format, from = depth_of(node.format())](kernel::Arguments& arguments) {
-    const Placing placing = placing_of(file->cube.domain, file->cube.side, from);
-    arguments.set_int("side", file->cube.side);
-    arguments.set_array("scale", placing.scale);
-    arguments.set_array("offset", placing.offset);
-    (packed ? write_packed_nodes : write_float_nodes)(arguments, file->cube.triples, full_scale(depth_of(format)));
-  };
-  return pointwise::add_pixel_stage(
-      "lut3d", {node}, format,
-      {.source = embedded::cube,
-       .defines = {{"PACKED", packed}, {"TETRAHEDRAL", method == Lut3d::Method::tetrahedral}},
-       .arguments = write});
+  return graph::add_stage(std::make_shared<CubeStage>(file, method, format), {node});
 }
 
 CubeFile given_cube(const Lut3d::Options& options) {

@@ -15,9 +15,9 @@ void declare_sampling(Declare<F, Options>& stage, std::string_view function) {
       .border()
       .key("snap", &Options::snap, "Rounds positions to 1/32 pixel, as OpenCV 4 does and OpenCV 5 does not.")
       .for_masks([](Options& options) { options.method = Interpolation::nearest; })
-      .reference(std::string(function) +
-                 " of OpenCV 5, or of OpenCV 4 with snap: within 1 level (2 by hardware interpolation) and a "
-                 "thousandth of a pixel. A NaN spoils the pixels whose taps hold it.");
+      .reference("A model of OpenCV 5, or with snap OpenCV 4's " + std::string(function) +
+                 ": within 1 level (2 by hardware interpolation) and a thousandth of a pixel. A NaN spoils the pixels "
+                 "whose taps hold it.");
 }
 
 template <class F>
@@ -48,7 +48,7 @@ void declare_warp(std::vector<StageDeclaration>& stages) {
                        .key("new_camera", &Undistort::Options::new_camera, "The result's camera. Default: camera.")
                        .key("size", &Undistort::Options::size, "The result's size. Default: the input's.")
                        .example("undistort camera=500,500,320,240 distortion=-0.25,0.08"),
-                   "cv::undistort");
+                   "cv::initUndistortRectifyMap and cv::remap");
 }
 
 }  // namespace texflow::text

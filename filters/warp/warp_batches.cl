@@ -1,5 +1,6 @@
 // Each thread gives BATCHES batches of four pixels, which lie in a row or, if they fill words by themselves, in a
-// column. A batch whose taps all lie in the window needs no border arithmetic; the others are left to `$pixel`.
+// column. A batch that lies in the window, or wholly in a constant border, needs no border arithmetic; the others are
+// left to `$pixel`.
 #define $ACROSS (DST_SPAN ? BLOCK_WIDTH / 4 : BLOCK_WIDTH)
 #define $X(i) (x + (DST_SPAN ? (i) : 0))
 #define $Y(batch, i) (y + (batch) * (BLOCK_HEIGHT / BATCHES) + (DST_SPAN ? 0 : (i)))
@@ -39,17 +40,23 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
 #ifndef MAP_WIDTH
     $place_batch(CONTEXT, x, y, batch, positions[batch]);
 #endif
-    bool inside = $X(3) < DST_WIDTH && $Y(batch, 3) < DST_HEIGHT;
+    const bool whole = $X(3) < DST_WIDTH && $Y(batch, 3) < DST_HEIGHT;
+    bool inside = whole;
     UNROLL for (int i = 0; i < 4; ++i) {
       const Position p = positions[batch][i];
       inside = inside & (p.x >= low.x) & (p.x < high.x) & (p.y >= low.y) & (p.y < high.y);
     }
-    if (!inside) {
-      missed |= 15 << 4 * batch;
-      continue;
+    Pixel values[4] = {$FILL, $FILL, $FILL, $FILL};
+    if (inside) {
+      UNROLL for (int i = 0; i < 4; ++i) values[i] = $interior(CONTEXT, shared, window, positions[batch][i]);
+    } else {
+      bool filled = whole;
+      UNROLL for (int i = 0; i < 4; ++i) filled = filled & $is_fill(CONTEXT, positions[batch][i]);
+      if (!filled) {
+        missed |= 15 << 4 * batch;
+        continue;
+      }
     }
-    Pixel values[4];
-    UNROLL for (int i = 0; i < 4; ++i) values[i] = $interior(CONTEXT, shared, window, positions[batch][i]);
 #if DST_SPAN
     float samples[DST_SPAN];
     UNROLL for (int i = 0; i < 4; ++i) put_pixel(DST_CHANNELS, samples, i, values[i]);

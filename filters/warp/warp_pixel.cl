@@ -1,11 +1,19 @@
+// Whether the result at this position is the constant border alone.
+FUNCTION bool $is_fill(CONTEXT_PARAMS, Position p) {
+  return $src_BORDER == BORDER_CONSTANT && !((p.x >= -(TAPS / 2)) & (p.x < SRC_WIDTH + TAPS_BEFORE(TAPS)) &
+                                             (p.y >= -(TAPS / 2)) & (p.y < SRC_HEIGHT + TAPS_BEFORE(TAPS)));
+}
+
+#if $src_BORDER == BORDER_CONSTANT
+#define $FILL PIXEL_OF($src_fill)
+#else
+#define $FILL splat(0.0f)
+#endif
+
 // One pixel of a warp, wherever `$position` puts it.
 FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y) {
   const Position p = $position(CONTEXT, x, y);
-#if $src_BORDER == BORDER_CONSTANT
-  const bool touches = p.x >= -(TAPS / 2) && p.x < SRC_WIDTH + TAPS_BEFORE(TAPS) &&
-                       p.y >= -(TAPS / 2) && p.y < SRC_HEIGHT + TAPS_BEFORE(TAPS);
-  if (!touches) return PIXEL_OF($src_fill);
-#endif
+  if ($is_fill(CONTEXT, p)) return $FILL;
 #if TAPS == 2
   return src_sample(p.x, p.y);
 #else

@@ -94,15 +94,14 @@ std::vector<kernel::Variant> WarpStage::variants(const kernel::Situation& situat
   const kernel::Operand& source = situation.inputs.front();
   if (longer_side(source.size) > longest_batched_side) return {};
   if (situation.device.is_cpu()) return {batches(situation, {32, 32}, 1, false), batches(situation, {32, 32}, 1, true)};
-  std::vector<kernel::Variant> all;
-  const bool hardware = taps() == 2 && source.can_interpolate;
-  for (const bool tiled : {!hardware, hardware}) {
-    all.push_back(batches(situation, {64, 32}, tiled ? 4 : 2, tiled));
-    all.push_back(batches(situation, {32, 32}, 2, tiled));
-    all.push_back(batches(situation, {32, 32}, tiled ? 4 : 1, tiled));
-    all.push_back(tiled ? batches(situation, {64, 64}, 4, true) : batches(situation, {128, 8}, 2, false));
-    all.push_back(tiled ? batches(situation, {128, 16}, 4, true) : batches(situation, {16, 32}, 2, false));
-  }
+  // Sixteen cubic pixels are more code than runs fast.
+  std::vector all{batches(situation, {64, 32}, taps() == 4 ? 2 : 4, true), batches(situation, {32, 32}, 2, true),
+                  batches(situation, {64, 64}, 4, true)};
+  // A tile pays when it saves loads: for several taps that no texture unit takes, or for pixels of three parts.
+  const bool in_place_first = taps() == 1 ? source.channels() != 3 : taps() == 2 && source.can_interpolate;
+  all.insert(in_place_first ? all.begin() : all.end(),
+             {batches(situation, {64, 32}, 2, false), batches(situation, {64, 32}, 4, false),
+              batches(situation, {32, 32}, 2, false)});
   return all;
 }
 

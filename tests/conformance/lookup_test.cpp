@@ -113,8 +113,7 @@ cv::Vec3d through_cube(const std::vector<float>& table, int side, Lut3d::Method 
   return sum;
 }
 
-CONFORMANCE("Lut3d matches a model", "[lookup]", 6) {
-  const Depth depth = sample.one_of({Depth::u8, Depth::u16, Depth::s16, Depth::f16, Depth::f32});
+void add_cubes(Sample& sample, Depth depth) {
   const Format format = make_format(depth, sample.one_of({3, 4}));
   const auto method = sample.one_of({Lut3d::Method::linear, Lut3d::Method::tetrahedral});
   const double white = full_scale(depth);
@@ -136,6 +135,12 @@ CONFORMANCE("Lut3d matches a model", "[lookup]", 6) {
                 .reference = [=](const Mats& inputs) { return each_pixel(inputs[0], grade); },
                 .tolerance = {.range = 1 + 2 * reach}});
   }
+}
+
+CONFORMANCE("Lut3d matches a model in 8 bits", "[lookup]", 5) { add_cubes(sample, Depth::u8); }
+
+CONFORMANCE("Lut3d matches a model at other depths", "[lookup]", 2) {
+  add_cubes(sample, sample.one_of({Depth::u16, Depth::s16, Depth::f16, Depth::f32}));
 }
 
 /// Swaps red and blue.

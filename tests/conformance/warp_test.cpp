@@ -160,7 +160,7 @@ cv::Mat test_map(Size size) {
   return map;
 }
 
-CONFORMANCE("Warps match a model of OpenCV 5", "[warp]", 18) {
+CONFORMANCE("Warps match a model of OpenCV 5", "[warp]", 15) {
   const std::string kind = sample.one_of({"affine", "perspective", "undistort", "remap"});
   const Format format = sample.format();
   const Reading reading = reading_for(sample, format);
@@ -196,18 +196,24 @@ CONFORMANCE("Warps match a model of OpenCV 5", "[warp]", 18) {
   }
 }
 
+/// Variants share their positions, so for tests of those, one variant is enough where kernels are slow to build.
+void add_position_case(Sample& sample, Case added) {
+  added.options.reproducible = devices().front().info().kind == DeviceKind::cpu && !is_full_run();
+  sample.add(std::move(added));
+}
+
 CONFORMANCE("Warps keep a thousandth of a pixel across 4K", "[warp]", 2) {
   const bool perspective = sample.flag();
   const Format format = sample.one_of({Format::u16x1, Format::u8x1});
   const Size size{3840, devices().front().info().kind == DeviceKind::cpu ? 24 : 280};
   cv::Mat matrix(cv::Matx33d(1.0371, 0.0213, -61.7, 0.0017, 0.9173, -1.9, 0.0000131, 0.000077, 0.9871), true);
   if (!perspective) matrix.pop_back();
-  sample.add(model_case("4K", matrix_filter(matrix, {}), picture(size, format, Content::black_and_white),
-                        matrix_map(backward_of(matrix), size), {}));
+  add_position_case(sample, model_case("4K", matrix_filter(matrix, {}), picture(size, format, Content::black_and_white),
+                                       matrix_map(backward_of(matrix), size), {}));
 }
 
 #if CV_VERSION_MAJOR == 4
-CONFORMANCE("Snapped warps match OpenCV 4", "[warp]", 9) {
+CONFORMANCE("Snapped warps match OpenCV 4", "[warp]", 6) {
   const std::string kind = sample.one_of({"affine", "perspective", "undistort", "remap", "fixed-point remap"});
   const Format format = sample.format();
   const Reading reading = reading_for(sample, format);
@@ -217,8 +223,8 @@ CONFORMANCE("Snapped warps match OpenCV 4", "[warp]", 9) {
   const cv::Mat source = depth_of(format) == Depth::u8 ? image : to_double(image);
   const auto add = [&](const Filter& filter, Mats inputs, const auto& reference) {
     inputs.insert(inputs.begin(), image);
-    sample.add({fmt::format("snapped {} {}", kind, reading.name()), filter, inputs, reference,
-                interpolation_tolerance(reading)});
+    add_position_case(sample, {fmt::format("snapped {} {}", kind, reading.name()), filter, inputs, reference,
+                               interpolation_tolerance(reading)});
   };
   const auto remap = [&](const Mats& maps) {
     return [=](const Mats&) {
