@@ -115,7 +115,8 @@ TEST_CASE("by the rules, a texture serves a kernel only where it can interpolate
   };
   CHECK(plan(parse_pipeline("gaussian size=5x5"), {}).reads.at(0) == Storage::buffer);
   CHECK(plan(parse_pipeline("rotate degrees=30"), {}).reads.at(0) != Storage::buffer);
-  CHECK(plan(parse_pipeline("resize scale=2 method=linear"), {.storage = Storage::array}).variant == "sample");
+  CHECK(plan(parse_pipeline("resize scale=2 method=linear like=opencv"), {.storage = Storage::array}).variant ==
+        "sample");
 }
 
 TEST_CASE("what has failed is not chosen", "[choice]") {
