@@ -13,8 +13,8 @@ void declare_bilateral(std::vector<StageDeclaration>& stages) {
       .border()
       .example("bilateral diameter=9 sigma_color=30 sigma_space=3")
       .reference(
-          "cv::bilateralFilter, within 1 level. A neighbour that is not finite has no weight, and a NaN stays where it "
-          "is.");
+          "cv::bilateralFilter, within 1 level. A neighbour that is not finite has no weight, and a pixel with a "
+          "NaN becomes NaN in every channel.");
 }
 
 }  // namespace texflow::text

@@ -19,8 +19,10 @@ FUNCTION float short_to_float(uint word, int i) { return small_to_float(word >> 
 // To nearest even. What is not a number gives 0, and what is huge stays huge.
 FUNCTION int round_to_int(float v) { return v == v ? (int)rint(v < -2e9f ? -2e9f : v > 2e9f ? 2e9f : v) : 0; }
 
-// Saturates each.
-FUNCTION uint pack_bytes(int a, int b, int c, int d) { return as_uint(convert_uchar4(clamp((int4)(a, b, c, d), 0, 255))); }
+// Saturates each. Oclgrind clamps integer vectors only between vectors.
+FUNCTION uint pack_bytes(int a, int b, int c, int d) {
+  return as_uint(convert_uchar4(clamp((int4)(a, b, c, d), (int4)0, (int4)255)));
+}
 
 FUNCTION float half_to_float(uint bits) {
   const ushort stored = bits;

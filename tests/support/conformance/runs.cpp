@@ -154,11 +154,13 @@ void only_compile(const Run& run) { const Execution done(run); }
 
 void check_runs(const std::vector<Run>& runs, void (*work)(const Run&)) {
   const std::string only = environment("TEXFLOW_TEST_ONLY");
+  const std::string pixels = environment("TEXFLOW_TEST_MAX_PIXELS");
+  const std::size_t max_pixels = pixels.empty() ? SIZE_MAX : std::stoull(pixels);
   const bool is_traced = environment("TEXFLOW_TEST_TRACE") == "1";
   std::vector<std::string> faults(runs.size());
   parallel_for(runs.size(), [&](std::size_t index) {
     const std::string label = runs[index].label();
-    if (label.find(only) == std::string::npos) return;
+    if (label.find(only) == std::string::npos || runs[index].tested->inputs.front().total() > max_pixels) return;
     if (is_traced) std::cerr << label + '\n';
     try {
       work(runs[index]);
