@@ -68,11 +68,7 @@ class BoxStage final : public sliding::WindowStage {
 
   [[nodiscard]] std::vector<Variant> sums_variants(const Situation& situation) const {
     const kernel::Operand& input = situation.inputs.front();
-    if (window().size.width == 1) {
-      const int samples = round_up(64 / sample_bytes(input.depth()), sliding::common_span(situation));
-      return {sums_variant("columns", situation, {samples, 256}),
-              sums_variant("short_columns", situation, {samples, 64})};
-    }
+    if (window().size.width == 1) return column_variants(situation);
     if (window().size.height == 1) {
       return {
           sums_variant("rows", situation, {256 * input.channels(), input.channels() > 2 ? 4 : 16 / input.channels()})};
@@ -81,6 +77,21 @@ class BoxStage final : public sliding::WindowStage {
     for (const Size block : square_blocks(situation)) {
       variants.push_back(
           sums_variant("sums_" + to_string(block), situation, {block.width * input.channels(), block.height}));
+    }
+    return variants;
+  }
+
+  /// The two widest blocks that leave room for a second group, since memory is slow in short pieces of rows.
+  [[nodiscard]] std::vector<Variant> column_variants(const Situation& situation) const {
+    constexpr int two_groups_resident = (100 << 10) / 4;
+    std::vector<Variant> variants;
+    for (const Size bytes : {Size{256, 128}, Size{128, 128}, Size{64, 256}, Size{64, 64}}) {
+      const int samples =
+          round_up(bytes.width / sample_bytes(situation.inputs.front().depth()), sliding::common_span(situation));
+      Variant variant = sums_variant("columns_" + to_string(bytes), situation, {samples, bytes.height});
+      const bool roomy = variant.shared_words <= two_groups_resident || bytes.width == 64;
+      if (roomy && kernel::fits(variant, situation.device) && variants.size() < 2)
+        variants.push_back(std::move(variant));
     }
     return variants;
   }

@@ -5,6 +5,7 @@
 #include "filters/rank/embedded.hpp"
 #include "filters/rank/morphology_steps.hpp"
 #include "filters/rank/rank_stage.hpp"
+#include "runtime/core/limits.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
@@ -139,6 +140,12 @@ Filter morphology_filter(const std::string& name, Keep keep, const MorphologyOpt
                                                    options.anchor, options.border.value_or(Border::constant), outside);
   Element element = drawn ? drawn_element(options.element) : shaped_element(options.shape, window.size, window.anchor);
   require(!element.empty(), "{}: element must hold a value that is not 0", name);
+  std::int64_t taps = 0;
+  for (const Run& run : element) taps += run.length;
+  if (taps > limits::taps_2d && !is_rectangle(element, window.size)) {
+    fail(ErrorKind::limit, "{}: an element of {} pixels is beyond the limit of {}; only a rectangle may have more",
+         name, taps, limits::taps_2d);
+  }
 
   // As in OpenCV, a repeated rectangle is one larger rectangle.
   int turns = options.iterations;

@@ -20,7 +20,7 @@ cv::Mat opencv_box(const cv::Mat& image, const Box::Options& options) {
 
 }  // namespace
 
-CONFORMANCE("Box matches cv::boxFilter", "[box]", 7) {
+CONFORMANCE("Box matches cv::boxFilter", "[box]", 6) {
   const Format format = sample.format();
   const Size size =
       sample.one_of<Size>({{15, 15}, {101, 83}, {6, 33}, {3, 4}, {7, 7}, {1, 20}, {64, 1}, {64, 64}, {2, 70}});

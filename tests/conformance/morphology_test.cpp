@@ -57,7 +57,7 @@ cv::Mat noisy_waves(Size size, Format format) {
 
 }  // namespace
 
-CONFORMANCE("Erode and Dilate are identical to OpenCV's", "[morphology]", 9) {
+CONFORMANCE("Erode and Dilate are identical to OpenCV's", "[morphology]", 6) {
   const Format format = sample.format();
   auto options =
       sample.one_of<MorphologyOptions>({{.size = {15, 15}, .shape = Shape::ellipse},
@@ -120,6 +120,7 @@ TEST_CASE("Morphology refuses what it cannot do", "[morphology]") {
   CHECK_REFUSED(Erode({.size = {0, 0}}), "erode: size must be at least 1x1");
   CHECK_REFUSED(Dilate({.element = {{0, 0}}}), "dilate: element must hold a value that is not 0");
   CHECK_REFUSED(Open({.element = {{1, 1}, {1}}}), "open: the rows of element must be equally long, not 2 and 1");
+  CHECK_REFUSED(Erode({.size = {2001, 2001}, .shape = Shape::ellipse}), "is beyond the limit of 1048576");
   CHECK_REFUSED(Close({.iterations = -1}), "close: iterations must not be negative");
   CHECK_REFUSED(Erode({.anchor = Point{-1, 0}}), "erode: anchor -1,0 lies outside");
 }

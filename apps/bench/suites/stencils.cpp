@@ -135,13 +135,13 @@ void run_stencils(const Options& options, Report& report) {
   add("laplacian", all, laplacian_of);
   add("unsharp 2", all, unsharp_of, 2);
   for (const int side : {3, 5}) add(fmt::format("median {}", side), all, median_of, side);
-  add("median 7", {u8x1, u8x3, u8x4}, median_of, 7);
-  add("median 15", {u8x1}, median_of, 15);
-  // Their reference sorts every window, so their frames are smaller.
-  for (const int side : {7, 9}) {
-    cells.push_back({.name = fmt::format("median {}", side),
-                     .operation = median_of(side, f32x1),
-                     .inputs = {{{1280, 720}, f32x1}}});
+  // The references of large medians are slow, so their frames are smaller.
+  for (const int side : {7, 15}) {
+    for (const Format format : {u8x1, u8x3, f32x1}) {
+      const Size size = format == f32x1 && side > 7 ? Size{640, 360} : Size{1280, 720};
+      cells.push_back(
+          {.name = fmt::format("median {}", side), .operation = median_of(side, format), .inputs = {{size, format}}});
+    }
   }
   for (const int side : {3, 7, 31}) {
     add(fmt::format("erode rect {}", side), all, morphology_of, cv::MORPH_ERODE, Shape::rect, side);
