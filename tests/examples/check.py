@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = sorted((ROOT / "apps/examples").glob("*.cpp"))
-PAGES = [ROOT / "docs/library.md", ROOT / "docs/opencv.md"]
+PAGES = [ROOT / "README.md", ROOT / "docs/library.md", ROOT / "docs/opencv.md"]
 QUOTABLE = [*EXAMPLES, ROOT / "tests/install/consumer/CMakeLists.txt"]
 
 
