@@ -88,7 +88,7 @@ void add_placements(std::vector<Cell>& cells) {
   using In = cv::InputArray;
   using Out = cv::OutputArray;
   constexpr int inset = 101;
-  constexpr Size part{frame.width - 2 * inset, frame.height - 2 * inset};
+  static constexpr Size part{frame.width - 2 * inset, frame.height - 2 * inset};
   for (const Format format : formats) {
     const auto add = [&](const char* name, const Filter& filter, void (*reference)(In, Out),
                          const std::vector<npp::Route>& routes) {
