@@ -81,15 +81,12 @@ core_headers() { find package/include -name '*.hpp' ! -name opencv.hpp; }
 
 strict=(-std=c++20 -Wall -Wextra -Werror -Ipackage/include)
 
-# Takes the compiler, the header's path and more options.
-header_compiles() {
-  echo "#include <${2#package/include/}>" | "$1" "${strict[@]}" "${@:3}" -fsyntax-only -x c++ -
-}
-
 # Takes the compiler and more options.
 headers_compile_alone() {
   local header
-  for header in $(core_headers); do header_compiles "$1" "$header" "${@:2}"; done
+  for header in $(core_headers); do
+    echo "#include <${header#package/include/}>" | "$@" "${strict[@]}" -fsyntax-only -x c++ -
+  done
 }
 
 # Parsing the standard library for every header takes a minute, so only a full run sees one that it fails to include.
@@ -132,7 +129,6 @@ check consumer_runs found -DCMAKE_PREFIX_PATH="$work/package"
 check missing_component_is_named
 check pkg_config_links package
 check headers_need_only_the_standard_library
-check header_compiles g++ texflow/texflow.hpp
 check headers_compile_after_the_standard_library
 if [[ -x ${CUDACXX:-} ]]; then check headers_compile_under_nvcc; else skip headers "no nvcc"; fi
 
