@@ -14,6 +14,7 @@ struct Trial {
   Storage read = Storage::buffer;
   Storage write = Storage::buffer;  ///< `buffer` for every storage that is written by plain stores.
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it takes the generated comparisons with 0 for pointers
   friend auto operator<=>(const Trial&, const Trial&) = default;
 };
 
