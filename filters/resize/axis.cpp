@@ -88,7 +88,8 @@ void Axis::weights(int index, std::vector<double>& result) const {
     }
   }
   const double sum = std::accumulate(result.begin(), result.end(), 0.0);
-  for (double& weight : result) weight /= sum;
+  const double sliver = drops_slivers && like == Resize::Like::opencv && averages_areas(*this) ? 1e-3 : -HUGE_VAL;
+  for (double& weight : result) weight = weight > sliver ? weight / sum : 0;
 }
 
 int Axis::taps() const {

@@ -14,6 +14,8 @@ struct Axis {
   double start = 0;  ///< Where the part that is resized begins; whole for OpenCV, which reads nothing outside it.
   int length = 1;    ///< Of that part, for OpenCV.
   bool area_grows = false;  ///< OpenCV's `area` becomes a two-tap filter on both axes if either grows.
+  /// OpenCV's `area` leaves out a pixel of which a thousandth or less is covered. Float results do the same.
+  bool drops_slivers = false;
 
   struct Window {
     int first = 0;

@@ -3,6 +3,7 @@
 
 #include "filters/resize/embedded.hpp"
 #include "filters/resize/variants.hpp"
+#include "runtime/core/numbers.hpp"
 #include "runtime/graph/description.hpp"
 
 namespace texflow {
@@ -47,7 +48,12 @@ class InterpolatingStage final : public kernel::Stage {
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
     const Axes axes = axes_of(situation);
     auto all = tensor_variants(axes, situation);
-    for (kernel::Variant& variant : float_variants(axes, situation)) all.push_back(std::move(variant));
+    const auto floats = float_variants(axes, situation);
+    // A shrink with few taps leaves the tensor cores little to save, and less than awkward loads or a mild ratio cost.
+    const bool light_shrink = axes.x.step > 1 && axes.x.taps() <= 4 && axes.y.taps() <= 4;
+    const bool mild = axes.x.taps() <= 2 && axes.x.step < 1.4 && situation.output.channels() > 1;
+    const bool floats_first = light_shrink && (mild || !situation.inputs[0].word_aligned);
+    all.insert(floats_first ? all.begin() : all.end(), floats.begin(), floats.end());
     // One load gives a whole four-channel pixel, and four of those are less work than any tile.
     if (auto sampling = sampling_variant(axes, situation)) {
       all.insert(situation.output.channels() == 4 ? all.begin() : all.end(), std::move(*sampling));
@@ -80,7 +86,11 @@ class InterpolatingStage final : public kernel::Stage {
   }
 
  private:
-  [[nodiscard]] Axes axes_of(const kernel::Situation& situation) const { return axes_for_(situation.inputs[0].size); }
+  [[nodiscard]] Axes axes_of(const kernel::Situation& situation) const {
+    Axes axes = axes_for_(situation.inputs[0].size);
+    axes.x.drops_slivers = axes.y.drops_slivers = is_float(situation.output.depth());
+    return axes;
+  }
 
   AxesFor axes_for_;
 };

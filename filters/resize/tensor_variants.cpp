@@ -23,6 +23,9 @@ struct BandedAxis {
       ends.push_back((last.first + last.count) * channels);
       steps = std::max(steps, divide_up(ends.back() - starts.back(), side));
     }
+    // Runs that would overhang the end start earlier, where they can be loaded whole.
+    const int latest = std::max(round_up(axis.source * channels, alignment) - steps * side, 0);
+    for (int& start : starts) start = std::min(start, latest);
   }
 
   /// The most source samples that a group of blocks reads, from a corner at a multiple of `corner`. With a
@@ -85,58 +88,79 @@ void set_matrices(const BandedAxis& x, const BandedAxis& y, kernel::Arguments& a
   }));
 }
 
-struct TensorShape {
-  int warps = 4;
-  int copies = 2;           ///< Of a tile's source, in shared memory.
-  int groups_per_unit = 6;  ///< Groups walk down as many tiles as leaves this many for each multiprocessor.
-};
+using Banded = std::shared_ptr<const BandedAxis>;
 
-std::optional<kernel::Variant> tensor_variant(const std::shared_ptr<const BandedAxis>& x,
-                                              const std::shared_ptr<const BandedAxis>& y,
-                                              const kernel::Situation& situation, TensorShape shape) {
-  const int span = situation.inputs[0].span(shape.copies > 0 ? 16 : 8);
-  const int warps = situation.output.span() == 12 ? 3 : shape.warps;
+kernel::Code product_code(const Source& source, const Banded& x, const Banded& y, int span, kernel::Defines defines,
+                          kernel::Defines numbers) {
+  defines.emplace_back("ROUNDS", x->axis.like == Resize::Like::pillow);
+  return {.source = source,
+          .uses = {embedded::mma, embedded::resize_products},
+          .defines = std::move(defines),
+          .ports = {{.span = span}},
+          .arguments = [x, y, numbers = std::move(numbers)](kernel::Arguments& arguments) {
+            for (const auto& [name, value] : numbers) arguments.set_int(name, value);
+            set_matrices(*x, *y, arguments);
+          }};
+}
+
+/// Pillow's kernels widen with the ratio, and a folder of photos must not compile one for each.
+bool has_few_steps(const BandedAxis& x, const BandedAxis& y) {
+  return std::max(x.steps, y.steps) <= (x.axis.like == Resize::Like::pillow ? 2 : 4);
+}
+
+std::optional<kernel::Variant> tensor_warps(const Banded& x, const Banded& y, const kernel::Situation& situation) {
+  if (situation.inputs[0].span(8) != 8 || situation.output.span(8) != 8) return {};
+  constexpr int warps = 4;
+  const bool baked = has_few_steps(*x, *y);
+  const Size blocks{static_cast<int>(x->starts.size()), static_cast<int>(y->starts.size())};
+  // Several tiles repay loading a warp's matrices, as long as enough warps are left to fill the device.
+  const std::uint64_t per_unit = pixel_count(blocks) / situation.device.compute_units;
+  const int tiles = !baked || per_unit < 30 ? 1 : per_unit < (x->steps > 2 ? 90U : 50U) ? 2 : 4;
+  const bool stacked = tiles == 1;
+  return kernel::Variant{
+      .name = "tensor",
+      .code = product_code(embedded::resize_tensor, x, y, 8,
+                           {{"STEPS", baked ? x->steps : 0}, {"DEPTH", baked ? y->steps : 0}},
+                           {{"tiles", tiles}, {"stacked", stacked}}),
+      .threads = 32 * warps,
+      .groups = {divide_up(blocks.width, stacked ? 1 : warps), divide_up(blocks.height, stacked ? warps : tiles)},
+      .span = 8};
+}
+
+std::optional<kernel::Variant> tensor_strips(const Banded& x, const Banded& y, const kernel::Situation& situation) {
+  const int span = situation.inputs[0].span();
+  const int warps = situation.output.span() == 12 ? 3 : 4;
   const int corner = std::lcm(span, 8);
   const int spans = divide_up(x->longest_reach(warps, corner), span);
-  if (shape.copies > 0 ? spans > 32 * warps : span != 8) return {};
+  if (spans > 32 * warps) return {};
 
   // Four rows of 32 bytes are moved at once, and must lie in different banks.
   const auto spread = [](int words) { return round_up(words - 8, 16) + 8; };
   const int pitch = spread(spans * span / 4);
   const int overhang = std::max(x->longest_reach(warps, corner, 32) / 4 - pitch, 0);
   const int copy_words = round_up(y->longest_reach(1, 1) * pitch + overhang, 4);
-  int shared_words = 2 * 16 * spread(warps * 8) + shape.copies * copy_words;
+  int shared_words = 2 * 16 * spread(warps * 8) + 2 * copy_words;
   // OpenCL bakes the size in, and a folder of photos must not compile a kernel for each ratio.
   const int room = static_cast<int>(situation.device.max_shared_bytes / 4);
   if (shared_words > room) return {};
   if (situation.device.info.api != Api::cuda) shared_words = std::min(round_up(shared_words, 4096), room);
 
   const Size blocks{divide_up(static_cast<int>(x->starts.size()), warps), static_cast<int>(y->starts.size())};
-  const int resident =
-      std::min(shape.groups_per_unit, std::max(57000 / shared_words, 1) * divide_up(shape.groups_per_unit, 6));
-  const int tiles = divide_up(blocks.height, std::max(resident * situation.device.compute_units / blocks.width, 1));
+  constexpr int most_groups_per_unit = 16;
   constexpr int max_held_steps = 8;
+  const int groups_per_unit = std::min(room / shared_words * (x->steps > 4 ? 1 : 3), most_groups_per_unit);
+  const int tiles =
+      divide_up(blocks.height, std::max(groups_per_unit * situation.device.compute_units / blocks.width, 1));
   const int held = static_cast<int>(std::bit_ceil(static_cast<unsigned>(x->steps)));
-  const auto arguments = [=](kernel::Arguments& values) {
-    values.set_int("tiles", tiles);
-    values.set_int("spans", spans);
-    values.set_int("pitch", pitch);
-    values.set_int("copy_words", copy_words);
-    set_matrices(*x, *y, values);
-  };
-  return kernel::Variant{.name = fmt::format("tensor_{}_{}_{}", shape.warps, shape.copies, shape.groups_per_unit),
-                         .code = {.source = embedded::resize_tensor,
-                                  .uses = {embedded::mma},
-                                  .defines = {{"STEPS", shape.copies > 0 && held <= max_held_steps ? held : 0},
-                                              {"ROUNDS", x->axis.like == Resize::Like::pillow},
-                                              {"COPIES", shape.copies},
-                                              {"CORNER", corner}},
-                                  .ports = {{.span = span}},
-                                  .arguments = arguments},
-                         .threads = 32 * warps,
-                         .groups = {blocks.width, divide_up(blocks.height, tiles)},
-                         .shared_words = shared_words,
-                         .span = situation.output.span()};
+  return kernel::Variant{
+      .name = "tensor_strips",
+      .code = product_code(embedded::resize_tensor_strips, x, y, span,
+                           {{"STEPS", held <= max_held_steps ? held : 0}, {"CORNER", corner}},
+                           {{"tiles", tiles}, {"spans", spans}, {"pitch", pitch}, {"copy_words", copy_words}}),
+      .threads = 32 * warps,
+      .groups = {blocks.width, divide_up(blocks.height, tiles)},
+      .shared_words = shared_words,
+      .span = situation.output.span()};
 }
 
 }  // namespace
@@ -153,9 +177,11 @@ std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Sit
   const auto x = std::make_shared<const BandedAxis>(axes.x, input.channels(), 32, 8);
   const auto y = std::make_shared<const BandedAxis>(axes.y, 1, 16, 1);
   std::vector<kernel::Variant> variants;
-  for (const TensorShape shape :
-       {TensorShape{4, 2, 6}, {4, 3, 6}, {4, 3, 4}, {4, 2, 12}, {4, 4, 5}, {8, 3, 3}, {2, 2, 12}, {4, 0, 16}}) {
-    if (auto variant = tensor_variant(x, y, situation, shape)) variants.push_back(std::move(*variant));
+  if (auto warps = tensor_warps(x, y, situation)) variants.push_back(std::move(*warps));
+  // A copy in shared memory pays where wide kernels read each sample several times and the matrices stay in registers.
+  const bool strips_first = !has_few_steps(*x, *y) && x->steps <= 8;
+  if (auto strips = tensor_strips(x, y, situation)) {
+    variants.insert(strips_first ? variants.begin() : variants.end(), std::move(*strips));
   }
   return variants;
 }

@@ -75,7 +75,8 @@ Situation Fusion::situation(int term, const backend::Abilities& device) const {
                                 .format = input.format,
                                 .margin = input.traits.margin,
                                 .plain = !input.stage && !input.traits.planar,
-                                .can_interpolate = input.traits.can_interpolate});
+                                .can_interpolate = input.traits.can_interpolate,
+                                .word_aligned = input.traits.alignment >= 4});
   }
   situation.output = {.size = terms[term].size,
                       .format = terms[term].format,

@@ -138,6 +138,17 @@ CONFORMANCE("A scale stays as given, as in cv::resize", "[resize]", 4) {
   }
 }
 
+CONFORMANCE("A float area leaves out slivers, as cv::resize does", "[resize]", 2) {
+  const Resize::Options options{.size = {1249, 3}, .method = ResizeMethod::area, .like = Resize::Like::opencv};
+  Case slivers = resize_case(options, picture({2999, 7}, Format::f32x1));
+  slivers.reference = [](const Mats& inputs) {
+    cv::Mat result;
+    cv::resize(inputs[0], result, {1249, 3}, 0, 0, cv::INTER_AREA);
+    return result;
+  };
+  sample.add(slivers);
+}
+
 CONFORMANCE("Resize covers a size from the centre", "[resize]", 3) {
   const ResizeMethod method = sampled_method(sample);
   constexpr Size size{48, 32};

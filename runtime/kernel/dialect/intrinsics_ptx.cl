@@ -75,8 +75,4 @@ FUNCTION void start_copy(SHARED uint* to, GLOBAL const uchar* from) {
 }
 
 FUNCTION void finish_copies() { asm volatile("cp.async.wait_all;" : : : "memory"); }
-
-// Or they are cut into batches, and all but the latest few are finished.
-#define END_COPY_BATCH() asm volatile("cp.async.commit_group;" : : : "memory")
-#define FINISH_COPY_BATCHES(latest) asm volatile("cp.async.wait_group %0;" : : "n"(latest) : "memory")
 #endif

@@ -4,14 +4,14 @@ FUNCTION void $load(CONTEXT_PARAMS, int s, int y, uint* words) {
 #if $ALIGNMENT >= 4 || $$DEPTH == F32
   MOVE_WORDS(load_global, words, (GLOBAL const uint*)first, $WORDS, $ALIGNMENT);
 #else
-  // The words around a span at either end of the image could lie outside its memory.
-  if ((y <= 0 || y >= $$HEIGHT - 1) && (s < 4 || s + $SPAN + 4 > $$WIDTH * $$CHANNELS)) {
-    UNROLL for (int i = 0; i < $SPAN; ++i) insert_bits($$DEPTH, words, i, load_global_bits($$DEPTH, first, i));
-    return;
-  }
+  // Memory starts on a word, but may end inside one, so the last is read in pieces. A branch here would make each load
+  // wait for the one before.
   const int skew = (int)((size_t)first & 3);
   uint around[$WORDS + 1];
-  MOVE_WORDS(load_global, around, (GLOBAL const uint*)(first - skew), $WORDS + 1, 4);
+  MOVE_WORDS(load_global, around, (GLOBAL const uint*)(first - skew), $WORDS, 4);
+  const uint pair = *(GLOBAL const ushort*)(first - skew + $WORDS * 4 - (skew < 2 ? 2 : 0));
+  const uint last = $$DEPTH == U8 ? first[$WORDS * 4 - 1] : 0;
+  around[$WORDS] = skew == 1 ? last : pair | last << 16;
   UNROLL for (int w = 0; w < $WORDS; ++w) words[w] = shift_pair(around[w], around[w + 1], skew * 8);
 #endif
 }
