@@ -2,12 +2,13 @@
 """Draws the sample images in data/images. Needs NumPy and Pillow."""
 
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-Pixels = NDArray[np.float64]
+Pixels: TypeAlias = NDArray[np.float64]
 
 
 def coordinates(width: int, height: int) -> tuple[Pixels, Pixels]:

@@ -11,27 +11,19 @@
 
 namespace texflow::io {
 
+// clang-format off
 #define TEXFLOW_NVJPEG_DRIVER_FUNCTIONS(X) \
-  X(cuInit)                                \
-  X(cuGetErrorString)                      \
-  X(cuDeviceGet)                           \
-  X(cuDevicePrimaryCtxRetain)              \
-  X(cuDevicePrimaryCtxRelease_v2)          \
-  X(cuCtxPushCurrent_v2)                   \
-  X(cuCtxPopCurrent_v2) X(cuEventCreate) X(cuEventRecord) X(cuEventSynchronize) X(cuEventDestroy_v2)
-
-#define TEXFLOW_NVJPEG_FUNCTIONS(X)                                                                                   \
-  X(nvjpegCreateEx)                                                                                                   \
-  X(nvjpegDestroy)                                                                                                    \
-  X(nvjpegGetImageInfo)                                                                                               \
-  X(nvjpegJpegStateCreate)                                                                                            \
-  X(nvjpegJpegStateDestroy)                                                                                           \
-  X(nvjpegSetDeviceMemoryPadding)                                                                                     \
-  X(nvjpegSetPinnedMemoryPadding) X(nvjpegJpegStreamCreate) X(nvjpegJpegStreamDestroy) X(nvjpegJpegStreamParseHeader) \
-      X(nvjpegDecodeBatchedSupported) X(nvjpegDecodeBatchedInitialize) X(nvjpegDecodeBatched)                         \
-          X(nvjpegEncoderStateCreate) X(nvjpegEncoderStateDestroy) X(nvjpegEncoderParamsCreate)                       \
-              X(nvjpegEncoderParamsDestroy) X(nvjpegEncoderParamsSetQuality) X(nvjpegEncoderParamsSetSamplingFactors) \
-                  X(nvjpegEncodeImage) X(nvjpegEncodeYUV) X(nvjpegEncodeRetrieveBitstream)
+  X(cuInit) X(cuGetErrorString) X(cuDeviceGet) X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease_v2) \
+  X(cuCtxPushCurrent_v2) X(cuCtxPopCurrent_v2) X(cuEventCreate) X(cuEventRecord) X(cuEventSynchronize) \
+  X(cuEventDestroy_v2)
+#define TEXFLOW_NVJPEG_FUNCTIONS(X) \
+  X(nvjpegCreateEx) X(nvjpegDestroy) X(nvjpegGetImageInfo) X(nvjpegJpegStateCreate) X(nvjpegJpegStateDestroy) \
+  X(nvjpegSetDeviceMemoryPadding) X(nvjpegSetPinnedMemoryPadding) X(nvjpegJpegStreamCreate) \
+  X(nvjpegJpegStreamDestroy) X(nvjpegJpegStreamParseHeader) X(nvjpegDecodeBatchedSupported) \
+  X(nvjpegDecodeBatchedInitialize) X(nvjpegDecodeBatched) X(nvjpegEncoderStateCreate) X(nvjpegEncoderStateDestroy) \
+  X(nvjpegEncoderParamsCreate) X(nvjpegEncoderParamsDestroy) X(nvjpegEncoderParamsSetQuality) \
+  X(nvjpegEncoderParamsSetSamplingFactors) X(nvjpegEncodeImage) X(nvjpegEncodeYUV) X(nvjpegEncodeRetrieveBitstream)
+// clang-format on
 
 struct NvjpegApi {
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
