@@ -104,6 +104,12 @@ Stream stream_for(cv::InputArray array) {
   return stream ? *stream : site.device().create_stream();
 }
 
-View view(cv::InputOutputArray array) { return Array(array, cv::ACCESS_RW).view(); }
+View view(cv::InputOutputArray array) {
+  const View pixels = Array(array, cv::ACCESS_RW).view();
+  // Such a UMat was mapped to the host only for as long as the Array lived.
+  require(pixels.memory() != Memory::host || !array.isUMat() || array.getUMat().u->handle == nullptr,
+          "the UMat is on an OpenCL device, but OpenCV's OpenCL is off");
+  return pixels;
+}
 
 }  // namespace texflow::ocv

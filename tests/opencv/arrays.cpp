@@ -1,5 +1,7 @@
 #include "tests/opencv/arrays.hpp"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <opencv2/core/ocl.hpp>
@@ -12,6 +14,10 @@ namespace texflow::test {
 const std::vector<ArrayKind>& array_kinds() {
   static const std::vector<ArrayKind> kinds = [] {
     if (devices().front().info().kind == DeviceKind::cpu) setenv("OPENCV_OPENCL_DEVICE", ":CPU:", 0);
+    // A machine may have several OpenCL loaders, and the one that OpenCV looks for need not see the GPU.
+    if (Dl_info loader{}; dladdr(dlsym(RTLD_DEFAULT, "clGetPlatformIDs"), &loader) != 0) {
+      setenv("OPENCV_OPENCL_RUNTIME", loader.dli_fname, 0);
+    }
     std::vector found{ArrayKind::mat};
     if (cv::ocl::useOpenCL()) found.push_back(ArrayKind::umat);
     if (std::ranges::any_of(devices(), [](const Device& device) { return device.info().api == Api::cuda; })) {

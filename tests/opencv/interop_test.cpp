@@ -86,7 +86,9 @@ TEST_CASE("UMats that lie in Mats, or that have no device, are filtered too") {
   const cv::Mat mapping = mapped.array().getMat();
   CHECK_REFUSED(ocv::GaussianBlur(mapped.array(), result, {5, 5}, 1), "still mapped");
 
+  AnyArray stranded(ArrayKind::umat, source);
   cv::ocl::setUseOpenCL(false);
+  CHECK_REFUSED(ocv::view(stranded.array()), "OpenCL is off");
   AnyArray on_host(ArrayKind::umat, source);
   ocv::GaussianBlur(on_host.array(), on_host.array(), {5, 5}, 1);
   CHECK(mismatch(on_host.pixels(), blurred(source), identical()) == "");
