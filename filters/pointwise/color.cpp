@@ -3,6 +3,7 @@
 #include <texflow/pointwise.hpp>
 
 #include "filters/pointwise/embedded.hpp"
+#include "filters/pointwise/light.hpp"
 #include "filters/pointwise/pixel_stage.hpp"
 #include "runtime/core/report.hpp"
 
@@ -35,10 +36,7 @@ Filter color_filter(const Color::Options& options) {
 void write_linear_table(kernel::Arguments& arguments) {
   static const auto table = [] {
     std::vector<float> light(256);
-    for (int level = 0; level < 256; ++level) {
-      const double v = level / 255.0;
-      light[level] = static_cast<float>(v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4));
-    }
+    for (int level = 0; level < 256; ++level) light[level] = static_cast<float>(pointwise::linear_light(level / 255.0));
     return light;
   }();
   arguments.set_table("table", table);

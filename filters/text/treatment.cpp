@@ -1,10 +1,14 @@
 // Turns a script into a filter. Units, alpha and linear light are settled stage by stage, from the node that each
 // one meets.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <texflow/pointwise.hpp>
 #include <texflow/text.hpp>
 
+#include "filters/pointwise/light.hpp"
 #include "filters/text/script.hpp"
+#include "runtime/core/numbers.hpp"
 
 namespace texflow {
 namespace text {
@@ -39,6 +43,30 @@ Node apply_to_labels(const Script& script, Node node) {
   return node;
 }
 
+// The stage for an image that is in linear light or premultiplied, with its border's colour made so too.
+Filter with_treated_border(const ScriptStage& stage, Format format, bool linear, bool premultiplied) {
+  const StageDeclaration& declaration = *stage.declaration;
+  const auto& settings = stage.statement.settings;
+  const auto given = std::ranges::find_if(settings, [](const Setting& one) { return one.key.text == "border_value"; });
+  const auto key = std::ranges::find(declaration.keys, "border_value", &KeyDeclaration::name);
+  if (given == settings.end() || key == declaration.keys.end() || !(linear || premultiplied)) {
+    return stage_for(stage, depth_of(format));
+  }
+  std::vector<double> colour = Value<Numbers>::parse(given->value.text, {.unit = 1 / 255.0}).initial();
+  const int channels = channels_of(format);
+  colour.resize(channels, colour.size() == 1 ? colour.front() : 0);
+  if (linear || !is_float(depth_of(format))) {
+    for (double& value : colour) value = std::clamp(value, 0.0, 1.0);
+  }
+  for (int c = 0; c < (channels > 2 ? 3 : 1); ++c) {
+    colour[c] = (linear ? pointwise::linear_light(colour[c]) : colour[c]) * (premultiplied ? colour.back() : 1);
+  }
+  const double white = full_scale(depth_of(format));
+  std::any options = stage_options(stage, white / 255);
+  key->assign(options, fmt::format("{}", fmt::join(colour, ",")), {.unit = white});
+  return declaration.make(options);
+}
+
 Node apply_to_picture(const Script& script, const Treatment& treatment, Node node) {
   std::optional<Depth> encoded;  // Set while the node is in linear light.
   const auto leave_linear = [&] {
@@ -53,8 +81,10 @@ Node apply_to_picture(const Script& script, const Treatment& treatment, Node nod
       encoded = depth;
       node = node | ToLinear();
     }
-    const Filter filter = repeated_stage(stage, stage_for(stage, depth_of(node.format())));
-    node = treatment.alpha && mixes_pixels(stage) ? node | Premultiplied(filter) : node | filter;
+    const bool premultiplied = treatment.alpha && mixes_pixels(stage) && channels_of(node.format()) % 2 == 0;
+    const Filter filter =
+        repeated_stage(stage, with_treated_border(stage, node.format(), encoded.has_value(), premultiplied));
+    node = premultiplied ? node | Premultiplied(filter) : node | filter;
   }
   leave_linear();
   return node;

@@ -47,6 +47,13 @@ TEST_CASE("black and white average to half the light") {
         Row8{188});
 }
 
+TEST_CASE("a border keeps its colour in linear light and under premultiplication") {
+  const auto* pipeline = "letterbox size=2x1 border_value=114,51";
+  CHECK(filter_row<std::uint8_t>(pipeline, Row8{9, 200}, Format::u8x2, {.alpha = true}) == Row8{9, 200, 114, 51});
+  CHECK(filter_row<std::uint8_t>(pipeline, Row8{9, 200}, Format::u8x2, {.alpha = true, .linear = true}) ==
+        Row8{9, 200, 114, 51});
+}
+
 TEST_CASE("a mask follows the geometry alone") {
   const auto* pipeline = "gain bias=10 | gaussian sigma=3 | resize size=2x1 like=opencv";
   CHECK(filter_row<std::uint8_t>(pipeline, Row8{1, 2, 3, 4, 5, 6}, Format::u8x1, {.mask = true}) == Row8{2, 5});
