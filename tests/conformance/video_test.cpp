@@ -149,9 +149,11 @@ TEST_CASE("One kernel takes NV12 to its place in a letterboxed, normalised, plan
     for (int plane = 0; plane < 9; ++plane) {
       const cv::Range rows(plane * side, (plane + 1) * side);
       // The conversion and the resizing may each be one level off.
-      CHECK((plane / 3 == 1
-                 ? mismatch(result.rowRange(rows), expected[plane % 3], {.relative = 2.01, .range = 1 / 58.0})
-                 : mismatch(result.rowRange(rows), untouched.rowRange(rows), identical())) == "");
+      const std::string wrong =
+          plane / 3 == 1 ? mismatch(result.rowRange(rows), expected[plane % 3], {.relative = 2.01, .range = 1 / 58.0})
+                         : mismatch(result.rowRange(rows), untouched.rowRange(rows), identical());
+      INFO(wrong);
+      CHECK(wrong.empty());
     }
   }
 }
