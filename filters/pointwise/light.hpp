@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cmath>
+
+namespace texflow::pointwise {
+
+/// Decodes sRGB, where white is 1.
+inline double linear_light(double v) { return v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4); }
+
+}  // namespace texflow::pointwise
