@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <texflow/rank.hpp>
 
@@ -68,7 +69,8 @@ class MorphologyStage final : public RankStage {
       variants.push_back(strip_variant(runs_code(embedded::morphology_strips), situation, {256, 64}));
     }
     for (const int rows : column_heights(situation, {8, 4, 16})) {
-      variants.push_back(pixel_count(size) <= 25 ? small_variant(situation, rows) : doubling_variant(situation, rows));
+      variants.push_back(std::max(size.width, size.height) <= 7 ? small_variant(situation, rows)
+                                                                : doubling_variant(situation, rows));
       variants.back().code.defines.emplace_back("DILATE", keep_ == Keep::greatest);
     }
     return variants;
@@ -97,10 +99,10 @@ class MorphologyStage final : public RankStage {
   }
 
   [[nodiscard]] kernel::Variant small_variant(const kernel::Situation& situation, int rows) const {
-    int bits = 0;
-    for (const Run& run : element_) bits |= ((1 << run.length) - 1) << (run.y * window().size.width + run.x);
+    std::array<int, 2> bits{};
+    for (const Run& run : element_) bits.at(run.y / 4) |= ((1 << run.length) - 1) << (run.y % 4 * 7 + run.x);
     kernel::Variant variant = key_variant("small", embedded::morphology_small, situation, rows);
-    variant.code.defines.emplace_back("ELEMENT", bits);
+    variant.code.defines.insert(variant.code.defines.end(), {{"UPPER_ROWS", bits[0]}, {"LOWER_ROWS", bits[1]}});
     return variant;
   }
 

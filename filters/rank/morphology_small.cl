@@ -1,4 +1,5 @@
-// An element whose bits, row by row, fit in ELEMENT. Rows of it that are alike are worked out once.
+// An element of up to 7x7. UPPER_ROWS holds 7 bits for each of its first four rows, and LOWER_ROWS for the rest.
+// Rows that are alike are worked out once.
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   SHARED uint* staged = shared + TILE_WORDS;
   LOAD_WINDOWS(shared, GROUP_Y * BLOCK_ROWS);
@@ -11,7 +12,7 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
       uint taps[WINDOW_WIDTH];
       UNROLL for (int i = 0; i < WINDOW_WIDTH; ++i) taps[i] = TAP(shared, row, i, k);
       UNROLL for (int j = 0; j < WINDOW_HEIGHT; ++j) {
-        const uint members = ELEMENT >> j * WINDOW_WIDTH & ((1 << WINDOW_WIDTH) - 1);
+        const uint members = (j < 4 ? UPPER_ROWS : LOWER_ROWS) >> j % 4 * 7 & 127;
         if (row - j < 0 || row - j >= THREAD_ROWS || members == 0) continue;
         uint winner = 0;
         UNROLL for (int i = 0; i < WINDOW_WIDTH; ++i) {

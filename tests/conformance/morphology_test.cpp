@@ -64,7 +64,7 @@ CONFORMANCE("Erode and Dilate are identical to OpenCV's", "[morphology]", 6) {
                                         {.size = {3, 3}},
                                         {.size = {21, 12}, .anchor = Point{0, 11}},
                                         {.size = {290, 230}},
-                                        {.size = {5, 5}, .shape = Shape::ellipse},
+                                        {.size = {7, 6}, .shape = Shape::ellipse},
                                         {.size = {8, 11}, .shape = Shape::cross, .anchor = Point{1, 9}},
                                         {.size = {1, 40}},
                                         {.element = {{1, 0, 0, 1}, {0, 0, 0, 0}, {0, 1, 1, 0}, {0, 0, 0, 0}}},
@@ -88,7 +88,7 @@ CONFORMANCE("Open, Close and iterations are identical to OpenCV's, before a fuse
 }
 
 CONFORMANCE("Morphology passes over NaNs", "[morphology][nan]", 3) {
-  const MorphologyOptions options{.size = sample.one_of<Size>({{7, 7}, {3, 3}})};
+  const MorphologyOptions options{.size = sample.one_of<Size>({{9, 9}, {3, 3}})};
   const bool dilate = sample.flag();
   const auto operation = dilate ? cv::MORPH_DILATE : cv::MORPH_ERODE;
   Case added = morphology_case(operation, options, spoiled_picture(sample.one_of({Format::f32x1, Format::f16x3})));

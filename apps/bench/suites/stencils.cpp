@@ -94,7 +94,10 @@ Operation median_of(int side, Format format) {
                         sorted_median(in.getMat(), out.getMat(), side);
                       },
                       {.max = 0}};
-  if constexpr (npp::available) operation.npp_routes = npp::median(side);
+  if constexpr (npp::available) {
+    // With larger windows, the route ends in an illegal memory access inside NPP 13.0.
+    if (side <= (is_bytes(format) ? 7 : 5)) operation.npp_routes = npp::median(side);
+  }
   return operation;
 }
 
