@@ -1,6 +1,7 @@
 #include "apps/texflow/batch/batch.hpp"
 
 #include <malloc.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -52,6 +53,8 @@ void work_through(const std::vector<const Input*>& inputs, Workshop& shop, GpuCo
   if (codecs.decoder) gpu.emplace(shop, std::move(codecs));
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
+    // The threads that drive the device need a core only briefly, but at once. On Linux this affects one thread.
+    if (gpu) std::ignore = nice(8);
     Worker worker(shop);
     for (std::size_t i = next++; i < inputs.size(); i = next++) {
       if (interrupted()) {
@@ -74,8 +77,11 @@ ExitStatus run_batch(BatchOptions options, const std::function<decltype(open_nvj
   const auto start = std::chrono::steady_clock::now();
   settle(options);
   keep_freed_memory(options);
-  const Device device = options.device.open();
   Inputs inputs = find_inputs(options);
+  // CUDA shares 8 queues among all streams, and work then waits behind another stream's batch. More take longer to
+  // open.
+  if (inputs.all.size() >= 100) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+  const Device device = options.device.open();
   if (options.device.tune && !options.dry_run) tune_for_inputs(options, device, inputs.all);
   std::vector<Recipe> recipes;
   recipes.reserve(options.outputs.size());

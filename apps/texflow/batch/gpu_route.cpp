@@ -1,6 +1,7 @@
 #include "apps/texflow/batch/gpu_route.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include "apps/texflow/batch/interruption.hpp"
 #include "apps/texflow/batch/slab.hpp"
@@ -12,6 +13,8 @@ namespace {
 constexpr int decoding_threads = 3;
 constexpr int slab_count = decoding_threads + 2;  // Two are being emptied while the rest are filled.
 constexpr std::size_t largest_batch = 64;
+// Enough for the cores to go on checking files while nvJPEG loads its kernels and buffers.
+constexpr std::size_t most_waiting = 8 * largest_batch;
 constexpr std::uint64_t largest_slab = std::uint64_t{3} << 29;
 constexpr std::chrono::milliseconds longest_gathering{30};
 
@@ -50,9 +53,11 @@ GpuCodecs open_nvjpeg(const BatchOptions& options, const Device& device, const s
   GpuCodecs codecs;
   try {
     const int ordinal = std::stoi(id.substr(id.find(':') + 1));
+    std::future<std::unique_ptr<io::GpuJpegEncoder>> encoder;
+    if (options.encoder != JpegCodec::cpu) encoder = std::async(std::launch::async, io::GpuJpegEncoder::open, ordinal);
     codecs.decoder = io::GpuJpegDecoder::open(ordinal);
     if (!asked && !codecs.decoder->hardware() && options.jobs > cores_without_engines) return {};
-    if (options.encoder != JpegCodec::cpu) codecs.encoder = io::GpuJpegEncoder::open(ordinal);
+    if (encoder.valid()) codecs.encoder = encoder.get();
   } catch (const Error& error) {
     if (codecs.decoder ? options.encoder == JpegCodec::nvjpeg : asked) throw;
     warn("JPEGs are {} on the CPU: {}", codecs.decoder ? "encoded" : "decoded", error.what());
@@ -65,7 +70,7 @@ GpuRoute::GpuRoute(Workshop& shop, GpuCodecs codecs)
       codecs_(std::move(codecs)),
       slab_bytes_(std::min(largest_slab, shop.device.info().memory_bytes / 4 / slab_count)),
       slabs_(slab_count),
-      waiting_(2 * largest_batch) {
+      waiting_(most_waiting) {
   for (Slab& slab : slabs_) free_slabs_.push(&slab);
   try {
     for (int i = 0; i < decoding_threads; ++i) decoders_.emplace_back([this] { decode_batches(); });
@@ -134,7 +139,7 @@ void GpuRoute::decode_batches() {
 // Empty if the whole batch failed.
 std::vector<io::GpuDecodeJob> GpuRoute::decode(const Jobs& jobs, Slab& slab, std::optional<Stream>& stream) {
   try {
-    if (!stream) stream = shop_.device.create_stream();
+    if (!stream) stream = independent_stream(shop_.device);
     if (!slab) slab = shop_.device.allocate(slab_size(slab_bytes_), Format::u8x1);
     std::vector<io::GpuDecodeJob> batch;
     std::size_t offset = 0;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <texflow/geometry.hpp>
 
+#include "runtime/backend/backend.hpp"
+#include "runtime/core/internals.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow::command {
@@ -47,6 +49,11 @@ Filter turning_upright(int orientation) {
 }
 
 }  // namespace
+
+Stream independent_stream(const Device& device) {
+  const auto queue = Internals::context(device).create_queue(backend::Ordering::independent);
+  return Internals::stream(device.info().api, queue->handle(), queue);
+}
 
 std::unique_ptr<Job> Worker::admit(const Input& input) {
   std::unique_ptr<Job> job;
@@ -233,8 +240,8 @@ io::Encoded Worker::make_file(const Target& target, Picture picture, Job& job, i
       picture.view = picture.host;
     }
     if (untouched) return picture.host;
-    Image filtered = pinned_image(file.size, format);
-    runner_for(pipeline).run(picture.view, filtered);
+    Image filtered = pinned_image(pinned_result_, file.size, format);
+    runner_for(pipeline).run(picture.host.empty() ? picture.view : staged(picture.host).view(), filtered);
     if (to_srgb == Recipe::ToSrgb::last) io::convert_to_srgb(filtered, picture.metadata);
     return filtered;
   });
@@ -251,26 +258,39 @@ bool Worker::gpu_encodes(const Target& target, Size size, Format format) const {
 }
 
 Runner& Worker::runner_for(const Pipeline& pipeline) {
+  if (!stream_) stream_ = independent_stream(shop_.device);
   const auto found = runners_.find(&pipeline);
-  return found != runners_.end() ? found->second : runners_.emplace(&pipeline, pipeline.runner()).first->second;
+  return found != runners_.end() ? found->second : runners_.emplace(&pipeline, pipeline.runner(*stream_)).first->second;
 }
 
 // Valid until the next call. Growing by half each time, it is allocated a few times however many sizes there are.
-Image Worker::pinned_image(Size size, Format format) {
+Image Worker::pinned_image(Image& memory, Size size, Format format) {
   constexpr std::uint64_t most_pinned = 256 << 20;
   const std::uint64_t bytes = pixel_count(size) * pixel_bytes(format);
   if (shop_.device.info().kind == DeviceKind::cpu || bytes > most_pinned) return {size, format};
-  if (pinned_.byte_count() < bytes) {
-    pinned_ = {};
-    pinned_ = shop_.device.allocate_pinned(slab_size(bytes + bytes / 2), Format::u8x1);
+  if (memory.byte_count() < bytes) {
+    constexpr std::uint64_t least_pinned = 1 << 20;
+    memory = {};
+    memory = shop_.device.allocate_pinned(slab_size(std::max(bytes + bytes / 2, least_pinned)), Format::u8x1);
   }
-  return {size, format, std::shared_ptr<std::byte>(std::make_shared<Image>(pinned_), pinned_.data())};
+  return {size, format, std::shared_ptr<std::byte>(std::make_shared<Image>(memory), memory.data())};
+}
+
+// The driver would make this copy itself, for one thread at a time. Pinning a large image would cost more than it
+// saves.
+Image Worker::staged(const Image& source) {
+  constexpr std::uint64_t most_staged = 8 << 20;
+  if (shop_.device.info().kind == DeviceKind::cpu || source.byte_count() > most_staged) return source;
+  Image copy = pinned_image(pinned_source_, source.size(), source.format());
+  std::copy_n(source.data(), source.byte_count(), copy.data());
+  return copy;
 }
 
 void Worker::release_memory() {
   runners_.clear();
   device_result_ = {};
-  pinned_ = {};
+  pinned_source_ = {};
+  pinned_result_ = {};
 }
 
 }  // namespace texflow::command

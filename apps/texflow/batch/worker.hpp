@@ -32,6 +32,9 @@ struct Job {
   Outcome outcome;
 };
 
+/// A stream that does not wait for what libraries do on CUDA's default one.
+Stream independent_stream(const Device& device);
+
 /// One for each thread: it owns that thread's runners and buffers.
 class Worker {
  public:
@@ -63,11 +66,14 @@ class Worker {
   [[nodiscard]] bool gpu_encodes(const Target& target, Size size, Format format) const;
   View turned(const View& stored, int orientation);
   Runner& runner_for(const Pipeline& pipeline);
-  Image pinned_image(Size size, Format format);
+  Image pinned_image(Image& memory, Size size, Format format);
+  Image staged(const Image& source);
   void release_memory();
 
   Workshop& shop_;
-  Image pinned_;
+  std::optional<Stream> stream_;
+  Image pinned_source_;
+  Image pinned_result_;
   GrowingSlab upright_;  // Outlasts `release_memory`, since the job's other outputs read it.
   GrowingSlab device_result_;
   std::map<std::pair<int, Format>, Pipeline> turns_;
