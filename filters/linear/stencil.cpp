@@ -36,7 +36,9 @@ class StencilStage final : public kernel::Stage {
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
     auto all = float_variants(stencil_, situation);
     const auto tensor = tensor_variants(stencil_, situation);
-    const bool few_taps = !stencil_.byte_weights && stencil_.taps.width * stencil_.taps.height <= 9;
+    // Stores that start inside a word cost them more than the other variants.
+    const int taps = stencil_.taps.width * stencil_.taps.height;
+    const bool few_taps = stencil_.byte_weights ? situation.output.alignment < 4 && taps <= 49 : taps <= 9;
     all.insert(few_taps ? all.end() : all.begin(), tensor.begin(), tensor.end());
     return all;
   }

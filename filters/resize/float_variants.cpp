@@ -146,7 +146,7 @@ std::vector<kernel::Variant> float_variants(const Axes& axes, const kernel::Situ
     variants.push_back(resize_tile(axes, situation, taps, {64, 32}));
     if (!situation.device.is_cpu()) {
       // A narrow, tall tile resizes fewer lines twice where many taps reach down a column.
-      const auto place = taps.baked == 0 ? variants.end() - 1 : variants.end();
+      const auto place = taps.baked == 0 || axes.y.step >= 2 ? variants.end() - 1 : variants.end();
       variants.insert(place, resize_tile(axes, situation, taps, {32, 64}));
     }
   }

@@ -32,6 +32,13 @@ class NearestStage final : public kernel::Stage {
   Resize::Options options_;
 };
 
+/// Whether the float variants beat the tensor cores, which have little to save on few taps and need aligned rows.
+bool suits_floats(const Axes& axes, const kernel::Situation& situation) {
+  const int taps = std::max(axes.x.taps(), axes.y.taps());
+  if (std::min(situation.inputs[0].alignment, situation.output.alignment) < 16) return taps <= 8;
+  return taps <= 2 && axes.x.step > 1 && axes.x.step < 1.4 && situation.output.channels() > 1;
+}
+
 class InterpolatingStage final : public kernel::Stage {
  public:
   using AxesFor = std::function<Axes(Size source)>;
@@ -49,14 +56,12 @@ class InterpolatingStage final : public kernel::Stage {
     const Axes axes = axes_of(situation);
     auto all = tensor_variants(axes, situation);
     const auto floats = float_variants(axes, situation);
-    // A shrink with few taps leaves the tensor cores little to save, and less than awkward loads or a mild ratio cost.
-    const bool light_shrink = axes.x.step > 1 && axes.x.taps() <= 4 && axes.y.taps() <= 4;
-    const bool mild = axes.x.taps() <= 2 && axes.x.step < 1.4 && situation.output.channels() > 1;
-    const bool floats_first = light_shrink && (mild || !situation.inputs[0].word_aligned);
+    const bool floats_first = suits_floats(axes, situation);
     all.insert(floats_first ? all.begin() : all.end(), floats.begin(), floats.end());
-    // One load gives a whole four-channel pixel, and four of those are less work than any tile.
+    // One load gives a whole four-channel pixel. Four of those are less work than a tile, unless they enlarge.
     if (auto sampling = sampling_variant(axes, situation)) {
-      all.insert(situation.output.channels() == 4 ? all.begin() : all.end(), std::move(*sampling));
+      const bool first = situation.output.channels() == 4 && (axes.x.step > 1 || situation.inputs[0].can_interpolate);
+      all.insert(first ? all.begin() : all.end(), std::move(*sampling));
     }
     return all;
   }

@@ -113,9 +113,12 @@ std::optional<kernel::Variant> tensor_warps(const Banded& x, const Banded& y, co
   constexpr int warps = 4;
   const bool baked = has_few_steps(*x, *y);
   const Size blocks{static_cast<int>(x->starts.size()), static_cast<int>(y->starts.size())};
-  // Several tiles repay loading a warp's matrices, as long as enough warps are left to fill the device.
-  const std::uint64_t per_unit = pixel_count(blocks) / situation.device.compute_units;
-  const int tiles = !baked || per_unit < 30 ? 1 : per_unit < (x->steps > 2 ? 90U : 50U) ? 2 : 4;
+  // Several tiles repay loading a warp's matrices. All warps should fit on the device at once, or else be so many that
+  // the last wave does not matter.
+  const int registers = 68 + 16 * x->steps + 4 * y->steps * (1 + x->steps);
+  const int resident = baked ? 512 / registers * situation.device.compute_units : 0;
+  const int for_one_wave = divide_up(blocks.height, std::max(resident / divide_up(blocks.width, warps), 1));
+  const int tiles = !baked ? 1 : for_one_wave <= 12 ? for_one_wave : 4;
   const bool stacked = tiles == 1;
   return kernel::Variant{
       .name = "tensor",

@@ -76,11 +76,12 @@ Situation Fusion::situation(int term, const backend::Abilities& device) const {
                                 .margin = input.traits.margin,
                                 .plain = !input.stage && !input.traits.planar,
                                 .can_interpolate = input.traits.can_interpolate,
-                                .word_aligned = input.traits.alignment >= 4});
+                                .alignment = input.traits.alignment});
   }
   situation.output = {.size = terms[term].size,
                       .format = terms[term].format,
-                      .plain = term + 1 == std::ssize(terms) && !written.planar};
+                      .plain = term + 1 == std::ssize(terms) && !written.planar,
+                      .alignment = written.alignment};
   return situation;
 }
 

@@ -25,8 +25,8 @@ struct Operand {
   bool plain = true;
   /// Whether a texture unit could do its `_sample` calls. The planner decides whether one does.
   bool can_interpolate = false;
-  /// False where a caller's rows start inside a word, which makes spans dearer. It may only change what is fastest.
-  bool word_aligned = true;
+  /// 16, or 4 or 1 for a caller's view whose spans are dearer. It may only change what is fastest.
+  int alignment = 16;
 
   [[nodiscard]] int channels() const { return channels_of(format); }
   [[nodiscard]] Depth depth() const { return depth_of(format); }

@@ -76,7 +76,7 @@ class Lowerer {
   /// Remembered, so that the turns of an iteration share their parts and so their kernels.
   const std::vector<kernel::StagePtr>& split(const kernel::Stage& stage, const kernel::Situation& situation) {
     std::vector<int> shape;
-    for (const auto& [size, format, margin, plain, can_interpolate, word_aligned] : situation.inputs) {
+    for (const auto& [size, format, margin, plain, can_interpolate, alignment] : situation.inputs) {
       shape.insert(shape.end(), {size.width, size.height, static_cast<int>(format), margin.left, margin.top,
                                  margin.right, margin.bottom});
     }

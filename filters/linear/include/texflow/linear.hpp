@@ -16,7 +16,7 @@ class TEXFLOW_API Gaussian : public Filter {
     Number sigma_y{};  ///< 0 takes `sigma`.
     Size size{};       ///< Odd taps on each axis. 0 derives them from the sigma.
     Border border = Border::reflect101;
-    Numbers border_value{};  ///< One value, or one for each channel. Empty is 0.
+    Numbers border_value{};  ///< One value for all channels, or a list, where missing ones are 0.
     Like like = Like::texflow;
   };
   explicit Gaussian(const Options& options);
