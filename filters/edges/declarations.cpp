@@ -7,7 +7,8 @@ namespace {
 
 template <class Derivative, class Options = typename Derivative::Options>
 void declare_derivative_keys(Declare<Derivative>& stage) {
-  stage.key("scale", &Options::scale, "Multiplies the result.")
+  stage.keeps_flat_if([](const Options& /*options*/) { return false; })
+      .key("scale", &Options::scale, "Multiplies the result.")
       .key("delta", &Options::delta, "Added to the result.", Units::pixel)
       .border()
       .key("to", &Options::to, "The result's depth. Default: s16 for u8, f16 for f16, otherwise f32.");

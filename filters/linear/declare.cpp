@@ -1,3 +1,5 @@
+#include <cmath>
+#include <numeric>
 #include <texflow/linear.hpp>
 
 #include "filters/text/declaration.hpp"
@@ -9,9 +11,21 @@ inline constexpr std::string_view enum_names<Gaussian::Like> = "texflow|opencv";
 
 namespace {
 
+double sum_of(const std::vector<double>& weights) { return std::accumulate(weights.begin(), weights.end(), 0.0); }
+double sum_of(const Separable::Options& options) { return sum_of(options.x.initial()) * sum_of(options.y.initial()); }
+double sum_of(const Convolve::Options& options) {
+  double sum = 0;
+  for (const std::vector<double>& row : options.kernel) sum += sum_of(row);
+  return sum;
+}
+
 template <class F>
 void declare_kernel_keys(Declare<F>& stage) {
   using Options = typename F::Options;
+  stage.keeps_flat_if([](const Options& options) {
+    const double gain = (options.normalize ? 1 : sum_of(options)) * options.scale.initial();
+    return std::abs(gain - 1) < 0.002 && options.delta.initial() == 0;  // To within half an 8-bit level.
+  });
   stage.key("normalize", &Options::normalize, "Divides the weights by their sum.")
       .key("scale", &Options::scale, "Multiplies the weights.")
       .key("delta", &Options::delta, "Added to the result.", Units::pixel)

@@ -1,4 +1,6 @@
 // Premultiplying and back.
+#include "filters/pointwise/alpha.hpp"
+
 #include <texflow/pointwise.hpp>
 
 #include "filters/pointwise/embedded.hpp"
@@ -34,6 +36,11 @@ Node apply_premultiplied(const Filter& filter, std::vector<Node> inputs) {
 }
 
 }  // namespace
+
+Node pointwise::with_alpha_of(const Node& result, const Node& original) {
+  return add_pixel_stage("keep alpha", {result, original}, result.format(),
+                         {.source = embedded::keep_alpha, .ports = {{.name = "result"}, {.name = "original"}}});
+}
 
 Premultiply::Premultiply(const Options& /*options*/) : Filter(alpha_filter("premultiply", embedded::premultiply)) {}
 

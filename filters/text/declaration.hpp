@@ -46,6 +46,8 @@ struct StageDeclaration {
   std::vector<KeyDeclaration> keys;
   std::any defaults;
   std::function<Filter(const std::any& options)> make;
+  /// Whether a spatial stage leaves a flat image as it is. One that does not must keep off alpha. Null means yes.
+  std::function<bool(const std::any& options)> keeps_flat;
   /// Turns the options into those for a label image. Null leaves them.
   std::function<void(std::any& options)> for_masks;
   /// Takes keys that are not declared, as the parameters of a user's stage. Null refuses them.
@@ -91,6 +93,11 @@ class Declare {
     key("border", &Options::border, "What lies beyond the edge.");
     return key("border_value", &Options::border_value, "For border=constant: one value, or one for each channel.",
                Units::pixel);
+  }
+
+  Declare& keeps_flat_if(bool (*test)(const Options&)) {
+    stage_.keeps_flat = [test](const std::any& options) { return test(std::any_cast<const Options&>(options)); };
+    return *this;
   }
 
   Declare& for_masks(void (*change)(Options&)) {

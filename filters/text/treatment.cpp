@@ -6,6 +6,7 @@
 #include <texflow/pointwise.hpp>
 #include <texflow/text.hpp>
 
+#include "filters/pointwise/alpha.hpp"
 #include "filters/pointwise/light.hpp"
 #include "filters/text/script.hpp"
 #include "runtime/core/numbers.hpp"
@@ -44,16 +45,18 @@ Node apply_to_labels(const Script& script, Node node) {
 }
 
 // The stage for an image that is in linear light or premultiplied, with its border's colour made so too.
-Filter with_treated_border(const ScriptStage& stage, Format format, bool linear, bool premultiplied) {
+// On an image with alpha, a colour of three values is opaque.
+Filter with_treated_border(const ScriptStage& stage, Format format, bool linear, bool alpha, bool premultiplied) {
   const StageDeclaration& declaration = *stage.declaration;
   const auto& settings = stage.statement.settings;
   const auto given = std::ranges::find_if(settings, [](const Setting& one) { return one.key.text == "border_value"; });
   const auto key = std::ranges::find(declaration.keys, "border_value", &KeyDeclaration::name);
-  if (given == settings.end() || key == declaration.keys.end() || !(linear || premultiplied)) {
+  if (given == settings.end() || key == declaration.keys.end() || !(linear || alpha)) {
     return stage_for(stage, depth_of(format));
   }
   std::vector<double> colour = Value<Numbers>::parse(given->value.text, {.unit = 1 / 255.0}).initial();
   const int channels = channels_of(format);
+  if (alpha && channels == 4 && colour.size() == 3) colour.push_back(1);
   colour.resize(channels, colour.size() == 1 ? colour.front() : 0);
   if (linear || !is_float(depth_of(format))) {
     for (double& value : colour) value = std::clamp(value, 0.0, 1.0);
@@ -81,10 +84,14 @@ Node apply_to_picture(const Script& script, const Treatment& treatment, Node nod
       encoded = depth;
       node = node | ToLinear();
     }
-    const bool premultiplied = treatment.alpha && mixes_pixels(stage) && channels_of(node.format()) % 2 == 0;
+    const bool alpha = treatment.alpha && channels_of(node.format()) % 2 == 0;
+    const auto& keeps_flat = stage.declaration->keeps_flat;
+    const bool keeps_alpha = alpha && keeps_flat && !keeps_flat(stage_options(stage, 1));
+    const bool premultiplied = alpha && mixes_pixels(stage) && !keeps_alpha;
     const Filter filter =
-        repeated_stage(stage, with_treated_border(stage, node.format(), encoded.has_value(), premultiplied));
-    node = premultiplied ? node | Premultiplied(filter) : node | filter;
+        repeated_stage(stage, with_treated_border(stage, node.format(), encoded.has_value(), alpha, premultiplied));
+    const Node result = premultiplied ? node | Premultiplied(filter) : node | filter;
+    node = keeps_alpha ? pointwise::with_alpha_of(result, node) : result;
   }
   leave_linear();
   return node;

@@ -54,6 +54,21 @@ TEST_CASE("a border keeps its colour in linear light and under premultiplication
         Row8{9, 200, 114, 51});
 }
 
+TEST_CASE("a stage that changes a flat image leaves alpha as it is") {
+  const auto result = [](const char* pipeline) {
+    return filter_row<std::uint8_t>(pipeline, Row8{40, 200}, Format::u8x2, {.alpha = true});
+  };
+  CHECK(result("laplacian delta=128 to=u8") == Row8{128, 200});
+  CHECK(result("convolve kernel=-1,1") == Row8{0, 200});
+  CHECK(result("separable x=1,1 y=1") == Row8{80, 200});
+  CHECK(result("box size=3 normalize=false") == Row8{255, 200});
+}
+
+TEST_CASE("a border of three values is opaque") {
+  CHECK(filter_row<std::uint8_t>("letterbox size=2x1 border_value=10,20,30", Row8{1, 2, 3, 255}, Format::u8x4,
+                                 {.alpha = true}) == Row8{1, 2, 3, 255, 10, 20, 30, 255});
+}
+
 TEST_CASE("a mask follows the geometry alone") {
   const auto* pipeline = "gain bias=10 | gaussian sigma=3 | resize size=2x1 like=opencv";
   CHECK(filter_row<std::uint8_t>(pipeline, Row8{1, 2, 3, 4, 5, 6}, Format::u8x1, {.mask = true}) == Row8{2, 5});

@@ -13,7 +13,7 @@ class TEXFLOW_API Box : public Filter {
     bool normalize = true;          ///< Gives the window's mean, not its sum.
     std::optional<Point> anchor{};  ///< The window's place over the output pixel. Default: size / 2.
     Border border = Border::reflect101;
-    Numbers border_value{};     ///< One value, or one for each channel. Empty is 0.
+    Numbers border_value{};     ///< One value for all channels, or a list, where missing ones are 0.
     std::optional<Depth> to{};  ///< The result's depth. Default: the input's.
   };
   explicit Box(const Options& options);

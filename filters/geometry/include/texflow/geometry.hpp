@@ -23,7 +23,7 @@ class TEXFLOW_API Pad : public Filter {
     Size size{};                ///< The result's. A run fails if the image does not fit.
     std::optional<Point> at{};  ///< With `size`, the image's top left corner. Default: centred, as for `Crop`.
     Border border = Border::constant;
-    Numbers border_value{};  ///< One value, or one for each channel. Empty is 0.
+    Numbers border_value{};  ///< One value for all channels, or a list, where missing ones are 0.
   };
   explicit Pad(const Options& options);
 };

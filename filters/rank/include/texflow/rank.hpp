@@ -11,7 +11,7 @@ class TEXFLOW_API Median : public Filter {
   struct Options {
     int size = 3;  ///< The window's side: odd, up to 255.
     Border border = Border::replicate;
-    Numbers border_value{};  ///< One value, or one for each channel. Empty is 0.
+    Numbers border_value{};  ///< One value for all channels, or a list, where missing ones are 0.
   };
   explicit Median(const Options& options);
 };

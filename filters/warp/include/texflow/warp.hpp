@@ -23,7 +23,7 @@ class TEXFLOW_API Affine : public Filter {
     bool inverse = false;  ///< The matrix goes from the result to the input, as with `cv::WARP_INVERSE_MAP`.
     Interpolation method = Interpolation::linear;
     Border border = Border::constant;
-    Numbers border_value{};  ///< One value, or one for each channel. Empty is 0.
+    Numbers border_value{};  ///< One value for all channels, or a list, where missing ones are 0.
     bool snap = false;       ///< Rounds positions as OpenCV 4 does, to 1/32 pixel. OpenCV 5 does not.
   };
   /// The matrix is 2x3.
