@@ -95,8 +95,9 @@ class BilateralStage final : public kernel::Stage {
     constexpr int max_unrolled_radius = 7;
     all.push_back(tile(situation, {16, 8}, 4, radius_ <= max_unrolled_radius));
     // Longer runs convert each pixel fewer times, if their code stays short.
-    const bool converts_much = situation.output.format != Format::u8x1 && radius_ > 2;
-    const bool long_first = radius_ > max_unrolled_radius || (converts_much && radius_ <= 4);
+    const bool converts_much = situation.output.format != Format::u8x1;
+    const bool long_first =
+        radius_ > max_unrolled_radius || situation.output.channels() > 1 || (converts_much && radius_ <= 4);
     all.insert(long_first ? all.begin() : all.end(), tile(situation, {16, 16}, 8, radius_ <= 4));
     return all;
   }

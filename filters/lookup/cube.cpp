@@ -42,17 +42,44 @@ void write_packed_nodes(kernel::Arguments& arguments, const std::vector<float>& 
   arguments.set_array("bias", bias);
 }
 
+/// Whether the texture unit's 8-bit fractions cost less than a third of an 8-bit level. Grading cubes are that smooth.
+bool is_smooth(const CubeTable& cube) {
+  const auto side = static_cast<std::size_t>(cube.side);
+  double steps = 0;
+  for (const std::size_t stride : {std::size_t{3}, 3 * side, 3 * side * side}) {
+    float largest = 0;
+    for (std::size_t i = 0; i < cube.triples.size(); ++i) {
+      if (i / stride % side > 0) largest = std::max(largest, std::abs(cube.triples[i] - cube.triples[i - stride]));
+    }
+    steps += largest;
+  }
+  return steps <= 0.6;
+}
+
+std::shared_ptr<const Volume> volume_of(const CubeTable& cube, double low, double range) {
+  Volume volume{cube.side, std::vector<std::uint16_t>(cube.triples.size() / 3 * 4)};
+  for (std::size_t i = 0; i < cube.triples.size(); ++i) {
+    volume.nodes[i / 3 * 4 + i % 3] = static_cast<std::uint16_t>(std::lround((cube.triples[i] - low) / range * 65535));
+  }
+  return std::make_shared<const Volume>(std::move(volume));
+}
+
 class CubeStage final : public kernel::Stage {
  public:
   CubeStage(std::shared_ptr<const CubeFile> file, Lut3d::Method method, Format result)
       : Stage("lut3d", Kind::pointwise), file_(std::move(file)), method_(method), result_(result) {
     const auto [low, high] = std::ranges::minmax(file_->cube.triples);
     packed_ = depth_of(result) == Depth::u8 && high - low <= widest_packed_range;
+    low_ = low;
+    range_ = high > low ? high - low_ : 1;
+    if (packed_ && method == Lut3d::Method::linear && is_smooth(file_->cube))
+      volume_ = volume_of(file_->cube, low_, range_);
   }
 
   [[nodiscard]] Format output_format(std::span<const Format> /*inputs*/) const override { return result_; }
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
+    if (uses_texture(situation)) return texture_code(situation.inputs.front().depth());
     const auto write = [this, from = situation.inputs.front().depth()](kernel::Arguments& arguments) {
       const CubeTable& cube = file_->cube;
       const Placing placing = placing_of(cube.domain, cube.side, from);
@@ -67,6 +94,7 @@ class CubeStage final : public kernel::Stage {
   }
 
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
+    if (uses_texture(situation)) return {};
     const backend::Abilities& device = situation.device;
     const int words = round_up(static_cast<int>(file_->cube.triples.size() / 3), 4);
     const int groups = device.compute_units * (std::size_t{8} * words < device.max_shared_bytes ? 2 : 1);
@@ -88,16 +116,38 @@ class CubeStage final : public kernel::Stage {
              .span = span}};
   }
 
-  [[nodiscard]] std::string workload(const kernel::Situation& /*situation*/) const override {
-    return fmt::format("{}{}{}", file_->cube.side, packed_ ? " packed" : "",
+  [[nodiscard]] std::string workload(const kernel::Situation& situation) const override {
+    return fmt::format("{}{}{}", file_->cube.side,
+                       uses_texture(situation) ? " texture"
+                       : packed_               ? " packed"
+                                               : "",
                        method_ == Lut3d::Method::tetrahedral ? " tetrahedral" : "");
   }
 
  private:
+  [[nodiscard]] bool uses_texture(const kernel::Situation& situation) const {
+    return volume_ && situation.device.has_volumes() && !situation.reproducible;
+  }
+
+  [[nodiscard]] kernel::Code texture_code(Depth from) const {
+    return {.source = embedded::cube_texture, .arguments = [this, from](kernel::Arguments& arguments) {
+              const Placing placing = placing_of(file_->cube.domain, file_->cube.side, from);
+              arguments.set_volume("nodes", volume_);
+              arguments.set_array("scale", placing.scale);
+              arguments.set_array("offset", placing.offset);
+              arguments.set_float("last", file_->cube.side - 1);
+              arguments.set_float("gain", full_scale(Depth::u8) * range_);
+              arguments.set_float("bias", full_scale(Depth::u8) * low_);
+            }};
+  }
+
   std::shared_ptr<const CubeFile> file_;
   Lut3d::Method method_;
   Format result_;
   bool packed_;
+  double low_ = 0;
+  double range_ = 1;
+  std::shared_ptr<const Volume> volume_;
 };
 
 Node add_cube(const std::shared_ptr<const CubeFile>& file, Lut3d::Method method, Node node) {

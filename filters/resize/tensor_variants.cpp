@@ -118,7 +118,7 @@ std::optional<kernel::Variant> tensor_warps(const Banded& x, const Banded& y, co
   const int registers = 68 + 16 * x->steps + 4 * y->steps * (1 + x->steps);
   const int resident = baked ? 512 / registers * situation.device.compute_units : 0;
   const int for_one_wave = divide_up(blocks.height, std::max(resident / divide_up(blocks.width, warps), 1));
-  const int tiles = !baked ? 1 : for_one_wave <= 12 ? for_one_wave : 4;
+  const int tiles = !baked ? 1 : for_one_wave <= (x->steps > 1 ? 12 : 4) ? for_one_wave : 4;
   const bool stacked = tiles == 1;
   return kernel::Variant{
       .name = "tensor",

@@ -47,6 +47,8 @@ struct Abilities {
   [[nodiscard]] bool is_cpu() const { return info.kind == DeviceKind::cpu; }
   /// NVIDIA's compilers, for OpenCL too, take PTX instructions inline.
   [[nodiscard]] bool has_inline_ptx() const { return compute_capability >= 75; }
+  /// Whether it interpolates in 3D textures to a known precision, which OpenCL does not promise.
+  [[nodiscard]] bool has_volumes() const { return info.api == Api::cuda; }
   /// Whether kernels can copy from global to shared memory past their registers.
   [[nodiscard]] bool has_async_copies() const { return compute_capability >= 80; }
   /// Whether a kernel may be started while the one before it ends, and wait for that itself.

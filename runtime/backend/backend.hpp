@@ -9,6 +9,7 @@
 
 #include "runtime/backend/abilities.hpp"
 #include "runtime/backend/kernel_cache.hpp"
+#include "runtime/core/volume.hpp"
 
 namespace texflow::backend {
 
@@ -109,6 +110,8 @@ class Context : public std::enable_shared_from_this<Context> {
   /// Throws if the view is not within memory that this context can use in this way.
   virtual Inspection inspect(const View& view, bool written) = 0;
   virtual Bound bind(const View& view, Storage storage, Access access) = 0;
+  /// Uploads it as a 3D texture, and waits. Only for a device with `has_volumes`.
+  virtual Bound bind_volume(const Volume& volume);
 
   /// Names everything besides the source that a binary depends on.
   [[nodiscard]] virtual std::string compiler_identity() = 0;

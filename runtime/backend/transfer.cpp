@@ -17,6 +17,10 @@ bool ranges_meet(std::uint64_t first, std::uint64_t first_length, std::uint64_t 
 
 }  // namespace
 
+Bound Context::bind_volume(const Volume& /*volume*/) {
+  fail(ErrorKind::unsupported, "{} has no 3D textures", abilities().info.id);
+}
+
 Allocation allocate_bytes(Context& context, std::size_t bytes) {
   const Abilities& device = context.abilities();
   if (bytes > device.max_allocation) {

@@ -43,8 +43,17 @@ BoundImage Binder::bind(const LocatedImage& image, kernel::ImageUse use) {
   return {found->second.handle, found->second.storage, place};
 }
 
+void Binder::bind_volumes(const kernel::Program& program, std::span<std::byte> block) {
+  for (const auto& [volume, place] : program.arguments.volumes) {
+    auto found = volumes_.find(volume);
+    if (found == volumes_.end()) found = volumes_.emplace(volume, context_.bind_volume(*volume)).first;
+    std::memcpy(&block[place], &found->second.handle, sizeof found->second.handle);
+  }
+}
+
 void Binder::share(std::vector<backend::Allocation>& owners) const {
   for (const auto& [key, bound] : objects_) owners.push_back(bound.object);
+  for (const auto& [volume, bound] : volumes_) owners.push_back(bound.object);
 }
 
 void launch(backend::Queue& queue, const backend::Kernel& kernel, const backend::Grid& grid, std::span<std::byte> block,

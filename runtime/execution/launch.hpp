@@ -30,15 +30,19 @@ class Binder {
   explicit Binder(backend::Context& context) : context_(context) {}
 
   BoundImage bind(const LocatedImage& image, kernel::ImageUse use);
+  /// Writes the handles of a program's volumes into a copy of its argument block.
+  void bind_volumes(const kernel::Program& program, std::span<std::byte> block);
 
-  [[nodiscard]] std::size_t object_count() const { return objects_.size(); }
+  [[nodiscard]] std::size_t object_count() const { return objects_.size() + volumes_.size(); }
   /// Adds every object to `owners`.
   void share(std::vector<backend::Allocation>& owners) const;
+  /// Volumes stay, since a pipeline has only so many.
   void clear() { objects_.clear(); }
 
  private:
   backend::Context& context_;
   std::map<std::array<std::uint64_t, 6>, backend::Bound> objects_;
+  std::map<std::shared_ptr<const Volume>, backend::Bound> volumes_;
 };
 
 /// Where a kernel's tables lie on the device.

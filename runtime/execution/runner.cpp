@@ -130,6 +130,7 @@ void RunnerState::queue_plan(PlanArguments& arguments, std::span<const View> inp
     std::vector<BoundImage>& bound = bound_[step.kernel];
     bound.clear();
     for (const int image : step.images) bound.push_back(binder_.bind(located_[image], program.images[bound.size()]));
+    binder_.bind_volumes(program, arguments.block(step.kernel));
     launch(*queue_, *loaded.kernels[step.kernel], program.grid, arguments.block(step.kernel), bound,
            arguments.tables(step.kernel));
   }

@@ -2,10 +2,13 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <texflow/parameter.hpp>
 #include <vector>
+
+#include "runtime/core/volume.hpp"
 
 namespace texflow::kernel {
 
@@ -39,6 +42,13 @@ class Arguments {
     add(std::move(name), Shape::table, std::span<const Value>(values));
   }
 
+  /// A texture for `sample_volume`, on a device with `has_volumes`. Pass the same one each time: a runner uploads it
+  /// once.
+  void set_volume(std::string name, std::shared_ptr<const Volume> volume) {
+    volumes_[std::move(name)] = std::move(volume);
+  }
+
+  [[nodiscard]] const auto& volumes() const { return volumes_; }
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   /// Whether any option that was asked for is a parameter.
   [[nodiscard]] bool variable() const { return variable_; }
@@ -56,6 +66,7 @@ class Arguments {
 
   const ParameterValues& parameters_;
   std::vector<Entry> entries_;
+  std::map<std::string, std::shared_ptr<const Volume>> volumes_;
   mutable bool variable_ = false;
 };
 

@@ -16,6 +16,14 @@ class Packer {
     fields_ = fmt::format("  Place places[{}];\n", places);
   }
 
+  /// Before any value, so that its handle is aligned and has room.
+  void add_volume(const std::string& name, std::shared_ptr<const Volume> volume) {
+    packed_.volumes.emplace_back(std::move(volume), packed_.block.size());
+    packed_.block.resize(packed_.block.size() + sizeof(std::uint64_t));
+    fields_ += fmt::format("  TEXTURE {};\n", name);
+    macros_ += fmt::format("#define {0} args->{0}\n", name);
+  }
+
   void add(const std::string& name, const Arguments::Entry& entry) {
     if (entry.shape != Arguments::Shape::table) {
       add_value(name, entry.type, entry.shape == Arguments::Shape::array, entry.bytes);
@@ -71,6 +79,10 @@ PackedArguments ArgumentLayout::pack(const ParameterValues& parameters, std::str
   std::vector<Arguments> collected(sources.size(), Arguments(parameters));
   for (std::size_t index = 0; index < sources.size(); ++index) {
     sources[index].write(collected[index]);
+    for (const auto& [name, volume] : collected[index].volumes())
+      packer.add_volume(sources[index].prefix + name, volume);
+  }
+  for (std::size_t index = 0; index < sources.size(); ++index) {
     for (const auto& entry : collected[index].entries()) packer.add(sources[index].prefix + entry.name, entry);
   }
   PackedArguments packed = packer.finish(declarations);

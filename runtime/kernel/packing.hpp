@@ -20,6 +20,8 @@ struct Place {
 struct PackedArguments {
   std::vector<std::byte> block;  ///< One `Place` for each image, which the launcher fills, and then the values.
   std::vector<std::byte> tables;
+  /// Each with the place in `block` for its handle, which the launcher fills.
+  std::vector<std::pair<std::shared_ptr<const Volume>, std::size_t>> volumes;
   bool variable = false;  ///< Whether they depend on a parameter.
 };
 

@@ -75,6 +75,7 @@ execution::LocatedImage Testbed::locate(Operand& operand, Storage storage, int s
 
 Testbed::Loaded Testbed::load(const kernel::Program& program) {
   Loaded loaded{&context_.kernels().get(program.name, program.source), program.grid, program.arguments.block, {}, {}};
+  binder_.bind_volumes(program, loaded.block);
   if (program.has_tables()) {
     loaded.tables = backend::allocate_bytes(context_, program.arguments.tables.size());
     queue_->write(loaded.tables.get(), std::make_shared<const std::vector<std::byte>>(program.arguments.tables));

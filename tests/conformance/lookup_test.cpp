@@ -139,6 +139,50 @@ void add_cubes(Sample& sample, Depth depth) {
 
 CONFORMANCE("Lut3d matches a model in 8 bits", "[lookup]", 5) { add_cubes(sample, Depth::u8); }
 
+// Straight along each axis, so trilinear interpolation gives this very function.
+cv::Vec3d gentle_grade(const cv::Vec3d& c) {
+  return {0.7 * c[0] + 0.3 * c[1] * c[2], 1.2 * c[1] - 0.1 - 0.1 * c[0] * c[2], c[2] * (1 - 0.4 * c[0])};
+}
+
+Filter gentle_cube(int side) {
+  std::vector<float> table;
+  for (int i = 0; i < side * side * side; ++i) {
+    const cv::Vec3f node =
+        gentle_grade(cv::Vec3d(cv::Vec3i(i % side, i / side % side, i / (side * side))) / (side - 1));
+    table.insert(table.end(), node.val, node.val + 3);
+  }
+  return Lut3d({.table = table});
+}
+
+CONFORMANCE("A smooth Lut3d matches its function", "[lookup]", 2) {
+  const Format format = sample.one_of({Format::u8x3, Format::u8x4});
+  const auto grade = [](double* pixel) {
+    const cv::Vec3d graded = gentle_grade(cv::Vec3d(pixel) / 255) * 255;
+    for (int c = 0; c < 3; ++c) pixel[c] = std::clamp(graded[c], 0.0, 255.0);
+  };
+  for (const int side : {7, 33}) {
+    sample.add({.name = fmt::format("lut3d smooth {}", side),
+                .filter = gentle_cube(side),
+                .inputs = {picture({523, 131}, format)},
+                .reference = [=](const Mats& inputs) { return each_pixel(inputs[0], grade); }});
+  }
+}
+
+TEST_CASE("A smooth Lut3d becomes one 3D texture on CUDA, whatever the sizes", "[lookup]") {
+  const auto card =
+      std::ranges::find_if(devices(), [](const Device& device) { return device.info().api == Api::cuda; });
+  if (card == devices().end()) SKIP_TEST("no CUDA device");
+  for (const bool reproducible : {false, true}) {
+    const CompileOptions options{.storage = Storage::buffer, .reproducible = reproducible};
+    const Pipeline pipeline = compile(gentle_cube(17), Format::u8x3, *card, options);
+    const std::uint64_t before = card->counters().textures;
+    for (const Size size : {Size{64, 48}, Size{31, 7}}) {
+      pipeline.run(view_of(picture(size, Format::u8x3)), Image(size, Format::u8x3));
+    }
+    CHECK(card->counters().textures - before == (reproducible ? 0 : 1));
+  }
+}
+
 CONFORMANCE("Lut3d matches a model at other depths", "[lookup]", 2) {
   add_cubes(sample, sample.one_of({Depth::u16, Depth::s16, Depth::f16, Depth::f32}));
 }

@@ -54,6 +54,7 @@ class DescribedContext : public backend::Context {
   backend::Bound bind(const View& view, Storage storage, backend::Access) override {
     return {address_of(view), storage};
   }
+  backend::Bound bind_volume(const Volume&) override { return {}; }
 
   std::string compiler_identity() override { return "described " + abilities().info.driver; }
   std::unique_ptr<backend::Kernel> compile(const std::string& name, const std::string& source,

@@ -163,6 +163,41 @@ Bound CudaContext::bind(const View& view, Storage storage, Access access) {
   return {texture, bound, own(view.handle(), 0, [texture](void*) { driver().cuTexObjectDestroy(texture); })};
 }
 
+Bound CudaContext::bind_volume(const Volume& volume) {
+  const BesideCapture scope(context_);
+  const auto side = static_cast<std::size_t>(volume.side);
+  const std::size_t row = side * pixel_bytes(Format::u16x4);
+  const CUDA_ARRAY3D_DESCRIPTOR shape{side, side, side, CU_AD_FORMAT_UNSIGNED_INT16, 4, 0};
+  CUarray array = nullptr;
+  check(driver().cuArray3DCreate(&array, &shape), "allocate a 3D texture");
+  ++counters().allocations;
+  const Allocation memory =
+      own(array, row * side * side, [](void* owned) { driver().cuArrayDestroy(static_cast<CUarray>(owned)); });
+
+  const CUDA_MEMCPY3D upload{.srcMemoryType = CU_MEMORYTYPE_HOST,
+                             .srcHost = volume.nodes.data(),
+                             .srcPitch = row,
+                             .srcHeight = side,
+                             .dstMemoryType = CU_MEMORYTYPE_ARRAY,
+                             .dstArray = array,
+                             .WidthInBytes = row,
+                             .Height = side,
+                             .Depth = side};
+  const auto queue = create_queue(Ordering::independent);
+  check(driver().cuMemcpy3DAsync(&upload, static_cast<CUstream>(queue->handle())), "upload a 3D texture");
+  queue->wait();
+
+  CUDA_RESOURCE_DESC resource{.resType = CU_RESOURCE_TYPE_ARRAY};
+  resource.res.array.hArray = array;
+  const CUDA_TEXTURE_DESC sampling{
+      .addressMode = {CU_TR_ADDRESS_MODE_CLAMP, CU_TR_ADDRESS_MODE_CLAMP, CU_TR_ADDRESS_MODE_CLAMP},
+      .filterMode = CU_TR_FILTER_MODE_LINEAR};
+  CUtexObject texture = 0;
+  check(driver().cuTexObjectCreate(&texture, &resource, &sampling, nullptr), "create a 3D texture");
+  ++counters().textures;
+  return {texture, Storage::array, own(array, 0, [texture, memory](void*) { driver().cuTexObjectDestroy(texture); })};
+}
+
 std::string CudaContext::compiler_identity() {
   return fmt::format("cuda sm_{} nvrtc {} driver {}", abilities().compute_capability, compiler_version(),
                      abilities().info.driver);

@@ -31,6 +31,7 @@ class CudaContext final : public Context {
   std::shared_ptr<std::byte> allocate_pinned(std::size_t bytes) override;
   Inspection inspect(const View& view, bool written) override;
   Bound bind(const View& view, Storage storage, Access access) override;
+  Bound bind_volume(const Volume& volume) override;
   std::string compiler_identity() override;
   std::unique_ptr<Kernel> compile(const std::string& name, const std::string& source, std::string& binary) override;
   std::unique_ptr<Kernel> load(const std::string& name, const std::string& binary) override;

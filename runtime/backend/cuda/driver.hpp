@@ -16,7 +16,7 @@ namespace texflow::backend::cuda {
   X(cuCtxGetCurrent) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxGetDevice)                                        \
   X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuPointerGetAttributes)                            \
   X(cuArray3DCreate) X(cuArray3DGetDescriptor) X(cuArrayDestroy)                                                     \
-  X(cuMemcpy2DAsync) X(cuMemcpyAsync) X(cuMemcpyHtoDAsync)                                                           \
+  X(cuMemcpy2DAsync) X(cuMemcpyAsync) X(cuMemcpyHtoDAsync) X(cuMemcpy3DAsync)                                        \
   X(cuTexObjectCreate) X(cuTexObjectDestroy) X(cuSurfObjectCreate) X(cuSurfObjectDestroy)                            \
   X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncSetAttribute) X(cuLaunchKernelEx)             \
   X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamIsCapturing) X(cuStreamGetCtx)               \

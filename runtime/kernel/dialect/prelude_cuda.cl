@@ -82,6 +82,10 @@ FUNCTION Pixel fetch_float(TEXTURE texture, int x, int y) {
   return pixel(as_float(v.x), as_float(v.y), as_float(v.z), as_float(v.w));
 }
 FUNCTION Pixel fetch_filtered(TEXTURE texture, float x, float y) { return tex2D<float4>(texture, x, y); }
+// Whole coordinates are nodes. Fractions have 8 bits.
+FUNCTION Pixel sample_volume(TEXTURE volume, Pixel at) {
+  return tex3D<float4>(volume, at.x + 0.5f, at.y + 0.5f, at.z + 0.5f);
+}
 
 // Surfaces take raw bytes at a byte position, whatever their format.
 FUNCTION void store_surface(SURFACE surface, int byte, int y, const uint* words, int bytes) {

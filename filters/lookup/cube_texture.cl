@@ -1,0 +1,6 @@
+// The texture unit interpolates in the cube.
+FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel value) {
+  const Pixel place = clamp(fma(value, PIXEL_OF($scale), PIXEL_OF($offset)), 0.0f, $last);
+  const Pixel colour = add_weighted(splat($bias), $gain, sample_volume($nodes, place));
+  return with_channel(colour, 3, value.w * (FULL_SCALE(DST_DEPTH) / FULL_SCALE(SRC_DEPTH)));
+}
