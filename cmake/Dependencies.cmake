@@ -8,7 +8,11 @@ find_path(TEXFLOW_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 # Only headers are needed: the driver and NVRTC are loaded at run time.
 set(TEXFLOW_HAS_CUDA OFF)
 if(TEXFLOW_CUDA)
+  # Debian 12's CMake 3.25.1 fails on a toolkit without nvToolsExt, such as CUDA 13, if the project requires 3.25.
+  set(required_cmake ${CMAKE_MINIMUM_REQUIRED_VERSION})
+  set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
   find_package(CUDAToolkit 11.8 QUIET)
+  set(CMAKE_MINIMUM_REQUIRED_VERSION ${required_cmake})
   if(CUDAToolkit_FOUND)
     set(TEXFLOW_HAS_CUDA ON)
   else()
