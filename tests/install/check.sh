@@ -64,7 +64,7 @@ missing_component_is_named() {
   mkdir wants-more
   printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(p NONE)' \
     'find_package(texflow REQUIRED COMPONENTS video)' >wants-more/CMakeLists.txt
-  if cmake -S wants-more -B wants-more/build -DCMAKE_PREFIX_PATH="$work/package" 2>message; then return 1; fi
+  if cmake -S wants-more -B wants-more/build -G Ninja -DCMAKE_PREFIX_PATH="$work/package" 2>message; then return 1; fi
   grep "no component 'video'" message
 }
 
