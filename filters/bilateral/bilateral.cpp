@@ -6,6 +6,7 @@
 
 #include "filters/bilateral/embedded.hpp"
 #include "filters/common/options.hpp"
+#include "filters/common/strips.hpp"
 #include "filters/common/window.hpp"
 #include "runtime/core/limits.hpp"
 #include "runtime/core/numbers.hpp"
@@ -162,7 +163,6 @@ class BilateralStage final : public kernel::Stage {
   [[nodiscard]] kernel::Variant strips(const kernel::Situation& situation) const {
     constexpr Size strip{128, 64};
     kernel::Code code = common_code(embedded::bilateral_strips, situation);
-    for (kernel::Port& port : code.ports) port.rows = true;
     code.defines.insert(code.defines.end(), {{"RADIUS", radius_}, {"WIDTH", strip.width}, {"HEIGHT", strip.height}});
     code.arguments = [options = options_, room = radius_](kernel::Arguments& arguments) {
       const Exponents exponents(options, arguments);
@@ -173,12 +173,7 @@ class BilateralStage final : public kernel::Stage {
       arguments.set_table("spaces", std::vector<float>(spaces.begin(), spaces.end()));
       arguments.set_table("reaches", reaches);
     };
-    const Size size = situation.output.size;
-    return {.name = "strips",
-            .code = std::move(code),
-            .threads = 1,
-            .groups = {divide_up(size.width, strip.width), divide_up(size.height, strip.height)},
-            .rows = true};
+    return common::strip_variant(std::move(code), situation, strip);
   }
 
   Bilateral::Options options_;

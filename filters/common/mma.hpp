@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "runtime/core/numbers.hpp"
+
 namespace texflow::common {
 
 /// One value of a lane's part of a 16-row matrix. It meets value `place` of word `word` in the `b` of the lanes with
@@ -30,6 +32,10 @@ void append_matrix(std::vector<std::uint32_t>& table, ValueAt value_at) {
     }
   }
 }
+
+/// The pitch in shared memory for rows of this many words. A warp moves four rows of 32 bytes at once, and they must
+/// lie in different banks.
+constexpr int fragment_pitch(int words) { return round_up(words - 8, 16) + 8; }
 
 /// Where a slot lies among the 256 halves of a matrix.
 constexpr int half_index(MatrixSlot slot) {

@@ -5,6 +5,7 @@
 
 #include "filters/common/embedded.hpp"
 #include "filters/common/options.hpp"
+#include "filters/common/strips.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 
@@ -49,14 +50,8 @@ kernel::Code WindowStage::window_code(Source source) const {
 }
 
 kernel::Variant WindowStage::strip_variant(kernel::Code code, const kernel::Situation& situation, Size strip) {
-  code.ports.front().rows = true;
   code.defines.insert(code.defines.end(), {{"STRIP_WIDTH", strip.width}, {"STRIP_ROWS", strip.height}});
-  const Size size = situation.output.size;
-  return {.name = "strips",
-          .code = std::move(code),
-          .threads = 1,
-          .groups = {divide_up(size.width, strip.width), divide_up(size.height, strip.height)},
-          .rows = true};
+  return common::strip_variant(std::move(code), situation, strip);
 }
 
 int WindowStage::skew(const kernel::Operand& input) const {

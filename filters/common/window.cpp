@@ -5,6 +5,7 @@
 
 #include "filters/common/embedded.hpp"
 #include "runtime/core/numbers.hpp"
+#include "runtime/kernel/text.hpp"
 
 namespace texflow::common {
 
@@ -23,8 +24,7 @@ void add_window(kernel::Code& code, std::size_t port, Format format, const Windo
   // An odd number of 16-byte units puts neighbouring rows in different banks.
   target.tile = {samples, shape.rows, round_up(samples * bytes / 4, 4) | 4};
 
-  std::string name = target.name;
-  for (char& letter : name) letter = static_cast<char>(letter - 'a' + 'A');
+  const std::string name = kernel::capitals(target.name);
   code.defines.insert(code.defines.end(), {{name + "_PAD", pad},
                                            {name + "_SKIP", (pad - before) * bytes / 4},
                                            {name + "_STEP", shape.run * bytes / 4},

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "filters/common/strips.hpp"
 #include "filters/common/window.hpp"
 #include "filters/linear/embedded.hpp"
 #include "filters/linear/stencil.hpp"
@@ -73,13 +74,7 @@ kernel::Variant cpu_strips(const Stencil& stencil, const kernel::Situation& situ
   const Size strip = ring ? Size{width, std::max(64, 8 * stencil.taps.height)} : Size{256, 1};
   kernel::Code code = stencil_code(stencil, ring ? embedded::stencil_strips : embedded::stencil_long, ring);
   code.defines.insert(code.defines.end(), {{"WIDTH", strip.width}, {"HEIGHT", strip.height}, {"CHUNK", 512}});
-  code.ports[0].rows = true;
-  const Size size = situation.output.size;
-  return {.name = "strips",
-          .code = std::move(code),
-          .threads = 1,
-          .groups = {divide_up(size.width, strip.width), divide_up(size.height, strip.height)},
-          .rows = true};
+  return common::strip_variant(std::move(code), situation, strip);
 }
 
 }  // namespace

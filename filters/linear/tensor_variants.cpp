@@ -79,10 +79,8 @@ kernel::Variant exact_gaussian(const Stencil& stencil, const kernel::Situation& 
   const int width = warps * blocks * 32;
   const int pad = round_up(bands.lead, std::lcm(input.span(), 8));
   const int samples = round_up(pad - bands.lead + width + (bands.steps - 1) * 32, input.span());
-  // Four rows of 32 bytes are loaded at once, and must lie in different banks.
-  const auto spread = [](int words) { return round_up(words - 8, 16) + 8; };
-  const kernel::Tile tile{samples, height + stencil.taps.height - 1, spread(samples / 4)};
-  const int staged_pitch = spread(blocks * 8);
+  const kernel::Tile tile{samples, height + stencil.taps.height - 1, common::fragment_pitch(samples / 4)};
+  const int staged_pitch = common::fragment_pitch(blocks * 8);
   return {.name = fmt::format("tensor_{}x{}x{}", warps, wanted_blocks, height),
           .code = {.source = embedded::gaussian_tensor,
                    .uses = {embedded::mma},

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "filters/common/strips.hpp"
 #include "filters/resize/embedded.hpp"
 #include "filters/resize/variants.hpp"
 #include "runtime/core/numbers.hpp"
@@ -98,12 +99,7 @@ std::optional<kernel::Variant> resize_strips(const Axes& axes, const kernel::Sit
                                            {"MAX_SOURCE", max_source},
                                            {"RING", taps.baked > 0 ? taps.baked : max_ring},
                                            {"HEIGHT", height}});
-  code.ports[0].rows = true;
-  return kernel::Variant{.name = "strips",
-                         .code = std::move(code),
-                         .threads = 1,
-                         .groups = {divide_up(axes.x.target, columns), divide_up(axes.y.target, height)},
-                         .rows = true};
+  return common::strip_variant(std::move(code), situation, {columns, height});
 }
 
 bool can_sample(const Axis& axis) {

@@ -137,12 +137,10 @@ std::optional<kernel::Variant> tensor_strips(const Banded& x, const Banded& y, c
   const int spans = divide_up(x->longest_reach(warps, corner), span);
   if (spans > 32 * warps) return {};
 
-  // Four rows of 32 bytes are moved at once, and must lie in different banks.
-  const auto spread = [](int words) { return round_up(words - 8, 16) + 8; };
-  const int pitch = spread(spans * span / 4);
+  const int pitch = common::fragment_pitch(spans * span / 4);
   const int overhang = std::max(x->longest_reach(warps, corner, 32) / 4 - pitch, 0);
   const int copy_words = round_up(y->longest_reach(1, 1) * pitch + overhang, 4);
-  int shared_words = 2 * 16 * spread(warps * 8) + 2 * copy_words;
+  int shared_words = 2 * 16 * common::fragment_pitch(warps * 8) + 2 * copy_words;
   // OpenCL bakes the size in, and a folder of photos must not compile a kernel for each ratio.
   const int room = static_cast<int>(situation.device.max_shared_bytes / 4);
   if (shared_words > room) return {};

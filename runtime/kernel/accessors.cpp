@@ -11,12 +11,6 @@ namespace {
 
 std::string value_prefix(int term) { return fmt::format("v{}_", term); }
 
-std::string capitals(std::string_view text) {
-  std::string upper(text);
-  for (char& c : upper) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-  return upper;
-}
-
 int word_count(int samples, Format format) { return samples * sample_bytes(depth_of(format)) / 4; }
 
 std::vector<double> border_pixel(const std::vector<double>& given, Format format) {

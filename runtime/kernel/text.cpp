@@ -18,6 +18,12 @@ void KernelText::end_scope() {
   scoped_.clear();
 }
 
+std::string capitals(std::string_view text) {
+  std::string upper(text);
+  for (char& c : upper) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+  return upper;
+}
+
 std::string identifier(std::string_view text) {
   std::string name(text);
   for (char& c : name) {

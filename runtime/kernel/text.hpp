@@ -36,6 +36,9 @@ class KernelText {
   std::vector<std::string> scoped_;
 };
 
+/// A name as its macros spell it.
+std::string capitals(std::string_view text);
+
 /// `text` with everything but letters and digits replaced, so that users' names can stand in source.
 std::string identifier(std::string_view text);
 
