@@ -92,9 +92,19 @@ void Axis::weights(int index, std::vector<double>& result) const {
   for (double& weight : result) weight = weight > sliver ? weight / sum : 0;
 }
 
-int Axis::taps() const {
+int Axis::window_bound() const {
+  if (is_identity()) return 1;
+  // Pillow rounds a window's ends apart, so rounding errors may add a pixel to a whole span.
+  const double span = like == Resize::Like::pillow ? 2 * support(method, like) * std::max(step, 1.0) + 1e-6
+                      : averages_areas(*this)      ? step + 1
+                                                   : 2 * support(method, like);
+  return static_cast<int>(std::min<double>(std::ceil(span), source));
+}
+
+int Axis::longest_window() const {
+  const int bound = window_bound();
   int longest = 1;
-  for (int index = 0; index < target; ++index) longest = std::max(longest, window(index).count);
+  for (int index = 0; index < target && longest < bound; ++index) longest = std::max(longest, window(index).count);
   return longest;
 }
 

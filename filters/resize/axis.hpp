@@ -16,6 +16,7 @@ struct Axis {
   bool area_grows = false;  ///< OpenCV's `area` becomes a two-tap filter on both axes if either grows.
   /// OpenCV's `area` leaves out a pixel of which a thousandth or less is covered. Float results do the same.
   bool drops_slivers = false;
+  int taps = 0;  ///< `longest_window()`, once a stage has asked for it.
 
   struct Window {
     int first = 0;
@@ -25,8 +26,10 @@ struct Axis {
   [[nodiscard]] Window window(int index) const;
   /// For that window.
   void weights(int index, std::vector<double>& result) const;
-  /// The longest window.
-  [[nodiscard]] int taps() const;
+  /// It may have to look at every window.
+  [[nodiscard]] int longest_window() const;
+  /// No window is longer than this.
+  [[nodiscard]] int window_bound() const;
   /// The start of a window padded to `padded_taps`, which the source must have.
   [[nodiscard]] int first(int index, int padded_taps) const {
     return std::min(window(index).first, source - padded_taps);

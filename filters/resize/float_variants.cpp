@@ -17,7 +17,7 @@ struct Taps {
 };
 
 Taps taps_of(const Axes& axes) {
-  const Size own{axes.x.taps(), axes.y.taps()};
+  const Size own{axes.x.taps, axes.y.taps};
   const int most = std::max(own.width, own.height);
   const int baked = static_cast<int>(std::bit_ceil(static_cast<unsigned>(most)));
   // A copy gets no taps of weight 0, through which a NaN would spread.

@@ -3,6 +3,7 @@
 
 #include "filters/resize/embedded.hpp"
 #include "filters/resize/variants.hpp"
+#include "runtime/core/checks.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/graph/description.hpp"
 
@@ -34,7 +35,7 @@ class NearestStage final : public kernel::Stage {
 
 /// Whether the float variants beat the tensor cores, which have little to save on few taps and need aligned rows.
 bool suits_floats(const Axes& axes, const kernel::Situation& situation) {
-  const int taps = std::max(axes.x.taps(), axes.y.taps());
+  const int taps = std::max(axes.x.taps, axes.y.taps);
   if (std::min(situation.inputs[0].alignment, situation.output.alignment) < 16) return taps <= 8;
   return taps <= 2 && axes.x.step > 1 && axes.x.step < 1.4 && situation.output.channels() > 1;
 }
@@ -45,7 +46,11 @@ class InterpolatingStage final : public kernel::Stage {
   explicit InterpolatingStage(AxesFor axes) : Stage("resize", Kind::neighbourhood), axes_for_(std::move(axes)) {}
 
   [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
-    return axes_for_(inputs[0].size).target();
+    const Axes axes = axes_for_(inputs[0].size);
+    const std::size_t weight_bytes = is_fixed_point(axes, inputs[0].depth()) ? 8 : 4;
+    const auto bytes = [&](const Axis& axis) { return weight_bytes * axis.window_bound() * axis.target; };
+    check_table_bytes(bytes(axes.x) + bytes(axes.y), name());
+    return axes.target();
   }
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
@@ -68,7 +73,7 @@ class InterpolatingStage final : public kernel::Stage {
 
   // Pillow shrinks a very tall image down its columns first, which shows where it rounds in between.
   [[nodiscard]] std::vector<kernel::StagePtr> split(const kernel::Situation& situation) const override {
-    const Axes axes = axes_of(situation);
+    const Axes axes = axes_for_(situation.inputs[0].size);
     const bool tall = axes.y.source > std::int64_t{100} * axes.x.source && axes.y.target < axes.y.source;
     if (!tall || !is_fixed_point(axes, situation.output.depth()) || axes.x.is_identity()) return {};
     const auto kept = [&](int side) { return Axis{axes.x.method, axes.x.like, side, side}; };
@@ -80,12 +85,12 @@ class InterpolatingStage final : public kernel::Stage {
 
   [[nodiscard]] bool is_light(const kernel::Situation& situation) const override {
     const Axes axes = axes_of(situation);
-    return axes.x.taps() <= 2 && axes.y.taps() <= 2;
+    return axes.x.taps <= 2 && axes.y.taps <= 2;
   }
 
   [[nodiscard]] std::string workload(const kernel::Situation& situation) const override {
     const Axes axes = axes_of(situation);
-    const auto taps_class = [](const Axis& axis) { return std::bit_ceil(static_cast<unsigned>(axis.taps())); };
+    const auto taps_class = [](const Axis& axis) { return std::bit_ceil(static_cast<unsigned>(axis.taps)); };
     return fmt::format("{}x{}{}", taps_class(axes.x), taps_class(axes.y),
                        axes.x.like == Resize::Like::pillow ? " pillow" : "");
   }
@@ -94,6 +99,7 @@ class InterpolatingStage final : public kernel::Stage {
   [[nodiscard]] Axes axes_of(const kernel::Situation& situation) const {
     Axes axes = axes_for_(situation.inputs[0].size);
     axes.x.drops_slivers = axes.y.drops_slivers = is_float(situation.output.depth());
+    for (Axis* axis : {&axes.x, &axes.y}) axis->taps = axis->longest_window();
     return axes;
   }
 

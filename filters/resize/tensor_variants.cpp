@@ -173,7 +173,7 @@ std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Sit
   constexpr int longest_side = 1 << 15;
   if (std::max({axes.x.source, axes.x.target, axes.y.source, axes.y.target}) > longest_side) return {};
   // Rows and columns that no tap reaches would be loaded all the same.
-  if (axes.x.step > 2 * axes.x.taps() || axes.y.step > 2 * axes.y.taps()) return {};
+  if (axes.x.step > 2 * axes.x.taps || axes.y.step > 2 * axes.y.taps) return {};
 
   const auto x = std::make_shared<const BandedAxis>(axes.x, input.channels(), 32, 8);
   const auto y = std::make_shared<const BandedAxis>(axes.y, 1, 16, 1);

@@ -95,10 +95,22 @@ class ScriptReader {
 
  private:
   void count(const Document& document, const Word& word, int stages) {
+    if (++statements_ > limits::distinct_stages) {
+      fail_at(document, word, fmt::format("beyond the limit of {} stages", limits::distinct_stages), ErrorKind::limit);
+    }
     stages_ += stages;
     if (stages_ > limits::stages) {
       fail_at(document, word, fmt::format("beyond the limit of {} stages, counting repeats", limits::stages),
               ErrorKind::limit);
+    }
+  }
+
+  void count_file(const std::filesystem::path& path) {
+    std::error_code error;  // Reading it says what is wrong.
+    const std::uintmax_t bytes = std::filesystem::file_size(path, error);
+    file_bytes_ += error ? 0 : bytes;
+    if (file_bytes_ > limits::stage_file_bytes) {
+      fail(ErrorKind::limit, "the stages' files are beyond the limit of {} bytes in all", limits::stage_file_bytes);
     }
   }
 
@@ -161,6 +173,7 @@ class ScriptReader {
     const std::size_t files = script.files.size();
     const std::any options = stage_options(stage, 1, &script.files);
     blaming(document, name, "", [&] {
+      for (std::size_t file = files; file < script.files.size(); ++file) count_file(script.files[file]);
       const Filter filter = stage.declaration->make(options);
       if (script.files.size() == files) return;
       std::vector made{filter};
@@ -185,6 +198,8 @@ class ScriptReader {
 
   std::vector<std::filesystem::path> open_files_;
   std::size_t bytes_ = 0;
+  std::uintmax_t file_bytes_ = 0;
+  int statements_ = 0;
   std::int64_t stages_ = 0;
   bool saw_output_ = false;
 };

@@ -37,8 +37,8 @@ class Scanner {
       } else {
         all.push_back(stage(std::move(name)));
       }
-      if (all.size() > limits::stages) {
-        fail(ErrorKind::limit, "{} is beyond the limit of {} stages", document_.name, limits::stages);
+      if (all.size() > limits::distinct_stages) {
+        fail(ErrorKind::limit, "{} is beyond the limit of {} stages", document_.name, limits::distinct_stages);
       }
     }
     return all;

@@ -17,4 +17,12 @@ inline void check_size(Size size, std::string_view what) {
   }
 }
 
+/// Throws unless a plan can hold tables of this size. `stage` names what adds the last of them.
+inline void check_table_bytes(std::size_t bytes, std::string_view stage) {
+  if (bytes > limits::table_bytes) {
+    fail(ErrorKind::limit, "{}: the plan's weights and tables are beyond the limit of {} bytes", stage,
+         limits::table_bytes);
+  }
+}
+
 }  // namespace texflow

@@ -11,6 +11,12 @@ inline constexpr int taps_1d = 65535;
 inline constexpr int taps_2d = 1 << 20;
 /// With every repeat counted.
 inline constexpr int stages = 1'000'000;
+/// With a repeated stage counted once. Each has a kernel's source and tables of its own.
+inline constexpr int distinct_stages = 10'000;
 inline constexpr std::size_t text_bytes = std::size_t{16} << 20;
+/// Of all the files that the stages of one text read.
+inline constexpr std::size_t stage_file_bytes = std::size_t{1} << 30;
+/// The weights and look-up tables of one plan. Kernels reach them by 32-bit offsets.
+inline constexpr std::size_t table_bytes = std::size_t{1} << 30;
 
 }  // namespace texflow::limits

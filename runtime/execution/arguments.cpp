@@ -1,11 +1,9 @@
 #include "runtime/execution/arguments.hpp"
 
 #include <bit>
-#include <climits>
 
 #include "runtime/backend/transfer.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::execution {
 
@@ -25,7 +23,6 @@ void PlanArguments::update(const kernel::ParameterValues& values, std::uint64_t 
     kernel::PackedArguments& packed = kernels_[index];
     if (packed.variable && !values.empty()) packed = plan_->plan.kernels[index].program.layout.pack(values);
     tables->resize(round_up<std::size_t>(tables->size(), 16));
-    if (tables->size() > INT_MAX) fail(ErrorKind::limit, "a plan's tables are beyond the limit of 2 GiB");
     offsets_.push_back(static_cast<int>(tables->size()));
     tables->insert(tables->end(), packed.tables.begin(), packed.tables.end());
   }

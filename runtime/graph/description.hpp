@@ -21,6 +21,7 @@ struct Description {
   std::vector<int> inputs;
   std::vector<int> outputs;
   std::vector<Parameter> parameters;
+  int distinct_stages = 0;  ///< Without the copies that `repeat` makes.
 
   int add(Vertex vertex);
 };

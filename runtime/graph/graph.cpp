@@ -35,6 +35,10 @@ int Description::add(Vertex vertex) {
 
 Node add_stage(kernel::StagePtr stage, const std::vector<Node>& inputs) {
   Description& graph = common_graph(inputs, stage->name());
+  if (graph.distinct_stages == limits::distinct_stages) {
+    fail(ErrorKind::limit, "{}: the graph is beyond the limit of {} stages, not counting those of times and repeat",
+         stage->name(), limits::distinct_stages);
+  }
   Vertex vertex;
   std::vector<Format> formats;
   for (const Node& input : inputs) {
@@ -43,6 +47,7 @@ Node add_stage(kernel::StagePtr stage, const std::vector<Node>& inputs) {
   }
   vertex.format = stage->output_format(formats);
   vertex.stage = std::move(stage);
+  ++graph.distinct_stages;
   return Internals::node(Internals::graph(inputs.front()), graph.add(std::move(vertex)));
 }
 

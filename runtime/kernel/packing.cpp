@@ -1,10 +1,9 @@
 #include "runtime/kernel/packing.hpp"
 
-#include <climits>
 #include <cstring>
 
+#include "runtime/core/checks.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::kernel {
 namespace {
@@ -37,7 +36,6 @@ class Packer {
   PackedArguments finish(std::string* declarations) {
     for (const auto& [bytes, slot] : tables_) {
       const std::size_t start = round_up<std::size_t>(packed_.tables.size(), 16);
-      if (start + bytes->size() > INT_MAX) fail(ErrorKind::limit, "a kernel's tables are beyond the limit of 2 GiB");
       packed_.tables.resize(start);
       packed_.tables.insert(packed_.tables.end(), bytes->begin(), bytes->end());
       const auto offset = static_cast<int>(start);
@@ -77,8 +75,11 @@ class Packer {
 PackedArguments ArgumentLayout::pack(const ParameterValues& parameters, std::string* declarations) const {
   Packer packer(places, max_block_bytes);
   std::vector<Arguments> collected(sources.size(), Arguments(parameters));
+  std::size_t bytes = 0;
   for (std::size_t index = 0; index < sources.size(); ++index) {
     sources[index].write(collected[index]);
+    for (const auto& entry : collected[index].entries()) bytes += entry.bytes.size();
+    check_table_bytes(bytes, "a kernel");
     for (const auto& [name, volume] : collected[index].volumes())
       packer.add_volume(sources[index].prefix + name, volume);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "runtime/core/checks.hpp"
 #include "runtime/core/numbers.hpp"
 
 namespace texflow::planner {
@@ -85,6 +86,7 @@ Plan make_plan(const Outline& outline, const Choices& choices, const backend::Ab
   }
 
   std::map<std::pair<int, std::vector<Storage>>, int> kernel_of;
+  std::size_t table_bytes = 0;
   for (std::size_t index = 0; index < outline.launches.size(); ++index) {
     const Launch& launch = outline.launches[index];
     std::vector<Storage> storages;
@@ -96,6 +98,8 @@ Plan make_plan(const Outline& outline, const Choices& choices, const backend::Ab
     const kernel::Candidate& candidate = job.candidates[choices.candidates[index]];
     plan.kernels.push_back({kernel::assemble(job.fusion, candidate, storages, device), candidate.variant.name,
                             explain_choice(plan, plan.steps.back(), choices.measured[index], device)});
+    table_bytes += plan.kernels.back().program.arguments.tables.size();
+    check_table_bytes(table_bytes, job.fusion->stage_names().back());
   }
   assign_slots(plan, device);
   return plan;

@@ -88,7 +88,8 @@ int target_for(int compute_capability) {
 
 void check_nvrtc(nvrtcResult result, const std::string& name) {
   if (result != NVRTC_SUCCESS) {
-    fail(ErrorKind::compilation, "NVRTC could not build {}: {}", name, nvrtc().nvrtcGetErrorString(result));
+    fail(result == NVRTC_ERROR_OUT_OF_MEMORY ? ErrorKind::out_of_memory : ErrorKind::compilation,
+         "NVRTC could not build {}: {}", name, nvrtc().nvrtcGetErrorString(result));
   }
 }
 
@@ -122,6 +123,7 @@ std::string compile_cubin(const std::string& name, const std::string& source, in
   std::size_t size = 0;
   if (const auto result = api.nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
       result != NVRTC_SUCCESS) {
+    if (result == NVRTC_ERROR_OUT_OF_MEMORY) check_nvrtc(result, name);  // The source may be sound.
     check_nvrtc(api.nvrtcGetProgramLogSize(program, &size), name);
     std::string text(size, '\0');
     check_nvrtc(api.nvrtcGetProgramLog(program, text.data()), name);
