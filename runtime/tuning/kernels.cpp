@@ -19,12 +19,16 @@ void compile_in_parallel(const backend::Context& context, std::size_t count,
 
 Build build(backend::Context& context, const FusionPtr& fusion, const kernel::Candidate& candidate,
             std::span<const Storage> storages) {
-  try {
-    kernel::Program program = kernel::assemble(fusion, candidate, storages, context.abilities());
-    context.kernels().get(program.name, program.source);
-    return {std::move(program), {}};
-  } catch (const Error& error) {
-    return {std::nullopt, error.what()};
+  // A failure is recorded for good, so it must be the kernel's own.
+  for (bool is_last = false;; is_last = true) {
+    try {
+      kernel::Program program = kernel::assemble(fusion, candidate, storages, context.abilities());
+      context.kernels().get(program.name, program.source);
+      return {std::move(program), {}};
+    } catch (const Error& error) {
+      if (error.kind() == ErrorKind::out_of_memory) throw;
+      if (is_last || error.kind() != ErrorKind::device) return {std::nullopt, error.what()};
+    }
   }
 }
 

@@ -55,9 +55,10 @@ const View& Testbed::memory(Operand& operand, Storage storage, int set) {
   const bool tiled = backend::is_tiled(storage);
   auto& sets = operand.memory.at(tiled ? 1 : 0);
   while (std::ssize(sets) <= set) {
-    sets.push_back(backend::allocate_image(context_, operand.content.size(), operand.content.format(),
-                                           tiled ? storage : Storage::buffer));
-    queue_->copy(sets.size() == 1 ? operand.content.view() : sets.front().view, sets.back().view);
+    backend::OwnedImage image = backend::allocate_image(context_, operand.content.size(), operand.content.format(),
+                                                        tiled ? storage : Storage::buffer);
+    queue_->copy(sets.empty() ? operand.content.view() : sets.front().view, image.view);
+    sets.push_back(std::move(image));
   }
   return sets[set].view;
 }

@@ -145,17 +145,30 @@ class Tuner {
     do {
       const auto [attempt, built] = std::move(task.attempts.front());
       task.attempts.pop_front();
-      try {
-        if (built.program) try_one(task, *attempt, bed, *built.program, suspects);
-      } catch (const Error& error) {
-        if (error.kind() != ErrorKind::device) throw;
-        drop(task, *attempt, fmt::format("it does not run: {}", error.what()));
-        bed.queue().wait();  // Throws if the kernel took the device with it.
-      }
+      if (built.program) try_twice(task, *attempt, bed, *built.program, suspects);
       if (!built.program) drop(task, *attempt, "it does not build: " + built.error);
       report_progress();
     } while (task.has_next() && now() < deadline);
     return suspects;
+  }
+
+  /// A variant is dropped for good, so one failed call is not held against it.
+  void try_twice(const PendingTask& task, const Attempt& attempt, Testbed& bed, const kernel::Program& program,
+                 std::vector<Suspect>& suspects) {
+    for (bool is_last = false;; is_last = true) {
+      try {
+        return try_one(task, attempt, bed, program, suspects);
+      } catch (const Error& error) {
+        if (error.kind() != ErrorKind::device) throw;
+        try {
+          bed.queue().wait();
+        } catch (const Error&) {
+          drop(task, attempt, fmt::format("it takes the device with it: {}", error.what()));
+          throw Error(error);
+        }
+        if (is_last) return drop(task, attempt, fmt::format("it does not run: {}", error.what()));
+      }
+    }
   }
 
   void try_one(const PendingTask& task, const Attempt& attempt, Testbed& bed, const kernel::Program& program,
