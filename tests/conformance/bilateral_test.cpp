@@ -68,7 +68,8 @@ Case bilateral_case(Bilateral::Options options, Border border, const Mats& image
           .filter = is_joint ? Filter(JointBilateral(options)) : Bilateral(options),
           .inputs = images,
           .reference = reference,
-          .tolerance = {.relative = 1e-4}};
+          .tolerance = {.relative = 1e-4},
+          .window = {2 * bilateral_radius(options) + 1, 2 * bilateral_radius(options) + 1}};
 }
 
 void sample_bilaterals(Sample& sample, Format format) {
@@ -86,18 +87,21 @@ CONFORMANCE("An 8-bit Bilateral matches cv::bilateralFilter", "[bilateral]", 8) 
 }
 
 CONFORMANCE("A deeper Bilateral matches the model", "[bilateral]", 8) {
-  sample_bilaterals(sample, sample.format({Depth::u16, Depth::s16, Depth::f16, Depth::f32}));
+  sample_bilaterals(sample, sample.format(deep_depths));
 }
 
 CONFORMANCE("JointBilateral takes its weights from the guide", "[bilateral]", 5) {
-  const Mats inputs{picture({83, 57}, sample.format()), picture({83, 57}, sample.format(), Content::blocks, 1)};
+  const Format format = sample.format();
+  const Depth guide_depth = sample.one_of(all_depths);
+  const Format guide = make_format(guide_depth, sample.one_of({1, 2, 3, 4}));
+  const Mats inputs{picture({83, 57}, format), picture({83, 57}, guide, Content::blocks, 1)};
   Case joint = bilateral_case({.diameter = 7, .sigma_color = 0.15, .sigma_space = 2}, sample.border(), inputs);
   joint.place = sample.place();
   sample.add(std::move(joint));
 }
 
 CONFORMANCE("Bilateral takes any window, and very wide and very tall images", "[bilateral][extreme]", 3) {
-  const Format format = sample.one_of({Format::u8x3, Format::u8x1});
+  const Format format = sample.each_of({Format::u8x3, Format::u8x1});
   const Border border = sample.border();
   for (const Size size : extreme_sizes) {
     sample.add(bilateral_case({.diameter = 3, .sigma_color = 0.4, .sigma_space = 2}, border, {picture(size, format)}));
@@ -108,7 +112,7 @@ CONFORMANCE("Bilateral takes any window, and very wide and very tall images", "[
 
 CONFORMANCE("Bilateral does not spread a NaN", "[bilateral][nan]", 2) {
   sample.add(bilateral_case({.diameter = 5, .sigma_color = 0.2, .sigma_space = 2}, sample.border(),
-                            {picture_with_nans(sample.one_of({1, 3}))}));
+                            {picture_with_nans(sample.each_of({1, 3}))}));
 }
 
 CONFORMANCE("A Bilateral with a vanishing sigma copies", "[bilateral]", 1) {

@@ -32,12 +32,13 @@ CONFORMANCE("Box matches cv::boxFilter", "[box]", 6) {
     return {.name = fmt::format("box {} {}{}", to_string(size), to_string(border), anchor ? " anchored" : ""),
             .filter = Box(options),
             .inputs = {input},
-            .reference = [=](const Mats& inputs) { return opencv_box(inputs[0], options); }};
+            .reference = [=](const Mats& inputs) { return opencv_box(inputs[0], options); },
+            .window = size};
   });
 }
 
 CONFORMANCE("Box gives exact sums at another depth, between fused stages", "[box]", 2) {
-  const Format format = sample.one_of({Format::u8x3, Format::u8x1, Format::u8x2, Format::u8x4});
+  const Format format = sample.each_of({Format::u8x3, Format::u8x1, Format::u8x2, Format::u8x4});
   const Box::Options options{.size = sample.one_of<Size>({{9, 11}, {1, 90}, {90, 1}}),
                              .normalize = false,
                              .to = sample.one_of({Depth::u16, Depth::f32})};
@@ -46,21 +47,24 @@ CONFORMANCE("Box gives exact sums at another depth, between fused stages", "[box
        .filter = Convert({.scale = -1, .offset = 255}) | Box(options) | Convert({.offset = 7}),
        .inputs = {picture({301, 290}, format)},
        .reference = [=](const Mats& inputs) -> cv::Mat { return opencv_box(~inputs[0], options) + cv::Scalar::all(7); },
-       .tolerance = identical()});
+       .tolerance = identical(),
+       .window = options.size});
 }
 
 CONFORMANCE("A NaN or an infinity spoils only the boxes that hold it", "[box][nan]", 2) {
   const Size size = sample.one_of<Size>({{19, 7}, {3, 3}, {67, 5}});
-  const Format format = sample.one_of({Format::f32x1, Format::f16x3});
+  const Format format = sample.each_of({Format::f32x1, Format::f16x3});
   sample.add({.name = "spoiled box " + to_string(size),
               .filter = Box({.size = size}),
               .inputs = {spoiled_picture(format)},
-              .reference = [=](const Mats& inputs) {
-                cv::Mat result;
-                cv::sepFilter2D(to_double(inputs[0]), result, -1, std::vector(size.width, 1.0 / size.width),
-                                std::vector(size.height, 1.0 / size.height));
-                return result;
-              }});
+              .reference =
+                  [=](const Mats& inputs) {
+                    cv::Mat result;
+                    cv::sepFilter2D(to_double(inputs[0]), result, -1, std::vector(size.width, 1.0 / size.width),
+                                    std::vector(size.height, 1.0 / size.height));
+                    return result;
+                  },
+              .window = size});
 }
 
 TEST_CASE("The longest box keeps a flat 16-bit image", "[box]") {

@@ -36,8 +36,8 @@ CONFORMANCE("A user's stencil matches cv::filter2D", "[custom]", 4) {
 }
 
 CONFORMANCE("A user's sampling stage matches cv::remap", "[custom]", 2) {
-  const Format format = sample.one_of({Format::u8x4, Format::u8x3, Format::f32x1});
-  const Border border = sample.one_of({Border::replicate, Border::wrap, Border::constant});
+  const Format format = sample.each_of({Format::u8x4, Format::u8x3, Format::f32x1});
+  const Border border = sample.each_of({Border::replicate, Border::wrap, Border::constant});
   // OpenCV snaps coordinates to 1/32 pixel, so these are such.
   cv::Mat map;
   picture({45, 23}, Format::u8x2).convertTo(map, CV_32F, 9.0 / 32, -5);

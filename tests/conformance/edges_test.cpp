@@ -61,9 +61,9 @@ CONFORMANCE("Sobel, Scharr and Laplacian match OpenCV", "[edges]", 4) {
 
 CONFORMANCE("Unsharp adds the difference from cv::GaussianBlur", "[edges]", 2) {
   const Format format =
-      sample.one_of({Format::u8x3, Format::u8x1, Format::u8x2, Format::u8x4, Format::f32x1, Format::f32x3});
+      sample.each_of({Format::u8x3, Format::u8x1, Format::u8x2, Format::u8x4, Format::f32x1, Format::f32x3});
   const double sigma = sample.one_of({1.0, 3.5});
-  const Border border = sample.one_of({Border::reflect101, Border::replicate});
+  const Border border = sample.each_of({Border::reflect101, Border::replicate});
   // A float on the threshold could fall on either side.
   for (const double threshold : {0.0, depth_of(format) == Depth::u8 ? 20.0 : 2.0}) {
     sample.add({.name = fmt::format("unsharp {} threshold {}", sigma, threshold),

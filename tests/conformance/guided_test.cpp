@@ -63,7 +63,7 @@ cv::Mat spoiled_in(const Image& result) { return ~(cv::abs(to_mat(result)) < 1e3
 }  // namespace
 
 CONFORMANCE("Guided matches cv::ximgproc::guidedFilter", "[guided]", 2) {
-  const Format format = sample.one_of({Format::u8x1, Format::u8x3, Format::f32x1, Format::f32x3});
+  const Format format = sample.each_of({Format::u8x1, Format::u8x3, Format::f32x1, Format::f32x3});
   const int radius = sample.one_of({4, 9});
   const std::optional<Format> guide = sample.one_of<std::optional<Format>>({{}, Format::u8x3, Format::u8x1});
   Mats inputs{picture({131, 97}, format, Content::blocks)};
@@ -86,10 +86,9 @@ CONFORMANCE("Guided matches cv::ximgproc::guidedFilter", "[guided]", 2) {
 }
 
 CONFORMANCE("Guided matches a model at every depth and border", "[guided]", 4) {
-  const Depth depth = sample.one_of({Depth::u16, Depth::s16, Depth::f16, Depth::f32, Depth::u8});
-  const Format format = make_format(depth, sample.one_of({1, 4, 2, 3}));
+  const Format format = sample.format();
   const Format guide = sample.one_of({Format::u16x3, Format::f16x2, Format::u8x4, Format::s16x1});
-  const Border border = sample.one_of({Border::wrap, Border::reflect101, Border::replicate, Border::reflect});
+  const Border border = sample.each_of({Border::wrap, Border::reflect101, Border::replicate, Border::reflect});
   const double eps = std::pow(full_scale(depth_of(guide)) / 16, 2);
   for (const Size size : {Size{70, 41}, Size{2, 1}}) {
     sample.add({.name = fmt::format("guided {}", to_string(border)),
@@ -101,11 +100,12 @@ CONFORMANCE("Guided matches a model at every depth and border", "[guided]", 4) {
 }
 
 CONFORMANCE("JointBilateral matches cv::ximgproc::jointBilateralFilter", "[guided][bilateral]", 2) {
-  const Depth depth = sample.one_of({Depth::u8, Depth::f32});
-  const Format format = make_format(depth, sample.one_of({3, 1}));
+  const Depth depth = sample.each_of({Depth::u8, Depth::f32});
+  const Format format = make_format(depth, sample.each_of({3, 1}));
   const Format guide = make_format(depth, sample.one_of({1, 3}));
   const int diameter = sample.one_of({5, 0, 15});
-  const Border border = sample.one_of({Border::reflect101, Border::replicate, Border::reflect, Border::wrap});
+  const int taps = diameter > 0 ? diameter : 7;
+  const Border border = sample.each_of({Border::reflect101, Border::replicate, Border::reflect, Border::wrap});
   const double sigma_color = 40 * full_scale(depth) / 255;
   sample.add({.name = fmt::format("joint bilateral {} {}", diameter, to_string(border)),
               .filter = JointBilateral({diameter, sigma_color, 2.2, border}),
@@ -117,7 +117,8 @@ CONFORMANCE("JointBilateral matches cv::ximgproc::jointBilateralFilter", "[guide
                                                        cv_border(border));
                     return result;
                   },
-              .tolerance = {.relative = 1e-4}});
+              .tolerance = {.relative = 1e-4},
+              .window = {taps, taps}});
 }
 
 TEST_CASE("A NaN spoils the guided filter within twice its radius", "[guided][nan]") {

@@ -61,7 +61,8 @@ Case gaussian_case(Gaussian::Options options, Border border, const cv::Mat& inpu
           .filter = Gaussian(options),
           .inputs = {input},
           .reference = reference,
-          .tolerance = is_exact ? identical() : Tolerance{}};
+          .tolerance = is_exact ? identical() : Tolerance{},
+          .window = {2 * reach.width + 1, 2 * reach.height + 1}};
 }
 
 /// What `Convolve` and `Separable` both take.
@@ -111,7 +112,8 @@ Case linear_case(const char* name, typename Linear::Options options, const cv::M
           .filter = Linear(options),
           .inputs = {input},
           .reference = reference,
-          .tolerance = {.outliers = 0.001, .gain = cv::norm(weights, cv::NORM_L1), .range = full_scale(depth)}};
+          .tolerance = {.outliers = 0.001, .gain = cv::norm(weights, cv::NORM_L1), .range = full_scale(depth)},
+          .window = size_of(kernel)};
 }
 
 Case convolve_case(const cv::Mat_<double>& kernel, Finish finish, Border border, const cv::Mat& input) {
@@ -153,18 +155,16 @@ void sample_convolutions(Sample& sample, Format format) {
   });
 }
 
-const std::vector<Depth> beyond_8_bits{Depth::u16, Depth::s16, Depth::f16, Depth::f32};
-
 CONFORMANCE("An 8-bit Gaussian is identical to cv::GaussianBlur", "[linear][gaussian]", 15) {
   sample_gaussians(sample, sample.format({Depth::u8}));
 }
 
 CONFORMANCE("A deeper Gaussian matches the model", "[linear][gaussian]", 12) {
-  sample_gaussians(sample, sample.format(beyond_8_bits));
+  sample_gaussians(sample, sample.format(deep_depths));
 }
 
 CONFORMANCE("A Gaussian may be as wide as sigma 250", "[linear][gaussian]", 6) {
-  const Format format = sample.one_of({Format::u8x3, Format::u8x1, Format::u16x2, Format::f32x1});
+  const Format format = sample.each_of({Format::u8x3, Format::u8x1, Format::u16x2, Format::f32x1});
   const Border border = sample.border();
   sample.add(gaussian_case({.sigma = 250}, border, picture({331, 19}, format, Content::black_and_white)));
   sample.add(gaussian_case({.sigma = 30, .like = Gaussian::Like::opencv}, border, picture({97, 83}, format)));
@@ -175,11 +175,11 @@ CONFORMANCE("An 8-bit Convolve matches cv::filter2D", "[linear][convolve]", 12) 
 }
 
 CONFORMANCE("A deeper Convolve matches the model", "[linear][convolve]", 9) {
-  sample_convolutions(sample, sample.format(beyond_8_bits));
+  sample_convolutions(sample, sample.format(deep_depths));
 }
 
 CONFORMANCE("Convolve takes kernels of rank 1, of nearly rank 1 and of any size", "[linear][convolve]", 6) {
-  const cv::Mat input = picture({83, 57}, sample.one_of({Format::u8x3, Format::u16x1, Format::f32x2}));
+  const cv::Mat input = picture({83, 57}, sample.each_of({Format::u8x3, Format::u16x1, Format::f32x2}));
   const Border border = sample.border();
   cv::Mat_<double> kernel = outer_product(signed_weights(7, 4), signed_weights(6, 5));
   sample.add(convolve_case(kernel, {.name = " of rank 1"}, border, input));
@@ -198,7 +198,7 @@ CONFORMANCE("Separable matches its product kernel", "[linear][separable]", 12) {
 }
 
 CONFORMANCE("Linear filters take very wide, very tall and harsh images", "[linear][extreme]", 6) {
-  const Format format = sample.one_of({Format::u8x3, Format::u8x1, Format::f32x1});
+  const Format format = sample.each_of({Format::u8x3, Format::u8x1, Format::f32x1});
   const Border border = sample.border();
   Mats inputs{picture({1201, 877}, format, Content::black_and_white)};
   for (const Size size : extreme_sizes) inputs.push_back(picture(size, format));
@@ -209,7 +209,7 @@ CONFORMANCE("Linear filters take very wide, very tall and harsh images", "[linea
 }
 
 CONFORMANCE("In a linear filter, a NaN reaches only the windows that hold it", "[linear][nan]", 6) {
-  const cv::Mat input = picture_with_nans(sample.one_of({1, 3, 4}));
+  const cv::Mat input = picture_with_nans(sample.each_of({1, 3, 4}));
   const Border border = sample.border();
   sample.add(gaussian_case({.sigma = 1.2}, border, input));
   sample.add(convolve_case(full_rank_kernel({4, 3}), {}, border, input));

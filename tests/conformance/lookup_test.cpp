@@ -114,7 +114,7 @@ cv::Vec3d through_cube(const std::vector<float>& table, int side, Lut3d::Method 
 }
 
 void add_cubes(Sample& sample, Depth depth) {
-  const Format format = make_format(depth, sample.one_of({3, 4}));
+  const Format format = make_format(depth, sample.each_of({3, 4}));
   const auto method = sample.one_of({Lut3d::Method::linear, Lut3d::Method::tetrahedral});
   const double white = full_scale(depth);
   cv::Mat image = wild_picture(format);
@@ -155,7 +155,7 @@ Filter gentle_cube(int side) {
 }
 
 CONFORMANCE("A smooth Lut3d matches its function", "[lookup]", 2) {
-  const Format format = sample.one_of({Format::u8x3, Format::u8x4});
+  const Format format = sample.each_of({Format::u8x3, Format::u8x4});
   const auto grade = [](double* pixel) {
     const cv::Vec3d graded = gentle_grade(cv::Vec3d(pixel) / 255) * 255;
     for (int c = 0; c < 3; ++c) pixel[c] = std::clamp(graded[c], 0.0, 255.0);
@@ -183,9 +183,7 @@ TEST_CASE("A smooth Lut3d becomes one 3D texture on CUDA, whatever the sizes", "
   }
 }
 
-CONFORMANCE("Lut3d matches a model at other depths", "[lookup]", 2) {
-  add_cubes(sample, sample.one_of({Depth::u16, Depth::s16, Depth::f16, Depth::f32}));
-}
+CONFORMANCE("Lut3d matches a model at other depths", "[lookup]", 2) { add_cubes(sample, sample.each_of(deep_depths)); }
 
 /// Swaps red and blue.
 constexpr std::string_view swap_rows = "0 0 0\n0 0 1\n0 1 0\n0 1 1\n1 0 0\n1 0 1\n1 1 0\n1 1 1\n";

@@ -42,7 +42,7 @@ cv::Mat opencv_median(const cv::Mat& image, int size) {
 
 CONFORMANCE("Median is identical to cv::medianBlur", "[median]", 4) {
   const int size = sample.one_of({5, 9, 3, 17, 7});
-  const Format format = sample.one_of({Format::u8x3, Format::u8x1, Format::u8x4});
+  const Format format = sample.each_of({Format::u8x3, Format::u8x1, Format::u8x4});
   // Fused stages change the spans, and so the blocks.
   const Filter negate = sample.flag() ? Filter(Convert({.scale = -1, .offset = 255})) : Filter();
   for (const Content content : {Content::noise, Content::black_and_white}) {
@@ -50,7 +50,8 @@ CONFORMANCE("Median is identical to cv::medianBlur", "[median]", 4) {
                 .filter = negate | Median({.size = size}) | negate,
                 .inputs = {picture({301, 71}, format, content)},
                 .reference = [=](const Mats& inputs) { return opencv_median(inputs[0], size); },
-                .tolerance = identical()});
+                .tolerance = identical(),
+                .window = {size, size}});
   }
 }
 
@@ -63,19 +64,21 @@ CONFORMANCE("Median gives the middle of a sorted window at every depth and borde
             .filter = Median({size, border, value_beyond(border, format)}),
             .inputs = {input},
             .reference = [=](const Mats& inputs) { return sorted_median(inputs[0], size, border); },
-            .tolerance = identical()};
+            .tolerance = identical(),
+            .window = {size, size}};
   });
 }
 
 CONFORMANCE("Median counts a NaN as +infinity", "[median][nan]", 2) {
   const int size = sample.one_of({3, 9, 5, 7});
-  cv::Mat image = spoiled_picture(sample.one_of({Format::f32x1, Format::f16x2}));
+  cv::Mat image = spoiled_picture(sample.each_of({Format::f32x1, Format::f16x2}));
   image.convertTo(image, -1, 1, -0.5);
   sample.add({.name = fmt::format("spoiled median {}", size),
               .filter = Median({.size = size}),
               .inputs = {image},
               .reference = [=](const Mats& inputs) { return sorted_median(inputs[0], size, Border::replicate); },
-              .tolerance = identical()});
+              .tolerance = identical(),
+              .window = {size, size}});
 }
 
 TEST_CASE("The median's networks are right for every sorted window of two values", "[median]") {

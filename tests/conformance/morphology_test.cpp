@@ -43,7 +43,8 @@ Case morphology_case(cv::MorphTypes operation, const MorphologyOptions& options,
       .filter = filter,
       .inputs = {image},
       .reference = [=](const Mats& inputs) { return opencv_morphology(inputs[0], operation, options); },
-      .tolerance = identical()};
+      .tolerance = identical(),
+      .window = size_of(opencv_element(options))};
 }
 
 /// Waves with a little noise. A large element would find the same extreme all over plain noise.
@@ -70,17 +71,18 @@ CONFORMANCE("Erode and Dilate are identical to OpenCV's", "[morphology]", 6) {
                                         {.element = {{1, 0, 0, 1}, {0, 0, 0, 0}, {0, 1, 1, 0}, {0, 0, 0, 0}}},
                                         {.element = std::vector(4, std::vector<double>{1, 1, 1, 0, 1, 0, 1, 1})}});
   const auto operation = sample.one_of({cv::MORPH_ERODE, cv::MORPH_DILATE});
-  const Border border = sample.border();
+  options.border = sample.each_of<std::optional<Border>>(
+      {{}, Border::reflect101, Border::reflect, Border::replicate, Border::wrap, Border::constant});
   // An element with holes may lie wholly outside, where OpenCV gives the largest finite float.
-  if (sample.flag() || !options.element.empty()) options.border = border;
-  options.border_value = value_beyond(border, format);
+  if (!options.border && !options.element.empty()) options.border = Border::replicate;
+  if (options.border) options.border_value = value_beyond(*options.border, format);
   add_at_awkward_sizes(sample, format, Content::noise, [&](const cv::Mat& noise) {
     return morphology_case(operation, options, noisy_waves(size_of(noise), format));
   });
 }
 
 CONFORMANCE("Open, Close and iterations are identical to OpenCV's, before a fused stage", "[morphology]", 2) {
-  const Format format = sample.one_of({Format::u8x3, Format::u8x1, Format::u16x3, Format::f32x4});
+  const Format format = sample.each_of({Format::u8x3, Format::u8x1, Format::u16x3, Format::f32x4});
   const MorphologyOptions options{.size = {3, 4}, .shape = sample.one_of({Shape::rect, Shape::cross}), .iterations = 3};
   Case added = morphology_case(sample.one_of({cv::MORPH_OPEN, cv::MORPH_CLOSE}), options, picture({301, 71}, format));
   added.filter = added.filter | Convert({.to = Depth::f32});
@@ -91,7 +93,7 @@ CONFORMANCE("Morphology passes over NaNs", "[morphology][nan]", 3) {
   const MorphologyOptions options{.size = sample.one_of<Size>({{9, 9}, {3, 3}})};
   const bool dilate = sample.flag();
   const auto operation = dilate ? cv::MORPH_DILATE : cv::MORPH_ERODE;
-  Case added = morphology_case(operation, options, spoiled_picture(sample.one_of({Format::f32x1, Format::f16x3})));
+  Case added = morphology_case(operation, options, spoiled_picture(sample.each_of({Format::f32x1, Format::f16x3})));
   added.reference = [=](const Mats& inputs) {
     cv::Mat floats;
     inputs[0].convertTo(floats, CV_32F);

@@ -2,8 +2,6 @@
 #include <set>
 
 #include "runtime/backend/cuda/compiler.hpp"
-#include "runtime/core/internals.hpp"
-#include "runtime/execution/pipeline.hpp"
 #include "tests/support/conformance/runs.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
@@ -21,38 +19,18 @@ Device card_with_nvrtc(int compute_capability) {
   });
 }
 
-/// Adds the kernel files that a run uses, each with its variant's name. Filters that share a file count once.
-void note_kernel_files(const Run& run, const planner::Outline& outline, std::set<std::string>& seen) {
-  const backend::Abilities& card = Internals::context(run.pipeline.device()).abilities();
-  for (const auto& [fusion, candidates, signature] : outline.jobs) {
-    for (const kernel::Candidate& candidate : candidates) {
-      if (candidate.variant.name != run.variant) continue;
-      seen.insert(fmt::format("{} {}", candidate.variant.code.source.path, run.variant));
-      for (int index = 0; candidate.general && index < std::ssize(fusion->terms); ++index) {
-        const kernel::StagePtr& stage = fusion->terms[index].stage;
-        if (stage) seen.emplace(stage->function(fusion->situation(index, card)).source.path);
-      }
-    }
-  }
-}
-
-/// The first run of each variant of each kernel file, and of each depth in each storage. In a full run, all.
+/// The first run of each variant of each kernel file, and of each depth in each storage.
 std::vector<Run> runs_with_something_new(const Device& card) {
   std::vector<Run> chosen;
   std::set<std::string> seen;
   for (const Family& family : families()) {
     for (const Combination& combination : combinations_of(family, card)) {
-      std::shared_ptr<const Case> outlined;
-      planner::Outline outline;
       for (Run& run : runs_of(family, card, combination)) {
-        if (std::exchange(outlined, run.tested) != run.tested) {
-          outline = Internals::state(run.pipeline).outline(planner::host_request(run.input_sizes()));
-        }
         const std::size_t known = seen.size();
         const Depth depth = depth_of(format_of(run.tested->inputs.front()));
         seen.insert(fmt::format("{} {}", to_string(depth), to_string(*run.tested->options.storage)));
-        note_kernel_files(run, outline, seen);
-        if (seen.size() > known || is_full_run()) chosen.push_back(std::move(run));
+        for (const std::string& file : kernel_files(run)) seen.insert(file);
+        if (seen.size() > known) chosen.push_back(std::move(run));
       }
     }
   }

@@ -12,7 +12,7 @@ constexpr Size pointwise_size{263, 19};
 
 CONFORMANCE("Convert matches convertTo", "[pointwise]", 5) {
   const Format format = sample.format();
-  const Depth to = depth_of(sample.format());
+  const Depth to = sample.one_of(all_depths);
   const bool scaled = sample.flag();
   const double scale = scaled ? 1.3 * full_scale(to) / full_scale(depth_of(format)) : 1;
   const double offset = scaled ? -0.1 * full_scale(to) : 0;
@@ -36,13 +36,13 @@ CONFORMANCE("Color matches cvtColor", "[pointwise]", 6) {
     int channels;
     int code;
   };
-  const auto conversion = sample.one_of<Conversion>({{{grey}, 3, cv::COLOR_RGB2GRAY},
-                                                     {{grey, bgra}, 4, cv::COLOR_BGRA2GRAY},
-                                                     {{rgba}, 1, cv::COLOR_GRAY2RGBA},
-                                                     {{bgra}, 3, cv::COLOR_RGB2BGRA},
-                                                     {{rgb, bgra}, 4, cv::COLOR_BGRA2RGB},
-                                                     {{bgra}, 4, cv::COLOR_RGBA2BGRA}});
-  const Depth depth = sample.one_of({Depth::u8, Depth::u16, Depth::f32});
+  const auto conversion = sample.each_of<Conversion>({{{grey}, 3, cv::COLOR_RGB2GRAY},
+                                                      {{grey, bgra}, 4, cv::COLOR_BGRA2GRAY},
+                                                      {{rgba}, 1, cv::COLOR_GRAY2RGBA},
+                                                      {{bgra}, 3, cv::COLOR_RGB2BGRA},
+                                                      {{rgb, bgra}, 4, cv::COLOR_BGRA2RGB},
+                                                      {{bgra}, 4, cv::COLOR_RGBA2BGRA}});
+  const Depth depth = sample.each_of({Depth::u8, Depth::u16, Depth::f32});
   sample.add({.name = fmt::format("color code {}", conversion.code),
               .filter = Color(conversion.options),
               .inputs = {picture(pointwise_size, make_format(depth, conversion.channels))},
@@ -87,11 +87,11 @@ CONFORMANCE("The sRGB curves match IEC 61966-2-1", "[pointwise]", 4) {
     Depth from;
     Depth to;
   };
-  const auto curve = sample.one_of<Curve>({{false, Depth::u8, Depth::f32},
-                                           {false, Depth::u16, Depth::u16},
-                                           {true, Depth::f32, Depth::u16},
-                                           {true, Depth::f16, Depth::u8}});
-  const int channels = sample.one_of({1, 2, 3, 4});
+  const auto curve = sample.each_of<Curve>({{false, Depth::u8, Depth::f32},
+                                            {false, Depth::u16, Depth::u16},
+                                            {true, Depth::f32, Depth::u16},
+                                            {true, Depth::f16, Depth::u8}});
+  const int channels = sample.each_of({1, 2, 3, 4});
   const auto model = [=](const Mats& inputs) {
     cv::Mat_<double> samples = to_double(inputs[0]).reshape(1);
     for (int index = 0; double& v : samples) {
@@ -110,7 +110,7 @@ CONFORMANCE("The sRGB curves match IEC 61966-2-1", "[pointwise]", 4) {
 }
 
 CONFORMANCE("Gain matches a diagonal cv::transform", "[pointwise]", 2) {
-  const Depth depth = sample.one_of({Depth::u8, Depth::s16, Depth::f32});
+  const Depth depth = sample.each_of({Depth::u8, Depth::s16, Depth::f32});
   const double bias = -0.1 * full_scale(depth);
   sample.add({.name = "three gains and one bias",
               .filter = Gain({.gain = {1.5, 0.25, -1}, .bias = bias}),

@@ -95,7 +95,7 @@ Case resize_case(const Resize::Options& options, const cv::Mat& input, Place pla
 }
 
 ResizeMethod sampled_method(Sample& sample) {
-  return sample.one_of(
+  return sample.each_of(
       {ResizeMethod::lanczos, ResizeMethod::linear, ResizeMethod::cubic, ResizeMethod::area, ResizeMethod::nearest});
 }
 
@@ -111,8 +111,6 @@ void sample_resizes(Sample& sample, Format format, Resize::Like like) {
   add({1, 1}, {5, 3});
   add({7, 5}, {1, 1});
 }
-
-const std::vector<Depth> deep_depths{Depth::u16, Depth::s16, Depth::f16, Depth::f32};
 
 CONFORMANCE("An 8-bit Resize matches Pillow", "[resize]", 13) {
   sample_resizes(sample, sample.format({Depth::u8}), Resize::Like::pillow);
@@ -152,7 +150,7 @@ CONFORMANCE("A float area leaves out slivers, as cv::resize does", "[resize]", 2
 CONFORMANCE("Resize covers a size from the centre", "[resize]", 3) {
   const ResizeMethod method = sampled_method(sample);
   constexpr Size size{48, 32};
-  const cv::Mat input = picture({121, 51}, sample.one_of({Format::u8x3, Format::u16x1}));
+  const cv::Mat input = picture({121, 51}, sample.each_of({Format::u8x3, Format::u16x1}));
   Case covering = resize_case({.size = size, .method = method}, input);
   covering.name += " cover";
   covering.filter = Resize({.cover = size, .method = method});
@@ -168,7 +166,7 @@ CONFORMANCE("Resize covers a size from the centre", "[resize]", 3) {
 }
 
 CONFORMANCE("Resize is right on a megapixel of black and white at odd ratios", "[resize][extreme]", 6) {
-  const Format format = sample.one_of({Format::u8x1, Format::u8x3, Format::u8x4});
+  const Format format = sample.each_of({Format::u8x1, Format::u8x3, Format::u8x4});
   const auto method = sample.one_of({ResizeMethod::lanczos, ResizeMethod::cubic, ResizeMethod::linear});
   const Size size = sample.one_of<Size>({{1093, 701}, {1511, 997}, {467, 331}});
   for (const auto like : {Resize::Like::pillow, Resize::Like::opencv}) {
@@ -178,7 +176,7 @@ CONFORMANCE("Resize is right on a megapixel of black and white at odd ratios", "
 }
 
 CONFORMANCE("Resize takes very wide and very tall images", "[resize][extreme]", 4) {
-  const Format format = sample.one_of({Format::u8x3, Format::f32x1});
+  const Format format = sample.each_of({Format::u8x3, Format::f32x1});
   const ResizeMethod method = sampled_method(sample);
   const auto like = sample.one_of({Resize::Like::pillow, Resize::Like::opencv});
   sample.add(resize_case({.size = {44000, 3}, .method = method, .like = like}, picture(extreme_sizes[0], format)));

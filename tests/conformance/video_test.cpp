@@ -63,9 +63,9 @@ cv::Mat decoded_by_opencv(const Mats& planes) {
 }
 
 CONFORMANCE("Video planes match cv::cvtColor and the standards", "[video]", 8) {
-  const bool three_planes = sample.flag();
-  const Depth depth = sample.one_of({Depth::u8, Depth::u16});
-  const auto order = sample.one_of({Color::Order::rgb, Color::Order::bgra, Color::Order::bgr, Color::Order::rgba});
+  const bool three_planes = sample.each_of({false, true});
+  const Depth depth = sample.each_of({Depth::u8, Depth::u16});
+  const auto order = sample.each_of({Color::Order::rgb, Color::Order::bgra, Color::Order::bgr, Color::Order::rgba});
   const Place place = sample.place();
   const auto filter = [&](const FromNv12::Options& options) {
     return three_planes ? Filter(FromI420(options)) : FromNv12(options);

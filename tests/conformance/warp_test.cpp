@@ -204,7 +204,7 @@ void add_position_case(Sample& sample, Case added) {
 
 CONFORMANCE("Warps keep a thousandth of a pixel across 4K", "[warp]", 2) {
   const bool perspective = sample.flag();
-  const Format format = sample.one_of({Format::u16x1, Format::u8x1});
+  const Format format = sample.each_of({Format::u16x1, Format::u8x1});
   const Size size{3840, devices().front().info().kind == DeviceKind::cpu ? 24 : 280};
   cv::Mat matrix(cv::Matx33d(1.0371, 0.0213, -61.7, 0.0017, 0.9173, -1.9, 0.0000131, 0.000077, 0.9871), true);
   if (!perspective) matrix.pop_back();

@@ -15,7 +15,7 @@
 // The body runs once for each combination of its choices and a storage. Combinations come in pairwise order until
 // their kernels fill the budget, here 20; the first always runs. Every case runs with every kernel variant, on every
 // device of `devices()`, on all cores, and is compiled by NVRTC for cards that are not here.
-// docs/architecture.md lists the variables that widen or narrow the sample.
+// docs/testing.md says how to widen or narrow the sample.
 #pragma once
 
 #include <fmt/core.h>
@@ -24,6 +24,7 @@
 #include <texflow/graph.hpp>
 
 #include "tests/support/catch.hpp"
+#include "tests/support/conformance/combinations.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/tolerance.hpp"
 
@@ -49,12 +50,16 @@ struct Case {
   /// This much of each input is a margin around the view. The reference gets the whole, and its result is cropped.
   Margin margin{};
   CompileOptions options{};  ///< A storage here replaces the sampled one.
+  Size window{1, 1};         ///< What one result reads, where that is a choice. A simulator takes the small ones.
 };
+
+inline const std::vector<Depth> all_depths{Depth::u8, Depth::u16, Depth::s16, Depth::f16, Depth::f32};
+inline const std::vector<Depth> deep_depths{Depth::u16, Depth::s16, Depth::f16, Depth::f32};
 
 /// One combination. A body makes the same choices, in the same order, every time that it runs.
 class Sample {
  public:
-  explicit Sample(std::vector<int> picks) : picks_(std::move(picks)) {}
+  explicit Sample(Combination picks) : picks_(std::move(picks)) {}
 
   template <class Value>
   Value one_of(const std::vector<Value>& values) {
@@ -64,29 +69,37 @@ class Sample {
   Value one_of(std::initializer_list<Value> values) {
     return values.begin()[pick(static_cast<int>(values.size()))];
   }
-  bool flag() { return pick(2) == 1; }
-  Format format(const std::vector<Depth>& depths = {Depth::u8, Depth::u16, Depth::s16, Depth::f16, Depth::f32}) {
-    const Depth depth = one_of(depths);
-    return make_format(depth, 1 + pick(4));
+  /// For formats and borders: the full product crosses these choices, while the others take turns.
+  template <class Value>
+  Value each_of(const std::vector<Value>& values) {
+    return values[pick(static_cast<int>(values.size()), true)];
   }
-  Border border() { return static_cast<Border>(pick(5)); }
+  template <class Value>
+  Value each_of(std::initializer_list<Value> values) {
+    return each_of(std::vector(values));
+  }
+  bool flag() { return pick(2) == 1; }
+  Format format(const std::vector<Depth>& depths = all_depths) {
+    const Depth depth = each_of(depths);
+    return make_format(depth, each_of({1, 2, 3, 4}));
+  }
+  Border border() { return static_cast<Border>(pick(5, true)); }
   Place place() { return static_cast<Place>(pick(3)); }
 
   /// A combination may have any number of cases. Those that differ only in arguments share their kernels.
   void add(Case added) { cases_.push_back(std::move(added)); }
 
-  /// How many values each choice had.
-  [[nodiscard]] const std::vector<int>& axes() const { return axes_; }
+  [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
   [[nodiscard]] std::vector<Case>& cases() { return cases_; }
 
  private:
-  int pick(int count) {
-    axes_.push_back(count);
+  int pick(int count, bool is_crossed = false) {
+    axes_.push_back({count, is_crossed});
     return axes_.size() <= picks_.size() ? picks_[axes_.size() - 1] : 0;
   }
 
-  std::vector<int> picks_;
-  std::vector<int> axes_;
+  Combination picks_;
+  std::vector<Axis> axes_;
   std::vector<Case> cases_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <sstream>
+#include <stdexcept>
 
 namespace texflow::test {
 namespace {
@@ -20,6 +21,18 @@ std::vector<Device> open_test_devices() {
   return opened;
 }
 
+Shard take_shard() {
+  const std::string text = environment("TEXFLOW_TEST_SHARD");
+  unsetenv("TEXFLOW_TEST_SHARD");
+  Shard part;
+  char slash = 0;
+  std::istringstream words(text);
+  if (text.empty() || (words >> part.index >> slash >> part.count && slash == '/' && part.index < part.count)) {
+    return part;
+  }
+  throw std::invalid_argument("TEXFLOW_TEST_SHARD is such as 0/4, not " + text);
+}
+
 }  // namespace
 
 const std::vector<Device>& devices() {
@@ -28,6 +41,11 @@ const std::vector<Device>& devices() {
 }
 
 bool is_full_run() { return environment("TEXFLOW_TEST_FULL") == "1"; }
+
+Shard shard() {
+  static const Shard part = take_shard();
+  return part;
+}
 
 std::string environment(const char* name) {
   const char* value = std::getenv(name);

@@ -11,8 +11,19 @@ namespace texflow::test {
 /// Throws if there is none. They stay open.
 const std::vector<Device>& devices();
 
-/// Whether `TEXFLOW_TEST_FULL=1` asks for every combination.
+/// Whether `TEXFLOW_TEST_FULL=1` asks for the checks that are too slow for every change.
 bool is_full_run();
+
+/// This process's part of the work, from `TEXFLOW_TEST_SHARD=index/count`.
+struct Shard {
+  unsigned index = 0;
+  unsigned count = 1;
+
+  [[nodiscard]] bool holds(std::size_t place) const { return place % count == index; }
+};
+
+/// Throws if the variable is malformed. The first call unsets it, for the programs that tests start.
+Shard shard();
 
 /// Empty if the variable is not set.
 std::string environment(const char* name);

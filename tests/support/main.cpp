@@ -1,11 +1,11 @@
 // Runs Catch2 and closes with a count in which a skipped test is not a passed one.
 #define CATCH_CONFIG_RUNNER
-#include <cstdio>
 #include <cstdlib>
 #include <iostream>
 #include <regex>
 
 #include "tests/support/catch.hpp"
+#include "tests/support/devices.hpp"
 
 namespace texflow::test {
 namespace {
@@ -39,18 +39,20 @@ struct TallyListener : ListenerBase {
   }
 };
 
-/// Keeps every `count`-th test. Some drivers compile one kernel at a time in a process, so shards are processes.
-void keep_shard(Catch::Session& session, unsigned index, unsigned count) {
+/// Some drivers compile one kernel at a time in a process, so shards are processes. A lone test divides its own work.
+void keep_shard(Catch::Session& session, Shard part) {
+  if (part.count == 1) return;
+  const Catch::Config& config = session.config();
+  const auto tests = Catch::filterTests(Catch::getAllTestCasesSorted(config), config.testSpec(), config);
+  if (tests.size() == 1) return;
   Catch::ConfigData data = session.configData();
 #if CATCH_VERSION_MAJOR >= 3
-  data.shardIndex = index;
-  data.shardCount = count;
+  data.shardIndex = part.index;
+  data.shardCount = part.count;
 #else
-  const Catch::Config& config = session.config();
   std::string names;
-  unsigned place = 0;
-  for (const auto& test : Catch::filterTests(Catch::getAllTestCasesSorted(config), config.testSpec(), config)) {
-    if (place++ % count != index) continue;
+  for (std::size_t place = 0; const auto& test : tests) {
+    if (!part.holds(place++)) continue;
     if (!names.empty()) names += ',';
     names += std::regex_replace(test.name, std::regex(R"([,[\]"~\\])"), R"(\$&)");
   }
@@ -72,15 +74,11 @@ int main(int argc, char** argv) {
   setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
   Catch::Session session;
   if (session.applyCommandLine(argc, argv) != 0) return 1;
-  if (const char* shard = std::getenv("TEXFLOW_TEST_SHARD")) {
-    unsigned index = 0;
-    unsigned count = 0;
-    if (std::sscanf(shard, "%u/%u", &index, &count) != 2 || index >= count) {
-      std::cerr << "TEXFLOW_TEST_SHARD is such as 0/4, not " << shard << '\n';
-      return 1;
-    }
-    texflow::test::keep_shard(session, index, count);
-    unsetenv("TEXFLOW_TEST_SHARD");  // Not for the programs that tests start.
+  try {
+    texflow::test::keep_shard(session, texflow::test::shard());
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
   }
   const int status = session.run();
   const auto& tally = texflow::test::tally;

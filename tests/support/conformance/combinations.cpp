@@ -18,13 +18,13 @@ void for_each_pair(const Combination& row, Visit visit) {
   }
 }
 
-std::set<ValuePair> all_pairs(const std::vector<int>& axes) {
+std::set<ValuePair> all_pairs(const std::vector<Axis>& axes) {
   std::set<ValuePair> pairs;
   for (int a = 0; a < std::ssize(axes); ++a) {
-    for (int i = 0; i < axes[a]; ++i) {
+    for (int i = 0; i < axes[a].values; ++i) {
       pairs.insert({a, i, a, i});
       for (int b = a + 1; b < std::ssize(axes); ++b) {
-        for (int j = 0; j < axes[b]; ++j) pairs.insert({a, i, b, j});
+        for (int j = 0; j < axes[b].values; ++j) pairs.insert({a, i, b, j});
       }
     }
   }
@@ -43,20 +43,20 @@ int novelty(const Combination& row, int axis, const std::set<ValuePair>& missing
 
 }  // namespace
 
-std::vector<Combination> pairwise(const std::vector<int>& axes, unsigned seed) {
+std::vector<Combination> pairwise(const std::vector<Axis>& axes, unsigned seed) {
   std::mt19937 random(seed);
   std::set<ValuePair> missing = all_pairs(axes);
   std::vector<Combination> rows;
   while (!missing.empty()) {
     Combination row;
-    for (const int count : axes) row.push_back(static_cast<int>(random() % count));
+    for (const Axis& axis : axes) row.push_back(static_cast<int>(random() % axis.values));
     // From one missing pair, changes that only ever gain must end in a row that adds something.
     const auto [a, i, b, j] = *std::next(missing.begin(), static_cast<int>(random() % missing.size()));
     row[a] = i;
     row[b] = j;
     for (int axis = 0; axis < std::ssize(axes); ++axis) {
       Combination changed = row;
-      for (changed[axis] = 0; changed[axis] < axes[axis]; ++changed[axis]) {
+      for (changed[axis] = 0; changed[axis] < axes[axis].values; ++changed[axis]) {
         if (novelty(changed, axis, missing) > novelty(row, axis, missing)) row = changed;
       }
     }
@@ -66,14 +66,21 @@ std::vector<Combination> pairwise(const std::vector<int>& axes, unsigned seed) {
   return rows;
 }
 
-std::vector<Combination> full_product(const std::vector<int>& axes) {
-  std::vector<Combination> rows{{}};
-  for (const int count : axes) {
-    std::vector<Combination> longer;
-    for (const Combination& row : rows) {
-      for (int value = 0; value < count; ++value) longer.emplace_back(row).push_back(value);
+std::vector<Combination> full_product(const std::vector<Axis>& axes, unsigned seed) {
+  int count = 1;
+  for (const Axis& axis : axes) count *= axis.is_crossed ? axis.values : 1;
+  std::mt19937 random(seed);
+  std::vector<Combination> rows(count);
+  int period = 1;
+  for (const Axis& axis : axes) {
+    std::vector<int> column(count);
+    for (int row = 0; row < count; ++row) column[row] = (axis.is_crossed ? row / period : row) % axis.values;
+    if (axis.is_crossed) {
+      period *= axis.values;
+    } else {
+      std::shuffle(column.begin(), column.end(), random);
     }
-    rows = std::move(longer);
+    for (int row = 0; row < count; ++row) rows[row].push_back(column[row]);
   }
   return rows;
 }

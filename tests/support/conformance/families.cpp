@@ -7,9 +7,6 @@
 namespace texflow::test {
 namespace {
 
-/// Bounds the memory of a full run.
-constexpr std::size_t runs_per_batch = 4096;
-
 double budget_on(const Family& family, const DeviceInfo& device) {
   const std::string scale = environment("TEXFLOW_TEST_SCALE");
   const double by_device = device.api == Api::cuda ? 2 : 1;
@@ -36,22 +33,19 @@ std::vector<Family>& families() {
 Family register_family(const Family& family) { return families().emplace_back(family); }
 
 void check_family(const Family& family) {
-  std::vector<Run> batch;
-  std::size_t planned_runs = 0;
+  std::vector<Run> runs;
   for (const Device& device : devices()) {
     std::set<std::pair<bool, std::string>> kernels;
     for (const Combination& combination : combinations_of(family, device)) {
       for (Run& run : runs_of(family, device, combination)) {
-        ++planned_runs;
-        if (!is_full_run()) note_kernels(run, kernels);
-        batch.push_back(std::move(run));
+        note_kernels(run, kernels);
+        runs.push_back(std::move(run));
       }
-      if (batch.size() >= runs_per_batch) check_runs(std::exchange(batch, {}), verify);
       if (static_cast<double>(kernels.size()) >= budget_on(family, device.info())) break;
     }
   }
-  CHECK(planned_runs > 0);
-  check_runs(batch, verify);
+  CHECK_FALSE(runs.empty());
+  check_runs(runs, verify);
 }
 
 }  // namespace texflow::test

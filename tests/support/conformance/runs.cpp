@@ -1,12 +1,15 @@
 #include "tests/support/conformance/runs.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <iostream>
 #include <numeric>
 #include <stdexcept>
 
+#include "runtime/core/internals.hpp"
 #include "runtime/core/parallel.hpp"
 #include "runtime/execution/inspection.hpp"
+#include "runtime/execution/pipeline.hpp"
 #include "tests/support/conformance/staging.hpp"
 #include "tests/support/devices.hpp"
 
@@ -109,15 +112,18 @@ std::vector<Size> Run::input_sizes() const {
 
 std::string Run::label() const { return case_label(*tested, pipeline.device()) + ' ' + variant; }
 
-std::vector<Combination> combinations_of(const Family& family, const Device& device) {
+std::vector<Axis> axes_of(const Family& family, const Device& device) {
   Sample first({});
   family.body(first);
-  std::vector<int> axes = first.axes();
-  axes.push_back(static_cast<int>(device.info().storages.size()));
-  const std::string seed = family.name + device.info().id;
-  return is_full_run() ? full_product(axes)
-                       : pairwise(axes, std::accumulate(seed.begin(), seed.end(), 0U,
-                                                        [](unsigned hash, char letter) { return hash * 31 + letter; }));
+  std::vector<Axis> axes = first.axes();
+  axes.push_back({.values = static_cast<int>(device.info().storages.size()), .is_crossed = true});
+  return axes;
+}
+
+std::vector<Combination> combinations_of(const Family& family, const Device& device) {
+  const std::string name = family.name + device.info().id;
+  const auto mix = [](unsigned hash, char letter) { return hash * 31 + letter; };
+  return pairwise(axes_of(family, device), std::accumulate(name.begin(), name.end(), 0U, mix));
 }
 
 std::vector<Run> runs_of(const Family& family, const Device& device, const Combination& combination) {
@@ -141,6 +147,23 @@ std::vector<Run> runs_of(const Family& family, const Device& device, const Combi
   return runs;
 }
 
+std::vector<std::string> kernel_files(const Run& run) {
+  const backend::Abilities& device = Internals::context(run.pipeline.device()).abilities();
+  const planner::Outline outline = Internals::state(run.pipeline).outline(planner::host_request(run.input_sizes()));
+  std::vector<std::string> files;
+  for (const planner::Job& job : outline.jobs) {
+    for (const kernel::Candidate& candidate : job.candidates) {
+      if (candidate.variant.name != run.variant) continue;
+      files.push_back(fmt::format("{} {}", candidate.variant.code.source.path, run.variant));
+      for (int index = 0; candidate.general && index < std::ssize(job.fusion->terms); ++index) {
+        const kernel::StagePtr& stage = job.fusion->terms[index].stage;
+        if (stage) files.emplace_back(stage->function(job.fusion->situation(index, device)).source.path);
+      }
+    }
+  }
+  return files;
+}
+
 void verify(const Run& run) {
   const Execution done(run);
   verify_storages(run, done);
@@ -152,15 +175,17 @@ void verify(const Run& run) {
 
 void only_compile(const Run& run) { const Execution done(run); }
 
-void check_runs(const std::vector<Run>& runs, void (*work)(const Run&)) {
+std::size_t check_runs(const std::vector<Run>& runs, void (*work)(const Run&)) {
   const std::string only = environment("TEXFLOW_TEST_ONLY");
   const std::string pixels = environment("TEXFLOW_TEST_MAX_PIXELS");
   const std::size_t max_pixels = pixels.empty() ? SIZE_MAX : std::stoull(pixels);
   const bool is_traced = environment("TEXFLOW_TEST_TRACE") == "1";
   std::vector<std::string> faults(runs.size());
+  std::atomic<std::size_t> started = 0;
   parallel_for(runs.size(), [&](std::size_t index) {
     const std::string label = runs[index].label();
     if (label.find(only) == std::string::npos || runs[index].tested->inputs.front().total() > max_pixels) return;
+    ++started;
     if (is_traced) std::cerr << label + '\n';
     try {
       work(runs[index]);
@@ -175,6 +200,7 @@ void check_runs(const std::vector<Run>& runs, void (*work)(const Run&)) {
   const std::size_t wrong_runs = faults.size();
   INFO("of " << runs.size() << " runs");
   CHECK(wrong_runs == 0);
+  return started;
 }
 
 }  // namespace texflow::test

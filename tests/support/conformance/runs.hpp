@@ -4,7 +4,6 @@
 #include <future>
 
 #include "tests/support/conformance.hpp"
-#include "tests/support/conformance/combinations.hpp"
 
 namespace texflow::test {
 
@@ -19,18 +18,24 @@ struct Run {
   [[nodiscard]] std::string label() const;
 };
 
-/// Of the family's choices and, last, the device's storages. Each device gets another sample.
+/// The family's choices and, last, the device's storages.
+std::vector<Axis> axes_of(const Family& family, const Device& device);
+/// Of those axes, pairwise. Each device gets another sample.
 std::vector<Combination> combinations_of(const Family& family, const Device& device);
 
 /// Fails the test for each case that cannot be planned.
 std::vector<Run> runs_of(const Family& family, const Device& device, const Combination& combination);
+
+/// The kernel files that a run uses, each with its variant's name. Filters that share a file give the same text.
+std::vector<std::string> kernel_files(const Run& run);
 
 /// Checks the storages, the guards and the pixels. Throws what is wrong.
 void verify(const Run& run);
 /// For described devices, which have no pixels to check.
 void only_compile(const Run& run);
 
-/// Does `work` for each run, on all cores, and fails the test with a line for each that throws.
-void check_runs(const std::vector<Run>& runs, void (*work)(const Run&));
+/// Does `work` for each run, on all cores, and fails the test with a line for each that throws. Gives the number of
+/// runs that `TEXFLOW_TEST_ONLY` and `TEXFLOW_TEST_MAX_PIXELS` left.
+std::size_t check_runs(const std::vector<Run>& runs, void (*work)(const Run&));
 
 }  // namespace texflow::test
