@@ -23,17 +23,25 @@ FUNCTION void $fill_columns(CONTEXT_PARAMS, SHARED uint* tile, int first, int to
   }
 }
 
-FUNCTION void $load_span(CONTEXT_PARAMS, int s, int y, uint* words) {
-  const int row = $row_index(CONTEXT, y);
+FUNCTION void $border_span(CONTEXT_PARAMS, int s, uint* words) {
 #if $BORDER == BORDER_CONSTANT
-  if (row != y) {
-    float samples[$SPAN];
-    UNROLL for (int i = 0; i < $SPAN; ++i) samples[i] = channel(PIXEL_OF($fill), (uint)(s + i) % $$CHANNELS);
-    PACK($$DEPTH, words, samples, $WORDS);
-    return;
-  }
+  float samples[$SPAN];
+  UNROLL for (int i = 0; i < $SPAN; ++i) samples[i] = channel(PIXEL_OF($fill), (uint)(s + i) % $$CHANNELS);
+  PACK($$DEPTH, words, samples, $WORDS);
 #endif
-  $load(CONTEXT, s, row, words);
+}
+
+// A branch between two loads would make the second wait for whatever is done with the first, so rows come beforehand.
+FUNCTION void $load_batch(CONTEXT_PARAMS, int s, int top, int row, uint words[$BATCH][$WORDS]) {
+  int wanted[$BATCH], rows[$BATCH];
+  UNROLL for (int turn = 0; turn < $BATCH; ++turn) rows[turn] = wanted[turn] = top + min(row + turn * $ROW_STEP, $ROWS - 1);
+  if (wanted[0] < 0 || wanted[$BATCH - 1] >= $$HEIGHT) {
+    UNROLL for (int turn = 0; turn < $BATCH; ++turn) rows[turn] = $row_index(CONTEXT, wanted[turn]);
+  }
+  UNROLL for (int turn = 0; turn < $BATCH; ++turn) $load(CONTEXT, s, rows[turn], words[turn]);
+  UNROLL for (int turn = 0; turn < $BATCH; ++turn) {
+    if ($BORDER == BORDER_CONSTANT && rows[turn] != wanted[turn]) $border_span(CONTEXT, s, words[turn]);
+  }
 }
 
 FUNCTION void $fill_edges(CONTEXT_PARAMS, SHARED uint* tile, int first, int top, int whole) {
@@ -64,7 +72,7 @@ FUNCTION void $load_tile(CONTEXT_PARAMS, SHARED uint* tile, int first, int top) 
         const int y = $row_index(CONTEXT, top + r);
         if ($BORDER == BORDER_CONSTANT && y != top + r) {
           uint words[4];
-          $load_span(CONTEXT, s, top + r, words);
+          $border_span(CONTEXT, s, words);
           store_shared(words, column + r * $PITCH, 4);
         } else {
           $copy(CONTEXT, s, y, column + r * $PITCH);
@@ -78,10 +86,7 @@ FUNCTION void $load_tile(CONTEXT_PARAMS, SHARED uint* tile, int first, int top) 
 #else
     NO_UNROLL for (int batch = 0; batch < $TURNS; batch += $BATCH) {
       uint words[$BATCH][$WORDS];
-      UNROLL for (int turn = 0; turn < $BATCH; ++turn) {
-        const int r = row + (batch + turn) * $ROW_STEP;
-        if (loads && r < $ROWS) $load_span(CONTEXT, s, top + r, words[turn]);
-      }
+      if (loads) $load_batch(CONTEXT, s, top, row + batch * $ROW_STEP, words);
       if (batch == 0 && column_turn == 0) $fill_edges(CONTEXT, tile, first, top, whole);
       UNROLL for (int turn = 0; turn < $BATCH; ++turn) {
         const int r = row + (batch + turn) * $ROW_STEP;
