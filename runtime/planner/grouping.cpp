@@ -93,9 +93,20 @@ class Grouper {
         chain.erase(std::find_if(chain.begin(), chain.end(), blocks), chain.end());
       }
     }
+    if (!result_.stored[chain.back()] && !device_.is_cpu()) end_at_narrowest(chain);
     for (const int index : chain) claimed_[index] = true;
     result_.stored[chain.back()] = true;
     if (!general_only) result_.spines[chain.back()] = chain;
+  }
+
+  /// Leaves the stages that widen a result to the kernels that read it, so that fewer bytes pass through memory.
+  void end_at_narrowest(std::vector<int>& chain) const {
+    const auto bytes = [this](int index) { return pixel_bytes(values_[index].image.format); };
+    std::size_t length = chain.size();
+    for (std::size_t last = length - 1; last > 0 && values_[chain[last]].inputs.size() == 1; --last) {
+      if (bytes(chain[last - 1]) < bytes(chain[length - 1])) length = last;
+    }
+    chain.resize(length);
   }
 
   const Lowered& lowered_;

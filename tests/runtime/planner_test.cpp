@@ -1,5 +1,6 @@
 #include <texflow/bilateral.hpp>
 #include <texflow/linear.hpp>
+#include <texflow/pointwise.hpp>
 #include <texflow/resize.hpp>
 
 #include "runtime/core/internals.hpp"
@@ -64,6 +65,18 @@ TEST_CASE("A stage writes the storage that the next one reads", "[planner]") {
   const Filter chain = denoiser().reading(Storage::pitch) | light_blur().reading(Storage::array);
   const Pipeline pipeline = compile(chain, Format::u8x4, described_device(cuda_card()), {.storage = Storage::buffer});
   CHECK(storages_in(pipeline.explain({full_hd})) == "pitch>array array>buffer");
+}
+
+TEST_CASE("Between two neighbourhoods, the narrowest image is the one stored", "[planner]") {
+  const auto stages_of = [](const Filter& between, Format format) {
+    const Filter chain = light_blur() | between | denoiser();
+    return compile(chain, format, described_device(cuda_card())).explain({full_hd}).kernels.at(0).stages;
+  };
+  using Names = std::vector<std::string>;
+  const Filter to_float = Convert({.to = Depth::f32});
+  CHECK(stages_of(to_float, Format::u8x1) == Names{"gaussian"});
+  CHECK(stages_of(Convert({.to = Depth::u8}), Format::f32x1) == Names{"gaussian", "convert"});
+  CHECK(stages_of(Color({.to = Color::Order::grey}) | to_float, Format::u8x3) == Names{"gaussian", "color"});
 }
 
 TEST_CASE("The caller's memory is bound where it lies, or read plainly", "[planner]") {
