@@ -84,7 +84,8 @@ void check_options(const Resize::Options& options) {
     require(std::isfinite(scale) && scale >= 0, "resize: {} must be a positive number, not {}", key, scale);
   }
   require(options.scale_y == 0 || options.scale != 0, "resize: scale_y goes only with scale");
-  require(options.method <= Resize::Method::area, "resize: {} is no method", static_cast<int>(options.method));
+  require(options.method <= Resize::Method::area, "resize: method must be nearest, linear, cubic, lanczos or area");
+  require(options.like <= Resize::Like::opencv, "resize: like must be pillow or opencv");
 }
 
 Axes axes_for(const Resize::Options& options, Size source) {

@@ -40,6 +40,14 @@ bool suits_floats(const Axes& axes, const kernel::Situation& situation) {
   return taps <= 2 && axes.x.step > 1 && axes.x.step < 1.4 && situation.output.channels() > 1;
 }
 
+/// Whether summing columns first beats the rest. Tensor cores win where taps are many and rows aligned.
+bool suits_columns_first(const Axes& axes, const kernel::Situation& situation) {
+  if (situation.device.is_cpu()) return false;
+  const int taps = std::max(axes.x.taps, axes.y.taps);
+  const bool aligned = std::min(situation.inputs[0].alignment, situation.output.alignment) >= 16;
+  return !aligned || taps <= (situation.output.channels() == 1 ? 2 : 4);
+}
+
 class InterpolatingStage final : public kernel::Stage {
  public:
   using AxesFor = std::function<Axes(Size source)>;
@@ -63,6 +71,8 @@ class InterpolatingStage final : public kernel::Stage {
     const auto floats = float_variants(axes, situation);
     const bool floats_first = suits_floats(axes, situation);
     all.insert(floats_first ? all.begin() : all.end(), floats.begin(), floats.end());
+    const auto columns = columns_first_variants(axes, situation);
+    all.insert(suits_columns_first(axes, situation) ? all.begin() : all.end(), columns.begin(), columns.end());
     // One load gives a whole four-channel pixel. Four of those are less work than a tile, unless they enlarge.
     if (auto sampling = sampling_variant(axes, situation)) {
       const bool first = situation.output.channels() == 4 && (axes.x.step > 1 || situation.inputs[0].can_interpolate);

@@ -19,6 +19,7 @@ kernel::Code pixel_code(const Axes& axes, Depth depth);
 /// The best first.
 std::vector<kernel::Variant> float_variants(const Axes& axes, const kernel::Situation& situation);
 std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Situation& situation);
+std::vector<kernel::Variant> columns_first_variants(const Axes& axes, const kernel::Situation& situation);
 std::optional<kernel::Variant> sampling_variant(const Axes& axes, const kernel::Situation& situation);
 
 }  // namespace texflow::resize

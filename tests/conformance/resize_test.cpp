@@ -128,6 +128,15 @@ CONFORMANCE("A deeper Resize matches cv::resize in double", "[resize]", 7) {
   sample_resizes(sample, sample.format(deep_depths), Resize::Like::opencv);
 }
 
+CONFORMANCE("An 8-bit shrink matches cv::resize on long rows that end inside a span", "[resize]", 10) {
+  const Format format = sample.one_of({Format::u8x3, Format::u8x4, Format::u8x1, Format::u8x2});
+  const auto method =
+      sample.one_of({ResizeMethod::area, ResizeMethod::linear, ResizeMethod::lanczos, ResizeMethod::cubic});
+  const Size size = sample.one_of<Size>({{263, 19}, {419, 31}, {601, 43}});
+  sample.add(resize_case({.size = size, .method = method, .like = Resize::Like::opencv},
+                         picture({631, 45}, format, Content::black_and_white), sample.place()));
+}
+
 CONFORMANCE("A scale stays as given, as in cv::resize", "[resize]", 4) {
   const ResizeMethod method = sampled_method(sample);
   for (const auto& [x, y] : {std::pair{0.5, 0.5}, std::pair{0.37, 0.61}, std::pair{2.0, 2.0}, std::pair{1.7, 0.3}}) {
@@ -209,6 +218,7 @@ TEST_CASE("Resize refuses options that mean nothing", "[resize]") {
   CHECK_REFUSED(Resize({.short_side = -1}), "short_side");
   CHECK_REFUSED(Resize({.scale = -1}), "scale");
   CHECK_REFUSED(Resize({.scale = NAN}), "scale");
+  CHECK_REFUSED(Resize({.scale = 2, .like = Resize::Like{2}}), "like");
 }
 
 }  // namespace
