@@ -8,12 +8,8 @@
 
 namespace texflow::bench::npp {
 
-std::vector<Route> gaussian(const cv::Mat& weights) {
+Route row_and_column(const cv::Mat& weights) {
   const int taps = static_cast<int>(weights.total());
-  const auto advanced = [=](Session& session, std::span<const View> in, const View& out) {
-    dispatch(out.format(), TEXFLOW_NPP_FORMATS(nppiFilterGaussAdvancedBorder),
-             with_border(session, in[0], out, taps, session.weights(weights)));
-  };
   const auto two_passes = [=](Session& session, std::span<const View> in, const View& out) {
     const Npp32f* on_device = session.weights(weights);
     const View rows = session.scratch(out.size(), out.format());
@@ -22,7 +18,16 @@ std::vector<Route> gaussian(const cv::Mat& weights) {
     dispatch(out.format(), TEXFLOW_NPP_FLOAT_WEIGHTS(nppiFilterColumnBorder),
              with_border(session, rows, out, on_device, taps, taps / 2));
   };
-  std::vector<Route> routes{{"GaussAdvanced", advanced}, {"Row, Column", two_passes}};
+  return {"Row, Column", two_passes};
+}
+
+std::vector<Route> gaussian(const cv::Mat& weights) {
+  const int taps = static_cast<int>(weights.total());
+  const auto advanced = [=](Session& session, std::span<const View> in, const View& out) {
+    dispatch(out.format(), TEXFLOW_NPP_FORMATS(nppiFilterGaussAdvancedBorder),
+             with_border(session, in[0], out, taps, session.weights(weights)));
+  };
+  std::vector<Route> routes{{"GaussAdvanced", advanced}, row_and_column(weights)};
 
   const std::map<int, NppiMaskSize> masks{
       {3, NPP_MASK_SIZE_3_X_3}, {5, NPP_MASK_SIZE_5_X_5}, {15, NPP_MASK_SIZE_15_X_15}};

@@ -11,6 +11,7 @@ namespace texflow::bench::npp {
 Measurement measure(const Rig& rig, Trial& trial);
 
 /// For u8x1, u8x3, u8x4 and f32x1. Weights are floats, in OpenCV's order.
+Route row_and_column(const cv::Mat& weights);
 std::vector<Route> gaussian(const cv::Mat& weights);
 std::vector<Route> convolve(const cv::Mat& kernel);
 std::vector<Route> bilateral(int radius, double sigma_color, double sigma_space);

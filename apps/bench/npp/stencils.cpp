@@ -47,6 +47,7 @@ std::vector<Route> box(int side, Size size, Format format) {
   };
   std::vector<Route> routes = square_routes(rectangle, side, size, format);
   routes.push_back({"BoxAdvanced", advanced});
+  routes.push_back(row_and_column(cv::Mat(side, 1, CV_32F, cv::Scalar(1.0 / side))));
   return routes;
 }
 
