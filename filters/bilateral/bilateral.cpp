@@ -58,11 +58,13 @@ class BilateralStage final : public kernel::Stage {
       : Stage(name, Kind::neighbourhood),
         options_(options),
         radius_(radius_for(options.diameter, common::largest(options.sigma_space))) {
-    common::check_number(name, "sigma_color", options.sigma_color);
-    common::check_number(name, "sigma_space", options.sigma_space);
+    for (const auto& [key, value] : {std::pair{"sigma_color", options.sigma_color},
+                                     {"sigma_space", options.sigma_space},
+                                     {"diameter", options.diameter}}) {
+      common::check_number(name, key, value);
+      require(value.initial() >= 0, "{}: {} must not be negative, but is {}", name, key, value.initial());
+    }
     common::check_border(name, options.border, options.border_value);
-    require(options.sigma_color.initial() >= 0 && options.sigma_space.initial() >= 0 && options.diameter >= 0,
-            "{}: diameter, sigma_color and sigma_space must not be negative", name);
     require(options.diameter > 0 || std::isfinite(common::largest(options.sigma_space)),
             "{}: the parameter for sigma_space needs a range with a max, or give a diameter", name);
     if (radius_ > max_radius) {

@@ -99,12 +99,13 @@ void check_gaussian_taps(const std::string& name, Size taps) {
 
 void check_gaussian(const std::string& name, const Gaussian::Options& options) {
   common::check_border(name, options.border, options.border_value);
+  require(options.like <= Gaussian::Like::opencv, "{}: like must be texflow or opencv", name);
   const bool derives_size = options.size.width == 0 || options.size.height == 0;
   for (const auto& [key, sigma] : {std::pair{"sigma", options.sigma}, {"sigma_y", options.sigma_y}}) {
     common::check_number(name, key, sigma);
     require(sigma.initial() >= 0, "{}: {} must not be negative, but is {}", name, key, sigma.initial());
     require(!derives_size || std::isfinite(common::largest(sigma)),
-            "{}: the parameter for {} needs a range with a max, or give a size", name, key);
+            "{}: the parameter for {} needs a range with a max, which sets the window", name, key);
   }
   for (const int side : {options.size.width, options.size.height}) {
     require(side == 0 || (side > 0 && side % 2 == 1), "{}: the size must be odd and positive, not {}", name,

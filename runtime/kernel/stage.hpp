@@ -92,7 +92,7 @@ struct Variant {
   std::string name;  ///< Tuning records keep it, so a name never changes its meaning.
   Code code;
   int threads = 256;
-  Size groups;
+  Size groups;  ///< Above 65,535 rows the grid is rounded up, so `GROUP_Y` may pass the height.
   int shared_words = 0;
   int span = 0;       ///< Samples in one `dst_store`; 0 for none.
   bool rows = false;  ///< Gives `dst_store_row`, for CPU devices.

@@ -15,7 +15,7 @@ struct Trial {
   Storage write = Storage::buffer;  ///< `buffer` for every storage that is written by plain stores.
 
   // NOLINTNEXTLINE(modernize-use-nullptr): it takes the generated comparisons with 0 for pointers
-  friend auto operator<=>(const Trial&, const Trial&) = default;  // NOLINT(modernize-use-nullptr)
+  friend auto operator<=>(const Trial&, const Trial&) = default;
 };
 
 constexpr Storage written_as(Storage storage) { return backend::is_tiled(storage) ? storage : Storage::buffer; }

@@ -15,8 +15,8 @@ struct PlanImage : StoredImage {
 struct Slot {
   Storage storage = Storage::buffer;
   Format format = Format::u8x1;
-  Size size{};            ///< For a texture.
-  std::size_t bytes = 0;  ///< For a buffer.
+  Size size{};  ///< For a texture.
+  std::size_t bytes = 0;
 };
 
 struct PlanKernel {

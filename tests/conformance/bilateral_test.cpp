@@ -1,5 +1,6 @@
 #include <opencv2/imgproc.hpp>
 #include <texflow/bilateral.hpp>
+#include <texflow/text.hpp>
 
 #include "tests/conformance/stencils.hpp"
 
@@ -131,6 +132,9 @@ TEST_CASE("Bilateral refuses options that mean nothing", "[bilateral]") {
   CHECK_REFUSED(Bilateral({.sigma_color = 1, .sigma_space = INFINITY}), "sigma_space");
   CHECK_REFUSED(Bilateral({.diameter = 100000, .sigma_color = 1, .sigma_space = 1}), "limit");
   CHECK_REFUSED(Bilateral({.sigma_color = 1, .sigma_space = 1e12}), "limit");
+  CHECK_REFUSED(Bilateral({.diameter = -3, .sigma_color = 1, .sigma_space = 1}), "diameter must not be negative");
+  CHECK_REFUSED(apply(Image({4, 4}, Format::u8x1), parse_pipeline("bilateral sigma_space=3")), "give a sigma_color");
+  CHECK_REFUSED(apply(Image({4, 4}, Format::u8x1), parse_pipeline("bilateral sigma_color=3")), "give a sigma_space");
 }
 
 }  // namespace
