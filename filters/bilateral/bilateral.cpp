@@ -6,8 +6,8 @@
 
 #include "filters/bilateral/embedded.hpp"
 #include "filters/common/options.hpp"
+#include "filters/common/run_tile.hpp"
 #include "filters/common/strips.hpp"
-#include "filters/common/window.hpp"
 #include "runtime/core/limits.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
@@ -131,13 +131,13 @@ class BilateralStage final : public kernel::Stage {
     for (std::size_t port = 0; port < code.ports.size(); ++port) {
       const kernel::Operand& input = situation.inputs[port];
       const bool spans_fit = threads.width * pixels * input.channels() % input.span() == 0;
-      common::add_window(code, port, input.format,
-                         {.span = spans_fit ? input.span() : input.pixel_span(),
-                          .run = pixels * input.channels(),
-                          .runs = threads.width,
-                          .left = radius_,
-                          .right = radius_,
-                          .rows = threads.height + 2 * radius_});
+      common::add_run_tile(code, port, input.format,
+                           {.span = spans_fit ? input.span() : input.pixel_span(),
+                            .run = pixels * input.channels(),
+                            .runs = threads.width,
+                            .left = radius_,
+                            .right = radius_,
+                            .rows = threads.height + 2 * radius_});
       shared_words += code.ports[port].tile.words();
     }
     const kernel::Operand& guide = situation.inputs.back();

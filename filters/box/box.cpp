@@ -2,9 +2,9 @@
 #include <texflow/box.hpp>
 
 #include "filters/box/embedded.hpp"
+#include "filters/common/pixel_stage.hpp"
 #include "filters/common/sliding_window.hpp"
 #include "filters/linear/stages.hpp"
-#include "filters/text/declaration.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
@@ -27,14 +27,13 @@ constexpr int run_length = 16;
 /// The least pitch, in words, at which each row begins `step` banks of shared memory after the one above.
 int staggered_pitch(int words, int step) { return round_up(std::max(words - step, 0), 32) + step; }
 
-class BoxStage final : public sliding::WindowStage {
+class BoxStage final : public common::SlidingStage {
  public:
-  BoxStage(sliding::Window window, double scale, std::optional<Depth> to)
-      : WindowStage("box", std::move(window)), scale_(scale), to_(to) {}
+  BoxStage(common::SlidingWindow window, double scale, std::optional<Depth> to)
+      : SlidingStage("box", std::move(window)), scale_(scale), to_(to) {}
 
   [[nodiscard]] Format output_format(std::span<const Format> inputs) const override {
-    const Format input = inputs.front();
-    return make_format(to_.value_or(depth_of(input)), channels_of(input));
+    return common::with_depth(inputs.front(), to_);
   }
 
   [[nodiscard]] kernel::Code function(const Situation& /*situation*/) const override {
@@ -87,7 +86,7 @@ class BoxStage final : public sliding::WindowStage {
     std::vector<Variant> variants;
     for (const Size bytes : {Size{256, 128}, Size{128, 128}, Size{64, 256}, Size{64, 64}}) {
       const int samples =
-          round_up(bytes.width / sample_bytes(situation.inputs.front().depth()), sliding::common_span(situation));
+          round_up(bytes.width / sample_bytes(situation.inputs.front().depth()), common::common_span(situation));
       Variant variant = sums_variant("columns_" + to_string(bytes), situation, {samples, bytes.height});
       const bool roomy = variant.shared_words <= two_groups_resident || bytes.width == 64;
       if (roomy && kernel::fits(variant, situation.device) && variants.size() < 2)
@@ -122,7 +121,7 @@ class BoxStage final : public sliding::WindowStage {
     return blocks;
   }
 
-  [[nodiscard]] Variant sums_variant(std::string name, const Situation& situation, sliding::Block block) const {
+  [[nodiscard]] Variant sums_variant(std::string name, const Situation& situation, common::Block block) const {
     const Size size = window().size;
     const int channels = situation.output.channels();
     const int columns = block.samples + (size.width - 1) * channels;
@@ -150,9 +149,9 @@ class BoxStage final : public sliding::WindowStage {
   std::optional<Depth> to_;
 };
 
-Filter make_box(const Box::Options& options) {
+Filter box_filter(const Box::Options& options) {
   const Size size = options.size;
-  auto window = sliding::checked_window("box", size, options.anchor, options.border, options.border_value);
+  auto window = common::checked_window("box", size, options.anchor, options.border, options.border_value);
   const double scale = options.normalize ? 1.0 / static_cast<double>(pixel_count(size)) : 1;
   if (std::max(size.width, size.height) > longest_separable) {
     return graph::stage_filter(std::make_shared<BoxStage>(std::move(window), scale, options.to));
@@ -169,22 +168,6 @@ Filter make_box(const Box::Options& options) {
 }  // namespace
 }  // namespace box
 
-Box::Box(const Options& options) : Filter(box::make_box(options)) {}
+Box::Box(const Options& options) : Filter(box::box_filter(options)) {}
 
-namespace text {
-
-void declare_box(std::vector<StageDeclaration>& stages) {
-  using Options = Box::Options;
-  Declare<Box>(stages, "box", Role::spatial, "Averages a rectangle around each pixel.")
-      .example("box size=9")
-      .keeps_flat_if([](const Options& options) { return options.normalize; })
-      .reference("cv::boxFilter, within 1 level. A NaN spoils only the windows that hold it.")
-      .key("size", &Options::size, "The window, up to 4095 a side.")
-      .key("normalize", &Options::normalize, "Gives the mean, not the sum.")
-      .key("anchor", &Options::anchor, "The window's place over the output pixel. Default: its centre.")
-      .border()
-      .key("to", &Options::to, "The result's depth. Default: the input's.");
-}
-
-}  // namespace text
 }  // namespace texflow

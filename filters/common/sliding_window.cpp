@@ -9,38 +9,35 @@
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 
-namespace texflow::sliding {
+namespace texflow::common {
 
-std::pair<Window, Window> Window::factor(Size first) const {
+std::pair<SlidingWindow, SlidingWindow> SlidingWindow::factor(Size first) const {
   const Size rest{size.width - first.width, size.height - first.height};
   return {{first, anchor, border, border_value, {growth.width + rest.width, growth.height + rest.height}},
           {.size = {rest.width + 1, rest.height + 1}, .growth = {-rest.width, -rest.height}}};
 }
 
-Window checked_window(std::string_view name, Size size, std::optional<Point> anchor, Border border,
-                      const Numbers& border_value) {
+SlidingWindow checked_window(std::string_view name, Size size, std::optional<Point> anchor, Border border,
+                             const Numbers& border_value) {
   require(size.width >= 1 && size.height >= 1, "{}: size must be at least 1x1, not {}", name, to_string(size));
-  if (size.width > max_side || size.height > max_side) {
-    fail(ErrorKind::limit, "{}: size {} is beyond the limit of {} a side", name, to_string(size), max_side);
+  if (size.width > max_window_side || size.height > max_window_side) {
+    fail(ErrorKind::limit, "{}: size {} is beyond the limit of {} a side", name, to_string(size), max_window_side);
   }
-  const Point place = anchor.value_or(Point{size.width / 2, size.height / 2});
-  require(place.x >= 0 && place.x < size.width && place.y >= 0 && place.y < size.height,
-          "{}: anchor {},{} lies outside the {} window", name, place.x, place.y, to_string(size));
-  common::check_border(name, border, border_value);
-  return {size, place, border, border_value};
+  check_border(name, border, border_value);
+  return {size, checked_anchor(name, anchor, size), border, border_value};
 }
 
 int common_span(const kernel::Situation& situation) {
   return std::lcm(situation.inputs.front().span(), situation.output.span());
 }
 
-Size WindowStage::output_size(std::span<const kernel::Operand> inputs) const {
+Size SlidingStage::output_size(std::span<const kernel::Operand> inputs) const {
   return {inputs.front().size.width + window_.growth.width, inputs.front().size.height + window_.growth.height};
 }
 
-std::string WindowStage::workload(const kernel::Situation& /*situation*/) const { return to_string(window_.size); }
+std::string SlidingStage::workload(const kernel::Situation& /*situation*/) const { return to_string(window_.size); }
 
-kernel::Code WindowStage::window_code(Source source) const {
+kernel::Code SlidingStage::window_code(Source source) const {
   return {.source = source,
           .defines = {{"WINDOW_WIDTH", window_.size.width},
                       {"WINDOW_HEIGHT", window_.size.height},
@@ -49,18 +46,18 @@ kernel::Code WindowStage::window_code(Source source) const {
           .ports = {{.border = window_.border, .border_value = window_.border_value, .reads_margin = true}}};
 }
 
-kernel::Variant WindowStage::strip_variant(kernel::Code code, const kernel::Situation& situation, Size strip) {
+kernel::Variant SlidingStage::strip_variant(kernel::Code code, const kernel::Situation& situation, Size strip) {
   code.defines.insert(code.defines.end(), {{"STRIP_WIDTH", strip.width}, {"STRIP_ROWS", strip.height}});
   return common::strip_variant(std::move(code), situation, strip);
 }
 
-int WindowStage::skew(const kernel::Operand& input) const {
+int SlidingStage::skew(const kernel::Operand& input) const {
   const int left = window_.anchor.x * input.channels();
   return round_up(left, input.span()) - left;
 }
 
-kernel::Variant WindowStage::block_variant(std::string name, Source source, const kernel::Situation& situation,
-                                           Block block, int staged_pitch, int tile_rows) const {
+kernel::Variant SlidingStage::block_variant(std::string name, Source source, const kernel::Situation& situation,
+                                            Block block, int staged_pitch, int tile_rows) const {
   const kernel::Operand& input = situation.inputs.front();
   const kernel::Operand& output = situation.output;
   kernel::Code code = window_code(source);
@@ -86,4 +83,4 @@ kernel::Variant WindowStage::block_variant(std::string name, Source source, cons
           .span = output.span()};
 }
 
-}  // namespace texflow::sliding
+}  // namespace texflow::common

@@ -1,4 +1,5 @@
-// What stages share whose window slides over one image, such as boxes, medians and morphology.
+// What boxes, medians and morphology share: a rectangle that slides over one image, and a group that works on it in
+// shared memory.
 #pragma once
 
 #include <optional>
@@ -6,12 +7,12 @@
 
 #include "runtime/kernel/stage.hpp"
 
-namespace texflow::sliding {
+namespace texflow::common {
 
-inline constexpr int max_side = 4095;
+inline constexpr int max_window_side = 4095;
 
 /// The output pixel at `p` takes the input pixels from `p - anchor` on.
-struct Window {
+struct SlidingWindow {
   Size size;
   Point anchor;
   Border border = Border::replicate;
@@ -20,12 +21,12 @@ struct Window {
 
   /// Two windows that cover this one when they run in turn, the first of the given size. The first one's output is
   /// large enough that the second needs no border, so the pair is right for every border and margin.
-  [[nodiscard]] std::pair<Window, Window> factor(Size first) const;
+  [[nodiscard]] std::pair<SlidingWindow, SlidingWindow> factor(Size first) const;
 };
 
 /// Throws for a size, an anchor or a border that the filter `name` cannot take.
-Window checked_window(std::string_view name, Size size, std::optional<Point> anchor, Border border,
-                      const Numbers& border_value);
+SlidingWindow checked_window(std::string_view name, Size size, std::optional<Point> anchor, Border border,
+                             const Numbers& border_value);
 
 /// The part of the output that one group makes.
 struct Block {
@@ -36,16 +37,16 @@ struct Block {
 /// The fewest samples that are whole spans of both the input and the output.
 int common_span(const kernel::Situation& situation);
 
-class WindowStage : public kernel::Stage {
+class SlidingStage : public kernel::Stage {
  public:
-  WindowStage(std::string name, Window window)
+  SlidingStage(std::string name, SlidingWindow window)
       : Stage(std::move(name), Kind::neighbourhood), window_(std::move(window)) {}
 
   [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override;
   [[nodiscard]] std::string workload(const kernel::Situation& situation) const override;
 
  protected:
-  [[nodiscard]] const Window& window() const { return window_; }
+  [[nodiscard]] const SlidingWindow& window() const { return window_; }
 
   /// Code with the window's port, WINDOW_WIDTH, WINDOW_HEIGHT, ANCHOR_X and ANCHOR_Y.
   [[nodiscard]] kernel::Code window_code(Source source) const;
@@ -62,7 +63,7 @@ class WindowStage : public kernel::Stage {
   [[nodiscard]] int skew(const kernel::Operand& input) const;
 
  private:
-  Window window_;
+  SlidingWindow window_;
 };
 
-}  // namespace texflow::sliding
+}  // namespace texflow::common

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <texflow/custom.hpp>
 
+#include "filters/common/options.hpp"
 #include "filters/custom/embedded.hpp"
 #include "filters/custom/translation.hpp"
 #include "filters/text/words.hpp"
@@ -114,6 +115,7 @@ Filter custom_filter(const Custom::Options& options) {
   }
   const int channels = options.channels.value_or(1);
   require(channels >= 1 && channels <= 4, "custom: channels must be 1 to 4, not {}", channels);
+  common::check_border("custom", options.border, options.border_value);
   if (options.size != Size{}) check_size(options.size, "custom");
 
   const std::string text = options.source.empty() ? read_file(options.file, most_source_bytes) : options.source;

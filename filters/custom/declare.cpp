@@ -29,7 +29,7 @@ void declare_custom(std::vector<StageDeclaration>& stages) {
         options.parameters[std::string(key)] = Value<Numbers>::parse(value, {});
       })
       .example(R"(custom source="Pixel stage(Pixel p, float k) { return pow(p / WHITE, k) * WHITE; }" k=0.8)")
-      .reference("Stages written as cv::filter2D, cv::remap and cv::LUT, within 1 level");
+      .reference("cv::filter2D, cv::remap and cv::LUT, each written as a stage, within 1 level.");
 }
 
 }  // namespace texflow::text

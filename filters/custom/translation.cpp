@@ -16,7 +16,18 @@ constexpr std::size_t most_inputs = 8;
 constexpr int longest_array = 256;
 constexpr int most_copies = 1024;
 
-using Spellings = std::map<std::string, std::string, std::less<>>;
+struct Callable {
+  std::string start;  ///< How a call is spelt, up to its first argument.
+  std::ptrdiff_t arguments = 0;
+};
+using Callables = std::map<std::string, Callable, std::less<>>;
+
+/// One that is still open.
+struct Parenthesis {
+  int copies = 1;             ///< How often the compiler will see what is in it.
+  std::string_view callee{};  ///< Empty unless it holds a call's arguments.
+  std::ptrdiff_t arguments = 0;
+};
 
 /// Whether `word` is one of `words`, which have spaces between them.
 bool is_among(std::string_view word, std::string_view words) {
@@ -26,9 +37,10 @@ bool is_among(std::string_view word, std::string_view words) {
 bool is_type(std::string_view word) { return is_among(word, "void bool int uint float Pixel Image"); }
 
 std::string spell_name(std::string_view name) {
-  static const Spellings special{{"Image", "CustomImage"},           {"WIDTH", "DST_WIDTH"},
-                                 {"HEIGHT", "DST_HEIGHT"},           {"CHANNELS", "DST_CHANNELS"},
-                                 {"WHITE", "FULL_SCALE(DST_DEPTH)"}, {"INPUT_WHITE", "FULL_SCALE(IN0_DEPTH)"}};
+  static const std::map<std::string_view, std::string> special{
+      {"Image", "CustomImage"},           {"WIDTH", "DST_WIDTH"},
+      {"HEIGHT", "DST_HEIGHT"},           {"CHANNELS", "DST_CHANNELS"},
+      {"WHITE", "FULL_SCALE(DST_DEPTH)"}, {"INPUT_WHITE", "FULL_SCALE(IN0_DEPTH)"}};
   if (const auto found = special.find(name); found != special.end()) return found->second;
   const bool kept = is_type(name) ||
                     is_among(name, "if else for while do break continue return switch case default const true false");
@@ -42,13 +54,15 @@ std::string spell_number(std::string_view number) {
   return std::string(number) + (real ? "f" : "");
 }
 
-/// How a call of each built-in function starts. The two files are the list.
-Spellings built_in_calls() {
-  Spellings calls;
+/// The two files are the list.
+Callables built_in_calls() {
+  Callables calls;
   const auto collect = [&](std::string_view file, std::string_view mark, std::string_view context) {
     for (std::size_t at = file.find(mark); at != std::string_view::npos; at = file.find(mark, at + 1)) {
-      const std::string_view call = file.substr(at, file.find('(', at) - at);
-      calls.emplace(call.substr(mark.size()), fmt::format("{}({}", call, context));
+      const std::string_view head = file.substr(at, file.find(')', at) - at);
+      const std::string_view name = head.substr(0, head.find('('));
+      calls.emplace(name.substr(mark.size()), Callable{fmt::format("{}({}", name, context),
+                                                       std::ranges::count(head, ',') + (context.empty() ? 1 : 0)});
     }
   };
   collect(embedded::custom_functions.text, "offered_", "");
@@ -107,8 +121,9 @@ class Translator {
   void copy() {
     const Token& token = next();
     const bool is_name = token.kind == Token::Kind::name;
-    if (token.text == "(") copies_.push_back(copies_.back());
-    if (token.text == ")" && copies_.size() > 1) copies_.pop_back();
+    if (token.text == "(") open_.push_back({.copies = open_.back().copies});
+    if (token.text == ",") ++open_.back().arguments;
+    if (token.text == ")") close_parenthesis();
     if (token.text == ".") {
       replace(".");
       if (!is_among(next().text, "x y z w")) refuse("after a point comes one of a Pixel's channels: x, y, z or w");
@@ -135,13 +150,28 @@ class Translator {
                          text::suggest(name, names)));
     }
     // These are macros that name an argument more than once, so nesting them multiplies the text.
-    copies_.push_back(copies_.back() * (name == "clamp" ? 4 : is_among(name, "min max mix pow atan2 fmod") ? 2 : 1));
-    if (copies_.back() > most_copies) refuse(fmt::format("{} is nested too deeply; give a part a name", name));
+    const int copies = open_.back().copies * (name == "clamp"                                ? 4
+                                              : is_among(name, "min max mix pow atan2 fmod") ? 2
+                                                                                             : 1);
+    if (copies > most_copies) refuse(fmt::format("{} is nested too deeply; give a part a name", name));
+    const bool empty = next(2).text == ")";
+    open_.push_back({.copies = copies, .callee = name, .arguments = empty ? 0 : 1});
     result_.samples = result_.samples || name == "sample";
-    std::string_view start = found->second;
-    if (next(2).text == ")" && start.ends_with(", ")) start.remove_suffix(2);
+    std::string_view start = found->second.start;
+    if (empty && start.ends_with(", ")) start.remove_suffix(2);
     replace(start);
     ++at_;
+  }
+
+  /// A compiler would count the context among a call's arguments, or speak of a macro.
+  void close_parenthesis() {
+    const Parenthesis closed = open_.back();
+    open_.pop_back();
+    if (closed.callee.empty()) return;
+    const std::ptrdiff_t wanted = calls_.find(closed.callee)->second.arguments;
+    if (closed.arguments == wanted) return;
+    refuse(
+        fmt::format("{} takes {} argument{}, not {}", closed.callee, wanted, wanted == 1 ? "" : "s", closed.arguments));
   }
 
   /// Returns whether it was `stage`.
@@ -158,12 +188,13 @@ class Translator {
     replace("FUNCTION " + spell_name(type));
     replace(fmt::format("${}_", name));
     if (next(1).text == "void" && next(2).text == ")") ++at_;
+    open_.push_back({.arguments = next(1).text == ")" ? 0 : 1});
     replace(next(1).text == ")" ? "(CONTEXT_PARAMS" : "(CONTEXT_PARAMS, ");
     if (is_stage) read_stage_arguments();
-    while (next().text != "{") {
-      if (next().text == ";" || next().kind == Token::Kind::end) refuse(fmt::format("{} needs a body", name));
-      copy();
-    }
+    while (open_.size() > 2 || next().text != ")") copy();
+    const std::ptrdiff_t arguments = open_.back().arguments;
+    copy();
+    if (next().text != "{") refuse(fmt::format("{} needs a body", name));
 
     const int first_line = next().line;
     bool returns = type == "void";
@@ -175,7 +206,7 @@ class Translator {
     } while (depth > 0);
     if (!returns) fail_at_line(source_, first_line, fmt::format("{} never returns its {}", name, type));
     // Only now can it be called, so nothing recurses.
-    calls_[name] = fmt::format("${}_(CONTEXT, ", name);
+    calls_[name] = {fmt::format("${}_(CONTEXT, ", name), arguments};
     return is_stage;
   }
 
@@ -266,9 +297,9 @@ class Translator {
   const Source& source_;
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
-  Spellings calls_ = built_in_calls();
+  Callables calls_ = built_in_calls();
   std::vector<std::string_view> argument_names_;
-  std::vector<int> copies_{1};  // For each open parenthesis: how often the compiler will see what is in it.
+  std::vector<Parenthesis> open_{Parenthesis{}};  // The first stands for the whole source.
 
   std::string text_;
   int line_ = 1;

@@ -56,7 +56,7 @@ Filter signed_filter(const std::string& name, Filter (*make)(const std::string&,
           }};
 }
 
-Filter make_sobel(const Sobel::Options& options) {
+Filter sobel_filter(const Sobel::Options& options) {
   check_derivative_size("sobel", options.size);
   const int highest = std::max(options.size, 3) - 1;
   require(std::min(options.dx, options.dy) >= 0 && std::max(options.dx, options.dy) <= highest,
@@ -68,7 +68,7 @@ Filter make_sobel(const Sobel::Options& options) {
   return signed_filter("sobel", linear::separable, weights, options);
 }
 
-Filter make_scharr(const Scharr::Options& options) {
+Filter scharr_filter(const Scharr::Options& options) {
   require((options.dx == 1 && options.dy == 0) || (options.dx == 0 && options.dy == 1),
           "scharr: one of dx and dy must be 1 and the other 0, not {} and {}", options.dx, options.dy);
   const auto along = [](int order) { return order == 1 ? Numbers{-1, 0, 1} : Numbers{3, 10, 3}; };
@@ -76,7 +76,7 @@ Filter make_scharr(const Scharr::Options& options) {
                        options);
 }
 
-Filter make_laplacian(const Laplacian::Options& options) {
+Filter laplacian_filter(const Laplacian::Options& options) {
   check_derivative_size("laplacian", options.size);
   return signed_filter("laplacian", linear::convolve, Convolve::Options{.kernel = laplacian_weights(options.size)},
                        options);
@@ -84,8 +84,8 @@ Filter make_laplacian(const Laplacian::Options& options) {
 
 }  // namespace
 
-Sobel::Sobel(const Options& options) : Filter(make_sobel(options)) {}
-Scharr::Scharr(const Options& options) : Filter(make_scharr(options)) {}
-Laplacian::Laplacian(const Options& options) : Filter(make_laplacian(options)) {}
+Sobel::Sobel(const Options& options) : Filter(sobel_filter(options)) {}
+Scharr::Scharr(const Options& options) : Filter(scharr_filter(options)) {}
+Laplacian::Laplacian(const Options& options) : Filter(laplacian_filter(options)) {}
 
 }  // namespace texflow

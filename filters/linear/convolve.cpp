@@ -35,15 +35,12 @@ Stencil given_stencil(const std::string& name, const Options& options, std::size
     fail(ErrorKind::limit, "{}: {}x{} taps are beyond the limit of {} a side", name, taps_x, taps_y, limits::taps_1d);
   }
   const Size taps{static_cast<int>(taps_x), static_cast<int>(taps_y)};
-  const Point anchor = options.anchor.value_or(Point{taps.width / 2, taps.height / 2});
-  require(anchor.x >= 0 && anchor.y >= 0 && anchor.x < taps.width && anchor.y < taps.height,
-          "{}: the anchor {},{} is not inside the {} kernel", name, anchor.x, anchor.y, to_string(taps));
   common::check_number(name, "scale", options.scale);
   common::check_number(name, "delta", options.delta);
   common::check_border(name, options.border, options.border_value);
   return {.name = name,
           .taps = taps,
-          .anchor = anchor,
+          .anchor = common::checked_anchor(name, options.anchor, taps),
           .border = options.border,
           .border_value = options.border_value,
           .to = options.to};

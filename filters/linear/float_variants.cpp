@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "filters/common/run_tile.hpp"
 #include "filters/common/strips.hpp"
-#include "filters/common/window.hpp"
 #include "filters/linear/embedded.hpp"
 #include "filters/linear/stencil.hpp"
 #include "runtime/core/numbers.hpp"
@@ -11,11 +11,11 @@
 namespace texflow::linear {
 namespace {
 
-void add_stencil_window(kernel::Code& code, const Stencil& stencil, Format format, common::WindowShape shape) {
+void add_stencil_window(kernel::Code& code, const Stencil& stencil, Format format, common::RunTile shape) {
   shape.left = stencil.anchor.x;
   shape.right = stencil.taps.width - 1 - stencil.anchor.x;
   shape.rows += stencil.taps.height - 1;
-  common::add_window(code, 0, format, shape);
+  common::add_run_tile(code, 0, format, shape);
 }
 
 /// Whether a thread's work is short enough to unroll. Longer code runs at the pace of the instruction cache.

@@ -81,12 +81,9 @@ class CubeStage final : public kernel::Stage {
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
     if (uses_texture(situation)) return texture_code(situation.inputs.front().depth());
     const auto write = [this, from = situation.inputs.front().depth()](kernel::Arguments& arguments) {
-      const CubeTable& cube = file_->cube;
-      const Placing placing = placing_of(cube.domain, cube.side, from);
-      arguments.set_int("side", cube.side);
-      arguments.set_array("scale", placing.scale);
-      arguments.set_array("offset", placing.offset);
-      (packed_ ? write_packed_nodes : write_float_nodes)(arguments, cube.triples, full_scale(depth_of(result_)));
+      arguments.set_int("side", file_->cube.side);
+      write_placing(arguments, from);
+      (packed_ ? write_packed_nodes : write_float_nodes)(arguments, file_->cube.triples, full_scale(depth_of(result_)));
     };
     return {.source = embedded::cube,
             .defines = {{"PACKED", packed_}, {"TETRAHEDRAL", method_ == Lut3d::Method::tetrahedral}},
@@ -129,12 +126,16 @@ class CubeStage final : public kernel::Stage {
     return volume_ && situation.device.has_volumes() && !situation.reproducible;
   }
 
+  void write_placing(kernel::Arguments& arguments, Depth from) const {
+    const Placing placing = placing_of(file_->cube.domain, file_->cube.side, from);
+    arguments.set_array("scale", placing.scale);
+    arguments.set_array("offset", placing.offset);
+  }
+
   [[nodiscard]] kernel::Code texture_code(Depth from) const {
     return {.source = embedded::cube_texture, .arguments = [this, from](kernel::Arguments& arguments) {
-              const Placing placing = placing_of(file_->cube.domain, file_->cube.side, from);
+              write_placing(arguments, from);
               arguments.set_volume("nodes", volume_);
-              arguments.set_array("scale", placing.scale);
-              arguments.set_array("offset", placing.offset);
               arguments.set_float("last", file_->cube.side - 1);
               arguments.set_float("gain", full_scale(Depth::u8) * range_);
               arguments.set_float("bias", full_scale(Depth::u8) * low_);

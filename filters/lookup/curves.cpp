@@ -4,8 +4,8 @@
 #include <cfloat>
 #include <texflow/lookup.hpp>
 
+#include "filters/common/pixel_stage.hpp"
 #include "filters/lookup/embedded.hpp"
-#include "filters/pointwise/pixel_stage.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 
@@ -94,16 +94,16 @@ Node add_curves(const std::string& name, const std::shared_ptr<const Curves>& cu
   const Format format = input.format();
   const int count = static_cast<int>(curves->entries.size());
   const int channels = channels_of(format);
-  const int colours = channels - (pointwise::has_alpha(format) ? 1 : 0);
+  const int colours = channels - (common::has_alpha(format) ? 1 : 0);
   require(count == 1 || count == colours || count == channels, "{}: it has {} curves, but the image is {}", name, count,
           to_string(format));
   const int mapped = count > 1 ? count : curves->keep_alpha ? colours : channels;
-  return pointwise::add_pixel_stage(name, {input}, pointwise::with_depth(format, to),
-                                    {.source = embedded::curves,
-                                     .defines = {{"CURVES", count}, {"MAPPED", mapped}},
-                                     .arguments = [curves, format, to](kernel::Arguments& arguments) {
-                                       write_curves(arguments, *curves, depth_of(format), to);
-                                     }});
+  return common::add_pixel_stage(name, {input}, common::with_depth(format, to),
+                                 {.source = embedded::curves,
+                                  .defines = {{"CURVES", count}, {"MAPPED", mapped}},
+                                  .arguments = [curves, format, to](kernel::Arguments& arguments) {
+                                    write_curves(arguments, *curves, depth_of(format), to);
+                                  }});
 }
 
 }  // namespace lookup

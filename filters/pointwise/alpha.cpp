@@ -3,8 +3,8 @@
 
 #include <texflow/pointwise.hpp>
 
+#include "filters/common/pixel_stage.hpp"
 #include "filters/pointwise/embedded.hpp"
-#include "filters/pointwise/pixel_stage.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow {
@@ -13,10 +13,9 @@ namespace {
 Filter alpha_filter(const std::string& name, Source source, std::optional<Depth> to = {}) {
   return {name, 1, [name, source, to](const std::vector<Node>& inputs) {
             const Format format = inputs.front().format();
-            require(pointwise::has_alpha(format), "{}: it needs alpha, the last of two or four channels, not {}", name,
+            require(common::has_alpha(format), "{}: it needs alpha, the last of two or four channels, not {}", name,
                     to_string(format));
-            return pointwise::add_pixel_stage(
-                name, inputs, pointwise::with_depth(format, to.value_or(depth_of(format))), {.source = source});
+            return common::add_pixel_stage(name, inputs, common::with_depth(format, to), {.source = source});
           }};
 }
 
@@ -24,7 +23,7 @@ Node apply_premultiplied(const Filter& filter, std::vector<Node> inputs) {
   const Format format = inputs.front().format();
   // Nothing uses this result of an image with alpha, so it never runs. It tells the format to return to.
   Node plain = filter(inputs);
-  if (!pointwise::has_alpha(format)) return plain;
+  if (!common::has_alpha(format)) return plain;
   for (Node& input : inputs) {
     if (input.format() == format) input = input | alpha_filter("premultiply", embedded::premultiply, Depth::f32);
   }
@@ -38,8 +37,8 @@ Node apply_premultiplied(const Filter& filter, std::vector<Node> inputs) {
 }  // namespace
 
 Node pointwise::with_alpha_of(const Node& result, const Node& original) {
-  return add_pixel_stage("keep alpha", {result, original}, result.format(),
-                         {.source = embedded::keep_alpha, .ports = {{.name = "result"}, {.name = "original"}}});
+  return common::add_pixel_stage("keep alpha", {result, original}, result.format(),
+                                 {.source = embedded::keep_alpha, .ports = {{.name = "result"}, {.name = "original"}}});
 }
 
 Premultiply::Premultiply(const Options& /*options*/) : Filter(alpha_filter("premultiply", embedded::premultiply)) {}

@@ -2,9 +2,9 @@
 #include <cmath>
 #include <texflow/pointwise.hpp>
 
+#include "filters/common/pixel_stage.hpp"
 #include "filters/pointwise/embedded.hpp"
 #include "filters/pointwise/light.hpp"
-#include "filters/pointwise/pixel_stage.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow {
@@ -15,7 +15,8 @@ bool starts_with_blue(Color::Order order) { return order == Color::Order::bgr ||
 int channels_in(Color::Order order) { return static_cast<int>(order) + (starts_with_blue(order) ? -1 : 1); }
 
 Filter color_filter(const Color::Options& options) {
-  require(options.to <= Color::Order::bgra && options.from <= Color::Order::bgra, "color: that is no channel order");
+  require(options.to <= Color::Order::bgra && options.from <= Color::Order::bgra,
+          "color: from and to must be grey, grey_alpha, rgb, rgba, bgr or bgra");
   return {"color", 1, [options](const std::vector<Node>& inputs) {
             const Format format = inputs.front().format();
             const auto from = options.from.value_or(static_cast<Color::Order>(channels_of(format) - 1));
@@ -24,12 +25,12 @@ Filter color_filter(const Color::Options& options) {
             if (from == options.to) return inputs.front();
             const int green = channels_in(from) > 2 ? 1 : 0;
             const int red = starts_with_blue(from) ? 2 : 0;
-            return pointwise::add_pixel_stage("color", inputs, make_format(depth_of(format), channels_in(options.to)),
-                                              {.source = embedded::color,
-                                               .defines = {{"RED", red},
-                                                           {"GREEN", green},
-                                                           {"BLUE", 2 * green - red},
-                                                           {"REVERSED", starts_with_blue(options.to)}}});
+            return common::add_pixel_stage("color", inputs, make_format(depth_of(format), channels_in(options.to)),
+                                           {.source = embedded::color,
+                                            .defines = {{"RED", red},
+                                                        {"GREEN", green},
+                                                        {"BLUE", 2 * green - red},
+                                                        {"REVERSED", starts_with_blue(options.to)}}});
           }};
 }
 
@@ -46,10 +47,10 @@ Filter srgb_filter(const std::string& name, std::optional<Depth> to, bool encode
   return {name, 1, [name, to, encode](const std::vector<Node>& inputs) {
             const Format from = inputs.front().format();
             const bool table = !encode && depth_of(from) == Depth::u8;
-            return pointwise::add_pixel_stage(name, inputs, pointwise::with_depth(from, to.value_or(depth_of(from))),
-                                              {.source = embedded::srgb,
-                                               .defines = {{"ENCODE", encode}, {"TABLE", table}},
-                                               .arguments = table ? write_linear_table : nullptr});
+            return common::add_pixel_stage(name, inputs, common::with_depth(from, to),
+                                           {.source = embedded::srgb,
+                                            .defines = {{"ENCODE", encode}, {"TABLE", table}},
+                                            .arguments = table ? write_linear_table : nullptr});
           }};
 }
 

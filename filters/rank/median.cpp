@@ -16,7 +16,7 @@ constexpr int largest_median = 255;
 
 class MedianStage final : public RankStage {
  public:
-  explicit MedianStage(sliding::Window window) : RankStage("median", std::move(window)) {}
+  explicit MedianStage(common::SlidingWindow window) : RankStage("median", std::move(window)) {}
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override { return bisection(0); }
 
@@ -56,7 +56,7 @@ class MedianStage final : public RankStage {
     constexpr int banks = 32;
     constexpr int block_rows = 8;
     const int counts_in_a_row = banks * (side() * side() < 256 ? 4 : 2);
-    const int threads = sliding::common_span(situation) % 3 == 0 ? counts_in_a_row * 3 / 4 : counts_in_a_row;
+    const int threads = common::common_span(situation) % 3 == 0 ? counts_in_a_row * 3 / 4 : counts_in_a_row;
     kernel::Variant variant =
         block_variant("histogram", embedded::median_histogram, situation, {threads, block_rows}, 0, block_rows);
     // A column begins by counting a whole window, so a longer one wastes less, but leaves fewer groups.
@@ -69,19 +69,19 @@ class MedianStage final : public RankStage {
   }
 };
 
-Filter make_median(const Median::Options& options) {
+Filter median_filter(const Median::Options& options) {
   require(options.size >= 1 && options.size % 2 == 1, "median: size must be odd and positive, not {}", options.size);
   if (options.size > largest_median) {
     fail(ErrorKind::limit, "median: size {} is beyond the limit of {}", options.size, largest_median);
   }
   auto window =
-      sliding::checked_window("median", {options.size, options.size}, {}, options.border, options.border_value);
+      common::checked_window("median", {options.size, options.size}, {}, options.border, options.border_value);
   return options.size == 1 ? Filter() : graph::stage_filter(std::make_shared<MedianStage>(std::move(window)));
 }
 
 }  // namespace
 }  // namespace rank
 
-Median::Median(const Options& options) : Filter(rank::make_median(options)) {}
+Median::Median(const Options& options) : Filter(rank::median_filter(options)) {}
 
 }  // namespace texflow

@@ -19,7 +19,7 @@ enum class Keep : std::uint8_t { least, greatest };
 
 class MorphologyStage final : public RankStage {
  public:
-  MorphologyStage(std::string name, Keep keep, sliding::Window window, Element element)
+  MorphologyStage(std::string name, Keep keep, common::SlidingWindow window, Element element)
       : RankStage(std::move(name), std::move(window)), keep_(keep), element_(std::move(element)) {}
 
   [[nodiscard]] std::string workload(const kernel::Situation& situation) const override {
@@ -35,7 +35,7 @@ class MorphologyStage final : public RankStage {
   [[nodiscard]] std::vector<kernel::StagePtr> split(const kernel::Situation& situation) const override {
     const Size size = window().size;
     if (!is_rectangle(element_, size) || suits_tile(size, situation)) return {};
-    const auto part = [this](sliding::Window part_window, Element element = {}) {
+    const auto part = [this](common::SlidingWindow part_window, Element element = {}) {
       if (element.empty()) element = shaped_element(Shape::rect, part_window.size, {});
       return std::make_shared<MorphologyStage>(name(), keep_, std::move(part_window), std::move(element));
     };
@@ -134,12 +134,13 @@ Size drawn_size(const std::string& name, const std::vector<std::vector<double>>&
 
 Filter morphology_filter(const std::string& name, Keep keep, const MorphologyOptions& options) {
   require(options.iterations >= 0, "{}: iterations must not be negative, but is {}", name, options.iterations);
-  require(options.shape <= Shape::cross, "{}: {} is no shape", name, static_cast<int>(options.shape));
+  require(options.shape <= Shape::cross, "{}: shape must be rect, ellipse or cross", name);
   const bool drawn = !options.element.empty();
   // Without a border, the outside holds the value that never wins.
   const Numbers outside = options.border ? options.border_value : keep == Keep::least ? HUGE_VAL : -HUGE_VAL;
-  sliding::Window window = sliding::checked_window(name, drawn ? drawn_size(name, options.element) : options.size,
-                                                   options.anchor, options.border.value_or(Border::constant), outside);
+  common::SlidingWindow window =
+      common::checked_window(name, drawn ? drawn_size(name, options.element) : options.size, options.anchor,
+                             options.border.value_or(Border::constant), outside);
   Element element = drawn ? drawn_element(options.element) : shaped_element(options.shape, window.size, window.anchor);
   require(!element.empty(), "{}: element must hold a value that is not 0", name);
   std::int64_t taps = 0;
@@ -152,7 +153,7 @@ Filter morphology_filter(const std::string& name, Keep keep, const MorphologyOpt
   // As in OpenCV, a repeated rectangle is one larger rectangle.
   int turns = options.iterations;
   const std::int64_t reach = std::max(window.size.width, window.size.height) - 1;
-  if (turns > 1 && is_rectangle(element, window.size) && reach * turns < sliding::max_side) {
+  if (turns > 1 && is_rectangle(element, window.size) && reach * turns < common::max_window_side) {
     window.size = {(window.size.width - 1) * turns + 1, (window.size.height - 1) * turns + 1};
     window.anchor = {window.anchor.x * turns, window.anchor.y * turns};
     element = shaped_element(Shape::rect, window.size, window.anchor);

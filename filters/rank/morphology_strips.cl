@@ -8,6 +8,7 @@ FUNCTION Lanes $winner(Lanes best, Lanes other) { return (DILATE ? other > best 
 
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int x = GROUP_X * STRIP_WIDTH, top = GROUP_Y * STRIP_ROWS;
+  if (top >= DST_HEIGHT) return;
   const int count = min(STRIP_WIDTH, DST_WIDTH - x), rows = min(STRIP_ROWS, DST_HEIGHT - top);
   const Lanes loser = DILATE ? -INFINITY : INFINITY;
   float best[STRIP_ROWS][STRIP_WIDTH * SRC_CHANNELS], line[$LINE];

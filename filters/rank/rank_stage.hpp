@@ -4,9 +4,9 @@
 
 namespace texflow::rank {
 
-class RankStage : public sliding::WindowStage {
+class RankStage : public common::SlidingStage {
  protected:
-  using WindowStage::WindowStage;
+  using SlidingStage::SlidingStage;
 
   /// A variant that works on the keys of rank_keys.cl, in which each thread takes a column of words.
   [[nodiscard]] kernel::Variant key_variant(std::string_view name, Source source, const kernel::Situation& situation,

@@ -12,7 +12,7 @@ void declare_video(std::vector<StageDeclaration>& stages) {
            Units::pixel)
       .key("to", &Normalize::Options::to, "The result's depth: f32 or f16.")
       .example("color to=rgb | normalize mean=123.675,116.28,103.53 deviation=58.395,57.12,57.375")
-      .reference("a double-precision model, within 1e-5 of the range. A NaN stays NaN.");
+      .reference("a double-precision model, within the tolerance of floats. A NaN stays NaN.");
 }
 
 }  // namespace texflow::text

@@ -2,7 +2,8 @@
 #include <cfloat>
 #include <texflow/video.hpp>
 
-#include "filters/pointwise/pixel_stage.hpp"
+#include "filters/common/options.hpp"
+#include "filters/common/pixel_stage.hpp"
 #include "filters/video/embedded.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
@@ -10,15 +11,10 @@
 namespace texflow {
 namespace {
 
-void check_statistics(const Normalize::Options& options) {
-  require(is_float(options.to), "normalize: to must be f32 or f16");
-  for (const double mean : options.mean.initial()) {
-    require(std::abs(mean) <= FLT_MAX, "normalize: mean must be a finite 32-bit float, not {}", mean);
-  }
-  for (const double deviation : options.deviation.initial()) {
-    require(std::isfinite(deviation) && deviation >= FLT_MIN, "normalize: deviation must be above 0 and finite, not {}",
-            deviation);
-  }
+double checked_deviation(double deviation) {
+  require(deviation >= FLT_MIN && deviation <= FLT_MAX, "normalize: deviation must be above 0 and fit a float, not {}",
+          deviation);
+  return deviation;
 }
 
 Node add_normalize(const Normalize::Options& options, const Node& input) {
@@ -37,21 +33,25 @@ Node add_normalize(const Normalize::Options& options, const Node& input) {
         return values.empty() ? otherwise : values[c % values.size()];
       };
       means[c] = pick(options.mean, 0);
-      gains[c] = 1 / pick(options.deviation, full_scale(depth_of(format)));
+      gains[c] = 1 / checked_deviation(pick(options.deviation, full_scale(depth_of(format))));
     }
     arguments.set_array("mean", means);
     arguments.set_array("gain", gains);
   };
-  return pointwise::add_pixel_stage("normalize", {input}, pointwise::with_depth(format, options.to),
-                                    {.source = embedded::normalize, .arguments = write});
+  return common::add_pixel_stage("normalize", {input}, common::with_depth(format, options.to),
+                                 {.source = embedded::normalize, .arguments = write});
+}
+
+Filter normalize_filter(const Normalize::Options& options) {
+  require(is_float(options.to), "normalize: to must be f32 or f16");
+  common::check_finite("normalize", "mean", options.mean.initial());
+  for (const double deviation : options.deviation.initial()) checked_deviation(deviation);
+  return {"normalize", 1,
+          [options](const std::vector<Node>& inputs) { return add_normalize(options, inputs.front()); }};
 }
 
 }  // namespace
 
-Normalize::Normalize(const Options& options)
-    : Filter("normalize", 1,
-             [options](const std::vector<Node>& inputs) { return add_normalize(options, inputs.front()); }) {
-  check_statistics(options);
-}
+Normalize::Normalize(const Options& options) : Filter(normalize_filter(options)) {}
 
 }  // namespace texflow

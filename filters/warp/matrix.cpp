@@ -79,7 +79,8 @@ class MatrixStage final : public WarpStage {
     const Matrix& matrix = options.matrix.initial();
     require(matrix.size() == 3 * rows, "{}: matrix takes {} rows of 3 numbers, not {} numbers", name, rows,
             matrix.size());
-    common::check_finite(name, "matrix", matrix);
+    // Any multiple of a perspective matrix is the same map, so it need not fit a float.
+    require(is_finite(matrix), "{}: matrix must be finite", name);
     require(options.inverse || options.matrix.parameter() || is_finite(inverted(matrix)),
             "{}: matrix has no inverse; set inverse if it goes from the result to the input", name);
     if (options.size != Size{}) check_size(options.size, name);

@@ -21,6 +21,16 @@ std::string binary_in(const std::string& entry, const std::string& key) {
   return binary;
 }
 
+/// In kernel text, a user's names and no others end in an added underscore. Compilers quote the names that they cite.
+std::string with_users_names(std::string_view log) {
+  std::string plain;
+  for (const char c : log) {
+    if ((c == '\'' || c == '"') && plain.ends_with('_')) plain.pop_back();
+    plain += c;
+  }
+  return plain;
+}
+
 }  // namespace
 
 struct KernelCache::Entry {
@@ -46,8 +56,9 @@ const Kernel& KernelCache::get(const std::string& name, const std::string& sourc
   try {
     if (!entry.kernel) entry.kernel = load_or_compile(name, source);
   } catch (const Error& error) {
-    if (error.kind() == ErrorKind::compilation) entry.refusal = error.what();
-    throw;
+    if (error.kind() != ErrorKind::compilation) throw;
+    entry.refusal = with_users_names(error.what());
+    throw Error(ErrorKind::compilation, entry.refusal);
   }
   entry.ready = true;
   return *entry.kernel;

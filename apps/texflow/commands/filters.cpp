@@ -54,22 +54,50 @@ std::string stage_markdown(const StageDeclaration& stage) {
 
 constexpr std::string_view reference_opening = R"(# Filters
 
-The stages of [pipeline text](command.md#pipeline-text). Keys are the fields of the C++ options. Any stage that
-keeps the size and format also takes `times=N`. `texflow filters --markdown` writes this page.
-Each example is shown on this picture:
+The stages of [pipeline text](command.md#pipeline-text). Keys are the fields of the C++ options. Where text uses the
+0-255 scale, C++ uses the pixels' own units. Any stage that keeps the size and format also takes `times=N`.
+`texflow filters --markdown` writes this page. Each example is shown on this picture:
 
 ![A flower in a landscape, with noise](filters/source.png)
 
 ## Tolerances
 
-Each stage names its reference, and how near its 8-bit results are to it. What is identical there is identical at
-every depth, except the Gaussian. Other results are compared with the same formula in double precision.
+Each stage names its reference, and how near its 8-bit results are to it. A stage that only picks or moves samples is
+identical at every depth. Other results are compared with the same formula in double precision.
 
 | Depth | Largest difference |
 |---|---|
 | `u16`, `s16` | 1 level |
 | `f32` | 1e-5 of the data's range, times the sum of the weights' magnitudes if that is above 1; 1e-4 for `bilateral` and `guided` |
 | `f16` | That, plus one unit in the last place |
+
+Each stage also gives its rule for NaN. A NaN that is stored as an integer becomes 0.
+
+## Borders
+
+| `border` | What lies around `abcd` |
+|---|---|
+| `reflect101` | `cb abcd cb` |
+| `reflect` | `ba abcd dc` |
+| `replicate` | `aa abcd dd` |
+| `wrap` | `cd abcd ab` |
+| `constant` | `border_value`, by default 0. Other borders ignore that key. |
+
+A filter with a window, applied straight to a view that declares a margin, reads those real pixels before its border.
+`guided`, `resize`, `pad` and the warps never do.
+
+## Only in C++
+
+Text has one image at a time. These filters take several, and their headers describe them.
+
+| Filter | Tested against |
+|---|---|
+| `JointBilateral` | cv::ximgproc::jointBilateralFilter, within 1 level. A NaN in either image spoils its own pixel. |
+| `JointGuided` | As [`guided`](#guided). |
+| `Remap` | cv::remap, as for [`affine`](#affine). A position that is NaN gives the border. |
+| `FromNv12`, `FromI420` | cv::cvtColor, within 1 level. |
+| `Add`, `Subtract` | cv::add and cv::subtract, identical. |
+| `Multiply`, `Blend` | cv::multiply and cv::addWeighted, within 1 level. |
 
 ## Stages
 

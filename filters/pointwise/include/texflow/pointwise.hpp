@@ -74,7 +74,8 @@ class TEXFLOW_API Gain : public Filter {
  public:
   struct Options {
     Numbers gain = 1;
-    Numbers bias = 0;  ///< In the pixels' own units.
+    Numbers bias = 0;         ///< In the pixels' own units.
+    bool keep_alpha = false;  ///< A single number leaves the last of two or four channels alone.
   };
   explicit Gain(const Options& options);
 };

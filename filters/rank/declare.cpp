@@ -15,7 +15,7 @@ void declare_morphology(std::vector<StageDeclaration>& stages, const std::string
   using Options = MorphologyOptions;
   Declare<Morphology>(stages, name, Role::spatial, std::move(summary))
       .example(name + " size=5 shape=ellipse")
-      .reference(reference + ", identical. NaNs are passed over.")
+      .reference(reference + ", identical. NaNs are passed over; a window of nothing else gives an infinity.")
       .key("size", &Options::size, "The element's size, up to 4095 a side.")
       .key("shape", &Options::shape, "The element's shape.")
       .key("element", &Options::element, "Rows of 0 and 1, in place of size and shape.")

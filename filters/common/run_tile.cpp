@@ -1,4 +1,4 @@
-#include "filters/common/window.hpp"
+#include "filters/common/run_tile.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -9,7 +9,7 @@
 
 namespace texflow::common {
 
-void add_window(kernel::Code& code, std::size_t port, Format format, const WindowShape& shape) {
+void add_run_tile(kernel::Code& code, std::size_t port, Format format, const RunTile& shape) {
   const int bytes = sample_bytes(depth_of(format));
   const int alignment = std::gcd(16, shape.run * bytes);
   const int unit = alignment / bytes;
@@ -31,7 +31,7 @@ void add_window(kernel::Code& code, std::size_t port, Format format, const Windo
                                            {name + "_WINDOW", (before + shape.run + after) * bytes / 4},
                                            {name + "_LEAD", before - shape.left * channels_of(format)},
                                            {name + "_ALIGN", alignment}});
-  code.uses.push_back(embedded::window);
+  code.uses.push_back(embedded::run_tile);
 }
 
 int run_span(const kernel::Situation& situation, int bytes) {

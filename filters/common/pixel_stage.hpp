@@ -1,0 +1,17 @@
+#pragma once
+
+#include "runtime/graph/description.hpp"
+
+namespace texflow::common {
+
+/// Adds a pointwise stage whose code is settled once its inputs' formats are known.
+Node add_pixel_stage(std::string name, const std::vector<Node>& inputs, Format result, kernel::Code code);
+
+constexpr bool has_alpha(Format format) { return channels_of(format) % 2 == 0; }
+
+/// The format that an option `to` asks for.
+inline Format with_depth(Format format, std::optional<Depth> to) {
+  return make_format(to.value_or(depth_of(format)), channels_of(format));
+}
+
+}  // namespace texflow::common
