@@ -10,7 +10,7 @@ inline constexpr std::string_view enum_names<Flip::Direction> = "horizontal|vert
 
 void declare_geometry(std::vector<StageDeclaration>& stages) {
   Declare<Crop>(stages, "crop", Role::placement, "Keeps a part of the image. A smaller image is an error.")
-      .key("size", &Crop::Options::size, "Needed: the part's size.")
+      .key("size", &Crop::Options::size, "The part's size. Required.")
       .key("at", &Crop::Options::at, "Its top left corner. Default: centred.")
       .example("crop size=32x24")
       .reference("a cv::Mat ROI, identical. A NaN stays NaN.");
@@ -30,7 +30,7 @@ void declare_geometry(std::vector<StageDeclaration>& stages) {
       .example("turn degrees=-90")
       .reference("cv::rotate, identical. A NaN stays NaN.");
   Declare<Letterbox>(stages, "letterbox", Role::resampling, "Resizes to fit within a size, then pads to that size.")
-      .key("size", &Letterbox::Options::size, "Needed: the result's size.")
+      .key("size", &Letterbox::Options::size, "The result's size. Required.")
       .key("enlarge", &Letterbox::Options::enlarge, "Whether a small image may grow.")
       .key("method", &Letterbox::Options::method, "As for resize.")
       .key("like", &Letterbox::Options::like, "As for resize: pillow antialiases when shrinking.")

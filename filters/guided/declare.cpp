@@ -13,7 +13,7 @@ void declare_guided(std::vector<StageDeclaration>& stages) {
           "cv::ximgproc::guidedFilter, within 1 level. An eps below a millionth of the window's mean square is raised "
           "to that, since floats cannot resolve it. A NaN spoils the pixels within twice the radius.")
       .key("radius", &Options::radius, "Of the square window, in pixels.")
-      .key("eps", &Options::eps, "Needed, above 0: the square of the contrast below which detail is smoothed.",
+      .key("eps", &Options::eps, "The square of the contrast below which detail is smoothed. Required.",
            Units::pixel_squared)
       .key("border", &Options::border, "What lies beyond the edge. It cannot be constant.")
       .key("to", &Options::to, "The result's depth. Default: the input's.");

@@ -20,7 +20,7 @@ void declare_lookup(std::vector<StageDeclaration>& stages) {
           "beyond the table take its ends, and a NaN takes its first entry.");
   Declare<Lut3d>(stages, "lut3d", Role::colour,
                  "Grades red, green and blue through a 3D table, and leaves alpha alone.")
-      .key("file", &Lut3d::Options::file, "Needed: a .cube file. A 1D table in it runs first, as a shaper.")
+      .key("file", &Lut3d::Options::file, "A .cube file. A 1D table in it runs first, as a shaper. Required.")
       .key("method", &Lut3d::Options::method, "Between a cell's 8 corners, or between 4, which keeps greys grey.")
       .example("color to=rgb | lut3d file=data/luts/warm.cube method=tetrahedral")
       .reference(

@@ -23,7 +23,7 @@ void declare_sampling(Declare<F, Options>& stage, std::string_view function) {
 
 template <class F>
 void declare_matrix(Declare<F> stage, std::string example, std::string_view function) {
-  stage.key("matrix", &Affine::Options::matrix, "Needed. Row by row, from the input to the result.")
+  stage.key("matrix", &Affine::Options::matrix, "Row by row, from the input to the result. Required.")
       .key("size", &Affine::Options::size, "The result's size. Default: the input's.")
       .key("inverse", &Affine::Options::inverse, "The matrix goes from the result to the input.")
       .example(std::move(example));
@@ -44,7 +44,7 @@ void declare_warp(std::vector<StageDeclaration>& stages) {
                    "cv::warpAffine");
   declare_sampling(
       Declare<Undistort>(stages, "undistort", Role::resampling, "Removes a lens's distortion.")
-          .key("camera", &Undistort::Options::camera, "Needed: fx,fy,cx,cy in pixels, or the 3x3 camera matrix.")
+          .key("camera", &Undistort::Options::camera, "fx,fy,cx,cy in pixels, or the 3x3 camera matrix. Required.")
           .key("distortion", &Undistort::Options::distortion,
                "k1,k2,p1,p2,k3,k4,k5,k6,s1,s2,s3,s4, as in OpenCV. Those left out are 0.")
           .key("new_camera", &Undistort::Options::new_camera, "The result's camera. Default: camera.")
