@@ -14,8 +14,8 @@ void check_finite(std::string_view stage, std::string_view option, const std::ve
 }
 
 void check_number(std::string_view stage, std::string_view option, const Number& number) {
-  require(!number.parameter() || number.parameter()->initial().size() == 1,
-          "{}: {} is one number, but its parameter has several", stage, option);
+  const std::size_t count = number.parameter() ? number.parameter()->initial().size() : 1;
+  require(count == 1, "{}: {} takes one number, not {}", stage, option, count);
   check_finite(stage, option, {number.initial()});
 }
 

@@ -117,7 +117,7 @@ TEST_CASE("pointwise stages refuse what has no meaning", "[planning]") {
   Graph graph;
   const Node grey = graph.input(Format::u8x1);
   const Node colour = graph.input(Format::u8x3);
-  CHECK_REFUSED(Convert({.scale = HUGE_VAL}), "convert: scale must be a finite");
+  CHECK_REFUSED(Convert({.scale = HUGE_VAL}), "convert: scale must be finite");
   CHECK_REFUSED(Convert({.offset = graph.parameter("two", {1, 2})}), "offset takes one number, not 2");
   CHECK_REFUSED(Gain({.gain = {1, 2, 3, 4, 5}}), "gain takes one to four numbers, not 5");
   CHECK_REFUSED(grey | Gain({.bias = {1, 2}}), "numbers for 2 channels, but the image is u8x1");
