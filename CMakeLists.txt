@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
-project(texflow VERSION 0.1.0 DESCRIPTION "Image filters on CUDA and OpenCL" LANGUAGES C CXX)
+
+set(version_header ${CMAKE_CURRENT_SOURCE_DIR}/runtime/include/texflow/version.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${version_header})
+file(STRINGS ${version_header} version REGEX "^#define TEXFLOW_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+project(texflow VERSION ${version} DESCRIPTION "Image filters on CUDA and OpenCL" LANGUAGES C CXX)
 
 option(TEXFLOW_CUDA "Build the CUDA backend if the CUDA Toolkit is found" ON)
 option(TEXFLOW_BUILD_APPS "Build the command, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
@@ -24,12 +30,9 @@ add_subdirectory(runtime)
 add_subdirectory(filters)
 texflow_library(texflow OBJECTS texflow_runtime texflow_filters)
 
-# Parts that can be built or left out on their own.
-foreach(part runtime/io filters/opencv)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+# Libraries of their own, so that the core needs neither codecs nor OpenCV.
+add_subdirectory(runtime/io)
+add_subdirectory(filters/opencv)
 if(TEXFLOW_BUILD_APPS)
   add_subdirectory(apps)
 endif()

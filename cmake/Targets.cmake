@@ -63,7 +63,9 @@ function(texflow_library name)
   add_library(${name}_internal STATIC EXCLUDE_FROM_ALL)
   string(REGEX REPLACE "^texflow_" "" exported ${name})
   add_library(texflow::${exported} ALIAS ${name})
-  set_target_properties(${name} PROPERTIES EXPORT_NAME ${exported} VERSION ${PROJECT_VERSION} SOVERSION 1)
+  # A minor release may add fields to structs that callers allocate, so it gets a SONAME of its own.
+  set_target_properties(${name} PROPERTIES EXPORT_NAME ${exported} VERSION ${PROJECT_VERSION}
+                        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   target_compile_features(${name} PUBLIC cxx_std_20)
   if(BUILD_SHARED_LIBS)
     target_link_options(${name} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map

@@ -6,7 +6,8 @@ texflow_embed(texflow_runtime data/rules *.json)
 target_link_libraries(texflow_runtime PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(texflow_runtime SYSTEM PRIVATE ${TEXFLOW_XXHASH_INCLUDE_DIR})
 target_compile_definitions(texflow_runtime PUBLIC CL_TARGET_OPENCL_VERSION=120
-                           TEXFLOW_HAS_CUDA=$<BOOL:${TEXFLOW_HAS_CUDA}> TEXFLOW_VERSION="${PROJECT_VERSION}")
+                           TEXFLOW_HAS_CUDA=$<BOOL:${TEXFLOW_HAS_CUDA}>)
+target_compile_definitions(texflow_runtime PRIVATE TEXFLOW_RELEASE="${PROJECT_VERSION}")
 
 if(TEXFLOW_HAS_CUDA)
   texflow_sources(texflow_runtime backend/cuda)

@@ -67,7 +67,7 @@ int main(int argc, char** argv) try {
   graph.output(last[1] | tf::Custom({.source = paint, .to = tf::Depth::u8, .channels = 3}));
 
   constexpr tf::Size size{256, 256};
-  const tf::Image picture(size, tf::Format::u8x3);
+  tf::Image picture(size, tf::Format::u8x3);
   graph.compile().run(seeds(size), picture);
   tf::save(path, picture);
   std::cout << "Wrote " << path.string() << '\n';

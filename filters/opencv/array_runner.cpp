@@ -61,7 +61,7 @@ std::vector<Array> ArrayRunner::create_outputs(const std::vector<View>& inputs,
 }
 
 // The old image may go at once: OpenCL keeps it for the queued work, and a call on CUDA has waited.
-const View& ArrayRunner::detour(std::size_t output, const View& like) {
+View ArrayRunner::detour(std::size_t output, const View& like) {
   std::optional<DeviceImage>& image = detours_[output];
   if (!image || image->size() != like.size()) image = pipeline_.device().allocate(like.size(), like.format());
   return image->view();

@@ -28,7 +28,7 @@ class ArrayRunner {
 
  private:
   std::vector<Array> create_outputs(const std::vector<View>& inputs, std::span<const cv::_OutputArray> outputs);
-  const View& detour(std::size_t output, const View& like);
+  View detour(std::size_t output, const View& like);
   void finish(const std::vector<Array>& sources, const std::vector<Array>& results);
 
   Pipeline pipeline_;

@@ -4,6 +4,8 @@
 #include <bitset>
 #include <texflow/device.hpp>
 
+#include "runtime/core/layout.hpp"
+
 namespace texflow::backend {
 
 inline constexpr std::array all_storages{Storage::buffer, Storage::pitch, Storage::array, Storage::texel,
@@ -13,9 +15,8 @@ inline constexpr std::size_t format_count = 20;
 
 constexpr std::size_t index_of(Storage storage) { return static_cast<std::size_t>(storage); }
 
-/// Whether the driver chooses the layout, so that plain loads and stores cannot reach the pixels.
+/// Whether its memory is tiled.
 constexpr bool is_tiled(Storage storage) { return storage == Storage::array || storage == Storage::image; }
-constexpr bool is_tiled(Memory memory) { return memory == Memory::cuda_array || memory == Memory::opencl_image; }
 
 /// Textures have no three-channel texels, so such a pixel is three one-channel texels.
 constexpr int texels_per_pixel(Format format) { return channels_of(format) == 3 ? 3 : 1; }

@@ -20,6 +20,7 @@ void prefer_huge_pages(void* memory, std::size_t bytes) {
 
 Image::Image(Size size, Format format) : size_(size), format_(format) {
   check_size(size, "image");
+  check_format(format, "image");
   auto* pixels = new (std::nothrow) std::byte[byte_count()];
   if (pixels == nullptr) {
     fail(ErrorKind::out_of_memory, "image: no host memory for {} {} ({} bytes)", to_string(size), to_string(format),
@@ -32,6 +33,7 @@ Image::Image(Size size, Format format) : size_(size), format_(format) {
 Image::Image(Size size, Format format, std::shared_ptr<std::byte> pixels)
     : size_(size), format_(format), pixels_(std::move(pixels)) {
   check_size(size, "image");
+  check_format(format, "image");
   require(pixels_ != nullptr, "image: the pixels are null");
 }
 
@@ -42,9 +44,14 @@ Image Image::clone() const {
   return copy;
 }
 
+View Image::view() {
+  require(!empty(), "image: it is empty");
+  return View::host(data(), size_, format_);
+}
+
 View Image::view() const {
   require(!empty(), "image: it is empty");
-  return View::host(pixels_.get(), size_, format_);
+  return View::host(data(), size_, format_);
 }
 
 }  // namespace texflow

@@ -2,6 +2,8 @@
 
 #include <texflow/graph.hpp>
 
+#include "runtime/core/layout.hpp"
+
 namespace texflow {
 
 /// The one door through which the runtime reaches the private parts of the public classes.
@@ -25,6 +27,7 @@ struct Internals {
   static Runner runner(std::unique_ptr<execution::RunnerState>&& state);
   static execution::RunnerState& state(const Runner& runner) { return *runner.state_; }
 
+  static std::uint64_t identity(const Parameter& parameter) { return parameter.id_; }
   static std::uint64_t identity(const View& view) { return view.identity_; }
 
   static View without_margin(View view) {
@@ -36,12 +39,11 @@ struct Internals {
   static View outer(View view) {
     const Margin margin = std::exchange(view.margin_, {});
     view.size_ = {view.size_.width + margin.left + margin.right, view.size_.height + margin.top + margin.bottom};
-    if (view.memory_ == Memory::cuda_array || view.memory_ == Memory::opencl_image) {
+    if (is_tiled(view.memory_)) {
       view.origin_ = {view.origin_.x - margin.left, view.origin_.y - margin.top};
     } else {
-      const std::size_t step =
-          view.plane_pitch_ != 0 ? sample_bytes(depth_of(view.format_)) : pixel_bytes(view.format_);
-      view.offset_ -= view.pitch_ * margin.top + step * margin.left;  // May wrap: a pointer's margin lies before it.
+      // May wrap: a pointer's margin lies before it.
+      view.offset_ -= view.pitch_ * margin.top + pixel_step(view) * margin.left;
     }
     return view;
   }
@@ -53,17 +55,5 @@ struct Internals {
     return view;
   }
 };
-
-/// The first pixel's address in host or CUDA memory.
-inline std::uintptr_t address_of(const View& view) {
-  return reinterpret_cast<std::uintptr_t>(view.handle()) + view.offset();
-}
-
-/// Bytes from the first pixel to the end of the last, in linear memory.
-inline std::uint64_t extent_of(const View& view) {
-  const int planes = view.plane_pitch() != 0 ? channels_of(view.format()) : 1;
-  const auto row = static_cast<std::uint64_t>(view.size().width) * (pixel_bytes(view.format()) / planes);
-  return view.plane_pitch() * (planes - 1) + view.pitch() * (view.size().height - 1) + row;
-}
 
 }  // namespace texflow

@@ -7,6 +7,8 @@ namespace texflow::limits {
 
 /// Kernels index a row's bytes, and twice a side for reflection, in 32 bits.
 inline constexpr int side = 1 << 26;
+/// Each `|`, `times` and `reading` puts a filter within another.
+inline constexpr int nested_filters = 1000;
 inline constexpr int taps_1d = 65535;
 inline constexpr int taps_2d = 1 << 20;
 /// With every repeat counted.

@@ -9,6 +9,9 @@
 
 namespace texflow {
 
+/// Gives a message to the handler, if one is set. It is exported for our other libraries alone.
+TEXFLOW_API void log(LogLevel level, std::string_view message);
+
 template <class... Args>
 [[noreturn]] void fail(ErrorKind kind, fmt::format_string<Args...> format, Args&&... args) {
   throw Error(kind, fmt::format(format, std::forward<Args>(args)...));

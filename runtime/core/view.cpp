@@ -2,12 +2,11 @@
 #include <texflow/view.hpp>
 
 #include "runtime/core/checks.hpp"
+#include "runtime/core/layout.hpp"
 #include "runtime/core/numbers.hpp"
 
 namespace texflow {
 namespace {
-
-bool is_tiled(Memory memory) { return memory == Memory::cuda_array || memory == Memory::opencl_image; }
 
 void check_whole_samples(std::size_t bytes, Format format, std::string_view what) {
   const int sample = sample_bytes(depth_of(format));
@@ -24,7 +23,7 @@ View::View(Memory memory, const void* handle, Size size, Format format, std::siz
       handle_(const_cast<void*>(handle)),
       pitch_(pitch == 0 ? row_bytes(size, format) : pitch) {
   require(handle != nullptr, "view: the memory is null");
-  require(format <= Format::f32x4, "view: {} is no pixel format", static_cast<int>(format));
+  check_format(format, "view");
   check_size(size, "view");
   require(pitch_ >= row_bytes(size, format), "view: a pitch of {} bytes is less than a row of {}", pitch_,
           row_bytes(size, format));
@@ -82,8 +81,7 @@ View View::roi(Rect part) const {
   if (is_tiled(memory_)) {
     view.origin_ = {origin_.x + part.x, origin_.y + part.y};
   } else {
-    const std::size_t step = plane_pitch_ != 0 ? sample_bytes(depth_of(format_)) : pixel_bytes(format_);
-    view.offset_ += pitch_ * part.y + step * part.x;
+    view.offset_ += pitch_ * part.y + pixel_step(view) * part.x;
   }
   return view;
 }
@@ -94,7 +92,7 @@ View View::with_margin(Margin margin) const {
   }
   const Size whole{size_.width + margin.left + margin.right, size_.height + margin.top + margin.bottom};
   check_size(whole, "view with its margin");
-  const std::size_t step = plane_pitch_ != 0 ? sample_bytes(depth_of(format_)) : pixel_bytes(format_);
+  const std::size_t step = pixel_step(*this);
   if (is_tiled(memory_)) {
     require(margin.left <= origin_.x && margin.top <= origin_.y, "view: the margin starts before the image does");
   } else {

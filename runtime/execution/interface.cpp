@@ -22,6 +22,17 @@ bool any_on_host(const Views& views) {
 
 }  // namespace
 
+Views::Views(std::span<const View> views) {
+  if (views.size() > std::size(few_)) {
+    many_.assign(views.begin(), views.end());
+  } else {
+    std::ranges::copy(views, few_);
+    few_count_ = views.size();
+  }
+}
+
+std::span<const View> Views::span() const { return many_.empty() ? std::span(few_, few_count_) : std::span(many_); }
+
 Runner Internals::runner(std::unique_ptr<execution::RunnerState>&& state) { return Runner(std::move(state)); }
 
 Runner::Runner(std::unique_ptr<execution::RunnerState> state) : state_(std::move(state)) {}

@@ -20,7 +20,7 @@ BoundImage Binder::bind(const LocatedImage& image, kernel::ImageUse use) {
     place.pitch = static_cast<std::int32_t>(view.pitch() / unit);
     place.plane_pitch = static_cast<std::int64_t>(view.plane_pitch());
   } else {
-    const Point first = backend::is_tiled(view.memory()) ? view.origin() : origin;
+    const Point first = is_tiled(view.memory()) ? view.origin() : origin;
     place.x = first.x * backend::texels_per_pixel(view.format());
     place.y = first.y;
   }

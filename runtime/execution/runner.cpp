@@ -46,10 +46,11 @@ RunnerState::~RunnerState() {
 
 void RunnerState::set(const Parameter& parameter, const std::vector<double>& values) {
   const auto& declared = pipeline_->graph()->parameters;
-  require(std::any_of(declared.begin(), declared.end(), [&](const auto& own) { return own.id() == parameter.id(); }),
+  const std::uint64_t identity = Internals::identity(parameter);
+  require(std::ranges::any_of(declared, [&](const Parameter& own) { return Internals::identity(own) == identity; }),
           "parameter {}: it does not belong to this pipeline", parameter.name());
   graph::check_values(parameter, values);
-  std::vector<double>& current = values_[parameter.id()];
+  std::vector<double>& current = values_[identity];
   if (current == values) return;
   current = values;
   ++version_;

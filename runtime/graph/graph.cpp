@@ -2,9 +2,8 @@
 #include <atomic>
 #include <cmath>
 
+#include "runtime/core/checks.hpp"
 #include "runtime/core/internals.hpp"
-#include "runtime/core/limits.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
 
 namespace texflow {
@@ -117,7 +116,7 @@ std::vector<Node> repeat(int count, std::vector<Node> carried,
 Graph::Graph() : description_(std::make_shared<graph::Description>()) {}
 
 Node Graph::input(Format format) {
-  require(format <= Format::f32x4, "graph: {} is no pixel format", static_cast<int>(format));
+  check_format(format, "graph");
   description_->inputs.push_back(description_->add({.format = format}));
   return Internals::node(description_, description_->inputs.back());
 }

@@ -1,16 +1,20 @@
 #include "runtime/kernel/arguments.hpp"
 
+#include "runtime/core/internals.hpp"
+
 namespace texflow::kernel {
 
 double Arguments::value(const Number& option) const {
   variable_ = variable_ || option.parameter();
-  const auto found = option.parameter() ? parameters_.find(option.parameter()->id()) : parameters_.end();
+  const auto found =
+      option.parameter() ? parameters_.find(Internals::identity(*option.parameter())) : parameters_.end();
   return found == parameters_.end() ? option.initial() : found->second.front();
 }
 
 const std::vector<double>& Arguments::values(const Numbers& option) const {
   variable_ = variable_ || option.parameter();
-  const auto found = option.parameter() ? parameters_.find(option.parameter()->id()) : parameters_.end();
+  const auto found =
+      option.parameter() ? parameters_.find(Internals::identity(*option.parameter())) : parameters_.end();
   return found == parameters_.end() ? option.initial() : found->second;
 }
 

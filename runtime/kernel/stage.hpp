@@ -142,6 +142,8 @@ class Stage {
 
   /// Whether a neighbourhood's `function` is about as fast as its variants, so that a crop or pad may absorb it.
   [[nodiscard]] virtual bool is_light(const Situation& /*situation*/) const { return false; }
+  /// Whether all its variants must give the same bytes, as those of a map must. Tuning drops one that does not.
+  [[nodiscard]] virtual bool is_exact(const Situation& /*situation*/) const { return kind_ == Kind::map; }
   [[nodiscard]] virtual MapHelpers map_helpers() const { return {}; }
   /// What sets the cost besides formats and image sizes, such as `5x5`. Tuning records are kept by it.
   [[nodiscard]] virtual std::string workload(const Situation& /*situation*/) const { return {}; }

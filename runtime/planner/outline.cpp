@@ -14,7 +14,7 @@ namespace {
 /// Why an image cannot have this storage. Empty if it can.
 std::string storage_obstacle(const StoredImage& image, const Placement& placement, Storage storage,
                              const backend::Abilities& device) {
-  if (backend::is_tiled(placement.memory)) {
+  if (is_tiled(placement.memory)) {
     const Storage own = placement.memory == Memory::cuda_array ? Storage::array : Storage::image;
     return storage == own ? "" : fmt::format("the caller's memory is an {}", to_string(own));
   }
@@ -33,7 +33,7 @@ void find_storages(StoredImage& image, const Placement& placement, std::optional
     if (storage_obstacle(image, placement, storage, device).empty()) image.storages.push_back(storage);
   }
   if (!forced) {
-    if (backend::is_tiled(placement.memory)) image.constraint = "the caller's memory";
+    if (is_tiled(placement.memory)) image.constraint = "the caller's memory";
   } else if (const auto obstacle = storage_obstacle(image, placement, *forced, device); obstacle.empty()) {
     image.storages = {*forced};
     image.constraint = "as asked";

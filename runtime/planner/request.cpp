@@ -28,7 +28,7 @@ Placement placement_of(const View& view, const backend::Inspection& inspection, 
       .memory = view.memory(),
       .traits = {.planar = view.plane_pitch() != 0, .normalized = inspection.normalized, .margin = view.margin()}};
   const View whole = Internals::outer(view);
-  if (backend::is_tiled(view.memory())) {
+  if (is_tiled(view.memory())) {
     placement.traits.alignment =
         alignment_class(static_cast<std::uint64_t>(view.origin().x) * pixel_bytes(view.format()));
   } else if (view.memory() == Memory::cuda_pointer) {

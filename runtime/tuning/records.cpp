@@ -8,6 +8,7 @@
 #include <cmath>
 #include <mutex>
 #include <nlohmann/json.hpp>
+#include <texflow/version.hpp>
 
 #include "runtime/core/files.hpp"
 #include "runtime/core/hash.hpp"
@@ -27,9 +28,9 @@ std::string dump(const json& value) { return value.dump(-1, ' ', true, json::err
 
 /// All that a time depends on besides the job. A part of a card has fewer compute units than the whole.
 std::string identity_of(const backend::Abilities& device) {
-  const std::string text = fmt::format("{} {}, {} compute units, driver {}, texflow " TEXFLOW_VERSION,
-                                       device.info.api == Api::cuda ? "cuda" : "opencl", device.info.name,
-                                       device.compute_units, device.info.driver);
+  const std::string text =
+      fmt::format("{} {}, {} compute units, driver {}, texflow {}", device.info.api == Api::cuda ? "cuda" : "opencl",
+                  device.info.name, device.compute_units, device.info.driver, version());
   return json::parse(dump(text)).get<std::string>();  // As it reads back, should a driver's text not be UTF-8.
 }
 

@@ -83,7 +83,7 @@ TEST_CASE("A NaN spoils the derivatives and the sharpened pixels whose windows h
   cv::Mat image = picture({40, 30}, Format::f32x1);
   image.at<float>(12, 20) = NAN;
   const std::vector<std::pair<Filter, int>> reaches{
-      {Sobel({.dx = 1}), 1}, {Scharr({.dy = 1}), 1}, {Laplacian({}), 1}, {Unsharp({.sigma = 0.5, .threshold = 2}), 2}};
+      {Sobel({.dx = 1}), 1}, {Scharr({.dy = 1}), 1}, {Laplacian(), 1}, {Unsharp({.sigma = 0.5, .threshold = 2}), 2}};
   for (const Device& device : devices()) {
     for (const auto& [filter, reach] : reaches) {
       INFO(filter.name());
@@ -100,7 +100,7 @@ TEST_CASE("A derivative keeps its sign unless it is given a depth", "[edges]") {
   const auto result = [](Format format, const Filter& filter) { return (Graph().input(format) | filter).format(); };
   CHECK(result(Format::u8x3, Sobel({.dx = 1})) == Format::s16x3);
   CHECK(result(Format::u16x1, Scharr({.dx = 1})) == Format::f32x1);
-  CHECK(result(Format::f16x2, Laplacian({})) == Format::f16x2);
+  CHECK(result(Format::f16x2, Laplacian()) == Format::f16x2);
   CHECK(result(Format::u8x1, Laplacian({.to = Depth::u8})) == Format::u8x1);
 }
 

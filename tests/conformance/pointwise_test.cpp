@@ -36,12 +36,12 @@ CONFORMANCE("Color matches cvtColor", "[pointwise]", 6) {
     int channels;
     int code;
   };
-  const auto conversion = sample.each_of<Conversion>({{{grey}, 3, cv::COLOR_RGB2GRAY},
-                                                      {{grey, bgra}, 4, cv::COLOR_BGRA2GRAY},
-                                                      {{rgba}, 1, cv::COLOR_GRAY2RGBA},
-                                                      {{bgra}, 3, cv::COLOR_RGB2BGRA},
-                                                      {{rgb, bgra}, 4, cv::COLOR_BGRA2RGB},
-                                                      {{bgra}, 4, cv::COLOR_RGBA2BGRA}});
+  const auto conversion = sample.each_of<Conversion>({{{.to = grey}, 3, cv::COLOR_RGB2GRAY},
+                                                      {{bgra, grey}, 4, cv::COLOR_BGRA2GRAY},
+                                                      {{.to = rgba}, 1, cv::COLOR_GRAY2RGBA},
+                                                      {{.to = bgra}, 3, cv::COLOR_RGB2BGRA},
+                                                      {{bgra, rgb}, 4, cv::COLOR_BGRA2RGB},
+                                                      {{.to = bgra}, 4, cv::COLOR_RGBA2BGRA}});
   const Depth depth = sample.each_of({Depth::u8, Depth::u16, Depth::f32});
   sample.add({.name = fmt::format("color code {}", conversion.code),
               .filter = Color(conversion.options),

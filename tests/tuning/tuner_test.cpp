@@ -26,7 +26,7 @@ cv::Mat shifted(const cv::Mat& source) {
 }
 
 cv::Mat result_of(const Pipeline& pipeline, const View& source) {
-  const Image result(source.size(), pipeline.output_formats().front());
+  Image result(source.size(), pipeline.output_formats().front());
   pipeline.run(source, result);
   return to_mat(result);
 }
@@ -118,7 +118,7 @@ TEST_CASE("planes, margins and unaligned rows are tuned on images of their kind"
     OwnRecords own;
     const DeviceImage input = device.allocate(size_of(source), Format::u8x3);
     device.copy(view_of(source), input);
-    const Image result(tuned_size, Format::u8x3);
+    Image result(tuned_size, Format::u8x3);
     compile(shift_left("shift", {{"rows"}}), Format::u8x3, device, {.storage = Storage::buffer, .tune = unhurried})
         .run(input.view().roi(inner).with_margin({1, 1, 1, 1}), result.view().planar());
     CHECK(own.take_warnings().empty());

@@ -163,7 +163,7 @@ void Worker::finish(Job& job, const View& stored, io::GpuJpegEncoder* encoder) {
   make_outputs(job, bytes_needed(job, visits_host ? header.size : Size{}), encoder, [&] {
     const View upright = header.orientation == 1 ? stored : turned(stored, header.orientation);
     if (!visits_host) return Picture{upright, {}, header.metadata};
-    const Image copy(upright.size(), upright.format());
+    Image copy(upright.size(), upright.format());
     shop_.device.copy(upright, copy);
     return Picture{copy, copy, header.metadata};
   });

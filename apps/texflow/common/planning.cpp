@@ -80,7 +80,7 @@ void tune_on(const Device& device, const DeviceOptions& options, const Filter& f
   CompileOptions measuring = options.compile;
   measuring.tune = with_progress(options.tuning);
   const Pipeline pipeline = compile(filter, format, device, measuring);
-  const Image result(pipeline.output_size(size), pipeline.output_formats().front());
+  Image result(pipeline.output_size(size), pipeline.output_formats().front());
   pipeline.run(tuning::trial_picture(size, format), result);
   hide_progress();
 }

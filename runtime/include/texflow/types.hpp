@@ -1,17 +1,18 @@
+// Plain values. Any enum of texflow may gain enumerators, and their numbers may change: store names, not numbers.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <texflow/export.hpp>
+#include <texflow/error.hpp>
 
 namespace texflow {
 
-/// The type of one sample.
+/// The type of one sample: unsigned, signed or floating, and its bits. White is 255, 65535, 32767, or 1 for floats.
 enum class Depth : std::uint8_t { u8, u16, s16, f16, f32 };
 
-/// A depth and one to four channels.
+/// A depth and one to four channels, with no padding. It does not say what the channels mean.
 // clang-format off
 enum class Format : std::uint8_t {
   u8x1,  u8x2,  u8x3,  u8x4,
@@ -48,12 +49,13 @@ enum class Storage : std::uint8_t {
   buffer,  ///< Plain loads and stores.
 };
 
-/// The enumerator's own name.
+/// The enumerator's own name. The text lasts as long as the program.
 TEXFLOW_API std::string_view to_string(Depth depth);
 TEXFLOW_API std::string_view to_string(Format format);
 TEXFLOW_API std::string_view to_string(Border border);
 TEXFLOW_API std::string_view to_string(Storage storage);
 
+/// In pixels. As an option, 0x0 means that none is given.
 struct Size {
   int width = 0;
   int height = 0;
@@ -63,12 +65,14 @@ struct Size {
 /// `640x480`.
 TEXFLOW_API std::string to_string(Size size);
 
+/// In pixels, to the right of and below the top left one.
 struct Point {
   int x = 0;
   int y = 0;
   friend bool operator==(const Point&, const Point&) = default;
 };
 
+/// A top left corner and a size, in pixels.
 struct Rect {
   int x = 0;
   int y = 0;

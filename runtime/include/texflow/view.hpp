@@ -9,9 +9,17 @@ struct _cl_mem;  // NOLINT(bugprone-reserved-identifier)
 
 namespace texflow {
 
-enum class Memory : std::uint8_t { host, cuda_pointer, cuda_array, opencl_buffer, opencl_image };
+/// What a view's `handle` is.
+enum class Memory : std::uint8_t {
+  host,           ///< A pointer that the CPU can read.
+  cuda_pointer,   ///< A pointer that a CUDA kernel can read.
+  cuda_array,     ///< A `CUarray` or `cudaArray_t`.
+  opencl_buffer,  ///< A `cl_mem` that is a buffer.
+  opencl_image,   ///< A `cl_mem` that is a 2D image.
+};
 
-/// Pixels that someone else owns and keeps alive until the work on them is done. Cheap to copy.
+/// Pixels that someone else owns and keeps alive until the work on them is done. Like a `std::span`, a view keeps
+/// nothing alive, not even the `Image` that it came from. It is immutable and cheap to copy, and threads may share it.
 /// A pitch is the bytes from one row to the next; 0 means packed rows. Addresses and pitches are multiples of the
 /// sample size.
 class TEXFLOW_API View {
@@ -27,6 +35,7 @@ class TEXFLOW_API View {
   static View cuda_array(CUarray_st* array, Size size, Format format);
   static View cuda_array(cudaArray* array, Size size, Format format);
 
+  /// `offset` is the bytes from the start of the buffer to the first pixel. The view does not retain the buffer.
   static View opencl_buffer(_cl_mem* buffer, Size size, Format format, std::size_t pitch = 0, std::size_t offset = 0);
   /// A 2D image of order R, RG or RGBA, integer or normalised. Three channels lie as in `cuda_array`.
   static View opencl_image(_cl_mem* image, Size size, Format format);
@@ -41,12 +50,15 @@ class TEXFLOW_API View {
   [[nodiscard]] View planar(std::size_t pitch = 0, std::size_t plane_pitch = 0) const;
 
   [[nodiscard]] Memory memory() const { return memory_; }
+  /// Without the margin.
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] Format format() const { return format_; }
+  /// In bytes, and never 0. It means nothing for an array or an image.
   [[nodiscard]] std::size_t pitch() const { return pitch_; }
   /// 0 where the channels are interleaved.
   [[nodiscard]] std::size_t plane_pitch() const { return plane_pitch_; }
   [[nodiscard]] Margin margin() const { return margin_; }
+  /// Whether it may be an output.
   [[nodiscard]] bool writable() const { return writable_; }
   /// The pointer, array, buffer or image that the view was made from.
   [[nodiscard]] void* handle() const { return handle_; }
@@ -57,14 +69,16 @@ class TEXFLOW_API View {
 
  private:
   friend struct Internals;
+  friend class Views;
+  View() = default;
   View(Memory memory, const void* handle, Size size, Format format, std::size_t pitch, bool writable);
 
-  Memory memory_;
-  Format format_;
-  bool writable_;
+  Memory memory_ = Memory::host;
+  Format format_ = Format::u8x1;
+  bool writable_ = false;
   Size size_;
-  void* handle_;
-  std::size_t pitch_;
+  void* handle_ = nullptr;
+  std::size_t pitch_ = 0;
   std::size_t plane_pitch_ = 0;
   std::size_t offset_ = 0;
   Point origin_;

@@ -112,7 +112,7 @@ TEST_CASE("The caller's current CUDA context stays as it was") {
     for (const Device& device : {Device::open(id), application->device()}) {
       {
         const DeviceImage image = device.allocate({128, 48}, Format::u8x4, Storage::array);
-        const Image result = device.allocate_pinned({128, 48}, Format::u8x4);
+        Image result = device.allocate_pinned({128, 48}, Format::u8x4);
         device.copy(view_of(frame(0)), image);
         Runner runner = compile(blur_filter(), Format::u8x4, device).runner();
         runner.run(image, result);

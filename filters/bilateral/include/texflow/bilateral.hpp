@@ -9,11 +9,11 @@ namespace texflow {
 class TEXFLOW_API Bilateral : public Filter {
  public:
   struct Options {
-    int diameter = 0;      ///< 0 derives it from `sigma_space`.
-    Number sigma_color{};  ///< In the pixels' own units.
-    Number sigma_space{};  ///< In pixels. Either sigma at or below 1e-6 copies the image.
+    int diameter = 0;      ///< Of the window, in pixels. 0 derives it from `sigma_space`.
+    Number sigma_color{};  ///< How unlike pixels may be and still mix, in their own units.
+    Number sigma_space{};  ///< In pixels. Give both: either sigma at or below 1e-6 copies the image.
     Border border = Border::reflect101;
-    Numbers border_value{};
+    Numbers border_value{};  ///< For `Border::constant`. Default: 0.
   };
   explicit Bilateral(const Options& options);
 };

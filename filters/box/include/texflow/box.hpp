@@ -9,13 +9,14 @@ namespace texflow {
 class TEXFLOW_API Box : public Filter {
  public:
   struct Options {
-    Size size{3, 3};
+    Size size{3, 3};                ///< The window's.
     bool normalize = true;          ///< Gives the window's mean, not its sum.
     std::optional<Point> anchor{};  ///< The window's place over the output pixel. Default: size / 2.
     Border border = Border::reflect101;
-    Numbers border_value{};     ///< One value for all channels, or a list, where missing ones are 0.
+    Numbers border_value{};     ///< For `Border::constant`. Default: 0.
     std::optional<Depth> to{};  ///< The result's depth. Default: the input's.
   };
+  Box() : Box(Options{}) {}
   explicit Box(const Options& options);
 };
 

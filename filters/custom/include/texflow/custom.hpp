@@ -15,11 +15,11 @@ namespace texflow {
 class TEXFLOW_API Custom : public Filter {
  public:
   struct Options {
-    std::string source{};
-    std::filesystem::path file{};  ///< Read now if `source` is empty. Otherwise it only names the source in messages.
+    std::string source{};          ///< The text of the stage. Give this or `file`.
+    std::filesystem::path file{};  ///< Read now if `source` is empty; otherwise it only names that in messages.
     std::map<std::string, Numbers> parameters{};  ///< Values for the arguments of `stage`, by name.
     Border border = Border::reflect101;
-    Numbers border_value{};
+    Numbers border_value{};         ///< For `Border::constant`. Default: 0.
     std::optional<Depth> to{};      ///< The result's depth. Default, as for the next two: the first input's.
     std::optional<int> channels{};  ///< The result's channels.
     Size size{};                    ///< The result's size. `Pixel` inputs must have it; `Image` inputs need not.

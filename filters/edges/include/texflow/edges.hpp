@@ -9,44 +9,45 @@ namespace texflow {
 class TEXFLOW_API Sobel : public Filter {
  public:
   struct Options {
-    int dx = 0;    ///< The order of the derivative along a row.
-    int dy = 0;    ///< The order down a column. At least one of the two is positive.
-    int size = 3;  ///< Odd, up to 31. 1 takes three taps and does not smooth across them.
-    Number scale = 1;
-    Number delta{};  ///< Added to the result.
+    int dx = 0;        ///< The order of the derivative along a row.
+    int dy = 0;        ///< The order down a column. At least one of the two is positive.
+    int size = 3;      ///< Odd, up to 31. 1 takes three taps and does not smooth across them.
+    Number scale = 1;  ///< Multiplies the result.
+    Number delta{};    ///< Added to the result.
     Border border = Border::reflect101;
-    Numbers border_value{};
+    Numbers border_value{};     ///< For `Border::constant`. Default: 0.
     std::optional<Depth> to{};  ///< The result's depth. Default: s16 for u8, f16 for f16, otherwise f32.
   };
   explicit Sobel(const Options& options);
 };
 
-/// `cv::Scharr`: a 3x3 first derivative that is truer to direction than Sobel's. The options mean what `Sobel`'s do.
+/// `cv::Scharr`: a 3x3 first derivative that is truer to direction than Sobel's.
 class TEXFLOW_API Scharr : public Filter {
  public:
   struct Options {
-    int dx = 0;  ///< One of `dx` and `dy` is 1, and the other 0.
-    int dy = 0;
-    Number scale = 1;
-    Number delta{};
+    int dx = 0;        ///< 1 for the derivative along a row.
+    int dy = 0;        ///< 1 for the derivative down a column. Exactly one of the two is 1.
+    Number scale = 1;  ///< Multiplies the result.
+    Number delta{};    ///< Added to the result.
     Border border = Border::reflect101;
-    Numbers border_value{};
-    std::optional<Depth> to{};
+    Numbers border_value{};     ///< For `Border::constant`. Default: 0.
+    std::optional<Depth> to{};  ///< The result's depth. Default: as for `Sobel`.
   };
   explicit Scharr(const Options& options);
 };
 
-/// `cv::Laplacian`: the sum of Sobel's two second derivatives. The options mean what `Sobel`'s do.
+/// `cv::Laplacian`: the sum of Sobel's two second derivatives.
 class TEXFLOW_API Laplacian : public Filter {
  public:
   struct Options {
-    int size = 1;
-    Number scale = 1;
-    Number delta{};
+    int size = 1;      ///< Odd, up to 31. 1 takes the four neighbours.
+    Number scale = 1;  ///< Multiplies the result.
+    Number delta{};    ///< Added to the result.
     Border border = Border::reflect101;
-    Numbers border_value{};
-    std::optional<Depth> to{};
+    Numbers border_value{};     ///< For `Border::constant`. Default: 0.
+    std::optional<Depth> to{};  ///< The result's depth. Default: as for `Sobel`.
   };
+  Laplacian() : Laplacian(Options{}) {}
   explicit Laplacian(const Options& options);
 };
 
@@ -54,12 +55,13 @@ class TEXFLOW_API Laplacian : public Filter {
 class TEXFLOW_API Unsharp : public Filter {
  public:
   struct Options {
-    Number sigma = 1;
-    Number amount = 1;
+    Number sigma = 1;    ///< Of the blur, in pixels.
+    Number amount = 1;   ///< How much of the difference is added.
     Number threshold{};  ///< A sample that differs from the blurred one by less stays as it is.
     Border border = Border::reflect101;
-    Numbers border_value{};
+    Numbers border_value{};  ///< For `Border::constant`. Default: 0.
   };
+  Unsharp() : Unsharp(Options{}) {}
   explicit Unsharp(const Options& options);
 };
 

@@ -9,7 +9,7 @@ namespace texflow {
 class TEXFLOW_API Crop : public Filter {
  public:
   struct Options {
-    Size size{};
+    Size size{};                ///< The part's. It must be given.
     std::optional<Point> at{};  ///< The top left corner. Default: centred, and an odd pixel goes right or below.
   };
   explicit Crop(const Options& options);
@@ -19,11 +19,11 @@ class TEXFLOW_API Crop : public Filter {
 class TEXFLOW_API Pad : public Filter {
  public:
   struct Options {
-    Margin margin{};
+    Margin margin{};            ///< Pixels to add on each side.
     Size size{};                ///< The result's. A run fails if the image does not fit.
     std::optional<Point> at{};  ///< With `size`, the image's top left corner. Default: centred, as for `Crop`.
     Border border = Border::constant;
-    Numbers border_value{};  ///< One value for all channels, or a list, where missing ones are 0.
+    Numbers border_value{};  ///< For `Border::constant`. Default: 0.
   };
   explicit Pad(const Options& options);
 };
@@ -34,8 +34,8 @@ class TEXFLOW_API Flip : public Filter {
   enum class Direction : std::uint8_t {
     horizontal,  ///< Swaps left and right.
     vertical,    ///< Swaps top and bottom.
-    both,
-    diagonal,  ///< Swaps rows and columns: `cv::transpose`.
+    both,        ///< Half a turn.
+    diagonal,    ///< Swaps rows and columns: `cv::transpose`.
   };
   struct Options {
     Direction direction = Direction::horizontal;
@@ -54,26 +54,28 @@ class TEXFLOW_API Turn : public Filter {
   explicit Turn(const Options& options);
 };
 
-/// Resizes to fit within a size, keeping the shape, then pads to that size around the centre.
+/// Resizes to fit within a size, keeping the shape, then pads to that size around the centre. The defaults are
+/// those that detection networks are commonly trained with, and so differ from `Resize`'s.
 class TEXFLOW_API Letterbox : public Filter {
  public:
   struct Options {
-    Size size{};
-    bool enlarge = true;  ///< Whether a small image may grow.
-    Resize::Method method = Resize::Method::linear;
-    Resize::Like like = Resize::Like::opencv;
+    Size size{};                                     ///< The result's. It must be given.
+    bool enlarge = true;                             ///< Whether a small image may grow.
+    Resize::Method method = Resize::Method::linear;  ///< As for `Resize`.
+    Resize::Like like = Resize::Like::opencv;        ///< As for `Resize`.
     Border border = Border::constant;
-    Numbers border_value{};
+    Numbers border_value{};  ///< For `Border::constant`. Default: 0.
   };
   /// Where an image lands. An edge at x in the result was at `(x - offset.x) / scale_x` in the input.
   struct Placement {
-    Point offset;
-    Size size;
-    double scale_x = 1;
+    Point offset;        ///< Of the resized image's top left corner in the result.
+    Size size;           ///< Of the resized image.
+    double scale_x = 1;  ///< Its width over the input's.
     double scale_y = 1;  ///< Differs from `scale_x` by the rounding of the size.
   };
   explicit Letterbox(const Options& options);
 
+  /// For an input of this size.
   [[nodiscard]] Placement placement(Size input) const;
 
  private:

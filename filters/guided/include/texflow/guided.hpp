@@ -9,8 +9,9 @@ namespace texflow {
 class TEXFLOW_API Guided : public Filter {
  public:
   struct Options {
-    int radius = 4;
-    Number eps{};  ///< Above 0, in the guide's units squared. Detail whose variance is well below it is smoothed.
+    int radius = 4;  ///< Of the square window, in pixels.
+    /// Detail whose variance is well below it is smoothed. In the guide's units squared; it must be given, above 0.
+    Number eps{};
     Border border = Border::reflect;  ///< Any but `constant`.
     std::optional<Depth> to{};        ///< The result's depth. Default: the image's.
   };

@@ -9,6 +9,7 @@
 #include <texflow/graph.hpp>
 
 // OpenCV's last argument since 4.11. The accurate result that texflow gives satisfies every hint.
+// The macro is not for use in your code.
 #if CV_VERSION_MAJOR * 100 + CV_VERSION_MINOR >= 411
 #define TEXFLOW_OPENCV_HINT(...) , cv::AlgorithmHint __VA_ARGS__
 #else
@@ -17,7 +18,7 @@
 
 namespace texflow::ocv {
 
-/// Takes a type such as `CV_8UC3`.
+/// Takes a type such as `CV_8UC3`. Throws if texflow has no such format.
 TEXFLOW_API Format format_of(int type);
 /// Where this array is filtered, and so the device to compile its pipelines for.
 TEXFLOW_API Device device_for(cv::InputArray array);
@@ -27,11 +28,12 @@ TEXFLOW_API Device device_for(cv::InputArray array);
 TEXFLOW_API void apply(cv::InputArray src, cv::OutputArray dst, const Filter& filter);
 /// Runs a pipeline with its parameters' initial values. The cache keeps the pipeline, with a runner for it.
 TEXFLOW_API void run(const Pipeline& pipeline, cv::InputArray src, cv::OutputArray dst);
+/// The same for several inputs or outputs, in the order in which the graph declared them.
 TEXFLOW_API void run(const Pipeline& pipeline, std::initializer_list<cv::_InputArray> inputs,
                      std::initializer_list<cv::_OutputArray> outputs);
 
 /// The pixels of an array, for a `Runner` of your own. Ask again for each run: it also tells OpenCV that a UMat's
-/// pixels on the device may change.
+/// pixels on the device may change. The view keeps nothing alive, so keep the array until the work is done.
 TEXFLOW_API View view(cv::InputOutputArray array);
 /// The stream for that runner: OpenCV's queue, CUDA's default stream, or for a Mat a new one.
 TEXFLOW_API Stream stream_for(cv::InputArray array);

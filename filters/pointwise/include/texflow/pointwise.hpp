@@ -9,10 +9,10 @@ namespace texflow {
 class TEXFLOW_API Convert : public Filter {
  public:
   struct Options {
-    std::optional<Depth> to{};  ///< Default: the input's.
-    Number scale = 1;
-    Number offset{};
-    bool rescale = false;  ///< First maps white to white: 255, 65535, 32767, or 1 for floats.
+    std::optional<Depth> to{};  ///< The result's depth. Default: the input's.
+    Number scale = 1;           ///< Multiplies every sample.
+    Number offset{};            ///< In the result's own units.
+    bool rescale = false;       ///< First maps white to white: 255, 65535, 32767, or 1 for floats.
   };
   explicit Convert(const Options& options);
 };
@@ -20,10 +20,11 @@ class TEXFLOW_API Convert : public Filter {
 /// `cv::cvtColor` between channel orders. Added alpha is opaque.
 class TEXFLOW_API Color : public Filter {
  public:
+  /// What the channels are, first to last.
   enum class Order : std::uint8_t { grey, grey_alpha, rgb, rgba, bgr, bgra };
   struct Options {
-    Order to = Order::rgb;
     std::optional<Order> from{};  ///< Default: grey, grey_alpha, rgb or rgba, by the number of channels.
+    Order to = Order::rgb;        ///< The result's channels.
   };
   explicit Color(const Options& options);
 };
@@ -32,14 +33,16 @@ class TEXFLOW_API Color : public Filter {
 class TEXFLOW_API Premultiply : public Filter {
  public:
   struct Options {};
-  explicit Premultiply(const Options& options = {});
+  Premultiply() : Premultiply(Options{}) {}
+  explicit Premultiply(const Options& options);
 };
 
 /// Divides colours by alpha. A transparent pixel becomes 0.
 class TEXFLOW_API Unpremultiply : public Filter {
  public:
   struct Options {};
-  explicit Unpremultiply(const Options& options = {});
+  Unpremultiply() : Unpremultiply(Options{}) {}
+  explicit Unpremultiply(const Options& options);
 };
 
 /// Runs a filter on premultiplied floats, in the image's own units, so that transparent pixels lend no colour and
@@ -53,7 +56,7 @@ class TEXFLOW_API Premultiplied : public Filter {
 class TEXFLOW_API ToLinear : public Filter {
  public:
   struct Options {
-    Depth to = Depth::f32;
+    Depth to = Depth::f32;  ///< The result's depth.
   };
   ToLinear() : ToLinear(Options{}) {}
   explicit ToLinear(const Options& options);
@@ -63,7 +66,7 @@ class TEXFLOW_API ToLinear : public Filter {
 class TEXFLOW_API ToSrgb : public Filter {
  public:
   struct Options {
-    std::optional<Depth> to{};  ///< Default: the input's.
+    std::optional<Depth> to{};  ///< The result's depth. Default: the input's.
   };
   ToSrgb() : ToSrgb(Options{}) {}
   explicit ToSrgb(const Options& options);
@@ -73,7 +76,7 @@ class TEXFLOW_API ToSrgb : public Filter {
 class TEXFLOW_API Gain : public Filter {
  public:
   struct Options {
-    Numbers gain = 1;
+    Numbers gain = 1;         ///< Multiplies the samples.
     Numbers bias = 0;         ///< In the pixels' own units.
     bool keep_alpha = false;  ///< A single number leaves the last of two or four channels alone.
   };
@@ -96,7 +99,7 @@ class TEXFLOW_API Subtract : public Filter {
 class TEXFLOW_API Multiply : public Filter {
  public:
   struct Options {
-    Number scale = 1;
+    Number scale = 1;  ///< Multiplies the product.
   };
   Multiply() : Multiply(Options{}) {}
   explicit Multiply(const Options& options);
@@ -106,10 +109,11 @@ class TEXFLOW_API Multiply : public Filter {
 class TEXFLOW_API Blend : public Filter {
  public:
   struct Options {
-    Number alpha = 0.5;
-    Number beta = 0.5;
-    Number gamma{};
+    Number alpha = 0.5;  ///< The first image's weight.
+    Number beta = 0.5;   ///< The second's.
+    Number gamma{};      ///< In the pixels' own units.
   };
+  Blend() : Blend(Options{}) {}
   explicit Blend(const Options& options);
 };
 

@@ -7,7 +7,9 @@ namespace texflow {
 /// Pillow's `Image.resize`, or `cv::resize`. Give one of `size`, `fit`, `cover`, `short_side` and `scale`.
 class TEXFLOW_API Resize : public Filter {
  public:
+  /// How pixels are weighed.
   enum class Method : std::uint8_t { nearest, linear, cubic, lanczos, area };
+  /// Whose kernels and conventions a method follows.
   enum class Like : std::uint8_t {
     pillow,  ///< Antialiases when shrinking. `area` is Pillow's BOX.
     opencv,  ///< Kernels never widen, so only `area` antialiases.
@@ -18,7 +20,7 @@ class TEXFLOW_API Resize : public Filter {
     Size cover{};          ///< Exactly this, from the largest centred part of that shape, as `ImageOps.fit`.
     int short_side = 0;    ///< The shorter side; the other is truncated, as in torchvision.
     double scale = 0;      ///< A factor; sides round to nearest, ties to even.
-    double scale_y = 0;    ///< 0 takes `scale`.
+    double scale_y = 0;    ///< The factor for the height. 0 takes `scale`.
     bool enlarge = false;  ///< Whether `fit` may make an image larger.
     Method method = Method::lanczos;
     Like like = Like::pillow;

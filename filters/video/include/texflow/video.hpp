@@ -10,10 +10,11 @@ namespace texflow {
 /// As in `cv::cvtColor`, a chroma sample serves its 2x2 pixels, and luma below black counts as black.
 class TEXFLOW_API FromNv12 : public Filter {
  public:
+  /// The ITU-R recommendation whose matrix the frame uses.
   enum class Standard : std::uint8_t { bt601, bt709, bt2020 };
   enum class Range : std::uint8_t {
     limited,  ///< Luma from 16 to 235 and chroma from 16 to 240.
-    full,
+    full,     ///< Both from 0 to 255.
   };
   /// The defaults are `cv::COLOR_YUV2RGB_NV12`.
   struct Options {

@@ -7,10 +7,11 @@
 
 namespace texflow {
 
+/// How a position between pixels is read.
 enum class Interpolation : std::uint8_t {
   nearest,  ///< Ties go to the even pixel.
-  linear,
-  cubic,  ///< OpenCV's, with a = -0.75.
+  linear,   ///< Between 2x2 pixels.
+  cubic,    ///< OpenCV's, with a = -0.75.
 };
 
 /// `cv::warpAffine`.
@@ -23,10 +24,10 @@ class TEXFLOW_API Affine : public Filter {
     bool inverse = false;  ///< The matrix goes from the result to the input, as with `cv::WARP_INVERSE_MAP`.
     Interpolation method = Interpolation::linear;
     Border border = Border::constant;
-    Numbers border_value{};  ///< One value for all channels, or a list, where missing ones are 0.
+    Numbers border_value{};  ///< For `Border::constant`. Default: 0.
     bool snap = false;       ///< Rounds positions as OpenCV 4 does, to 1/32 pixel. OpenCV 5 does not.
   };
-  /// The matrix is 2x3.
+  /// The matrix must be given, and is 2x3.
   explicit Affine(const Options& options);
 };
 
@@ -34,7 +35,7 @@ class TEXFLOW_API Affine : public Filter {
 class TEXFLOW_API Perspective : public Filter {
  public:
   using Options = Affine::Options;
-  /// The matrix is 3x3.
+  /// The matrix must be given, and is 3x3.
   explicit Perspective(const Options& options);
 };
 
@@ -46,8 +47,8 @@ class TEXFLOW_API Rotate : public Filter {
     bool expand = false;  ///< Grows the result to hold the corners. The angle cannot then be a parameter.
     Interpolation method = Interpolation::linear;
     Border border = Border::constant;
-    Numbers border_value{};
-    bool snap = false;
+    Numbers border_value{};  ///< For `Border::constant`. Default: 0.
+    bool snap = false;       ///< As for `Affine`.
   };
   explicit Rotate(const Options& options);
 };
@@ -55,6 +56,7 @@ class TEXFLOW_API Rotate : public Filter {
 /// `cv::remap`. It takes the image, then the maps, which have the result's size and hold positions in the image.
 class TEXFLOW_API Remap : public Filter {
  public:
+  /// The images that follow the first.
   enum class Maps : std::uint8_t {
     xy,           ///< One map with two channels, usually f32x2.
     x_and_y,      ///< Two maps with one channel, usually f32x1.
@@ -64,8 +66,8 @@ class TEXFLOW_API Remap : public Filter {
     Maps maps = Maps::xy;
     Interpolation method = Interpolation::linear;
     Border border = Border::constant;
-    Numbers border_value{};
-    bool snap = false;
+    Numbers border_value{};  ///< For `Border::constant`. Default: 0.
+    bool snap = false;       ///< As for `Affine`.
   };
   Remap() : Remap(Options{}) {}
   explicit Remap(const Options& options);
@@ -75,14 +77,14 @@ class TEXFLOW_API Remap : public Filter {
 class TEXFLOW_API Undistort : public Filter {
  public:
   struct Options {
-    Numbers camera{};      ///< fx, fy, cx, cy in pixels, or the 3x3 camera matrix.
+    Numbers camera{};      ///< fx, fy, cx, cy in pixels, or the 3x3 camera matrix. It must be given.
     Numbers distortion{};  ///< k1, k2, p1, p2, k3, k4, k5, k6, s1, s2, s3, s4. Those left out are 0.
     Numbers new_camera{};  ///< The result's camera. Default: `camera`.
     Size size{};           ///< The result's. Default: the input's.
     Interpolation method = Interpolation::linear;
     Border border = Border::constant;
-    Numbers border_value{};
-    bool snap = false;
+    Numbers border_value{};  ///< For `Border::constant`. Default: 0.
+    bool snap = false;       ///< As for `Affine`.
   };
   explicit Undistort(const Options& options);
 };

@@ -7,6 +7,7 @@
 
 namespace texflow {
 
+/// How `load` reads.
 struct LoadOptions {
   /// A larger image is refused before its pixels are allocated.
   std::uint64_t max_pixels = 1'000'000'000;
@@ -14,6 +15,7 @@ struct LoadOptions {
   bool srgb = true;
 };
 
+/// How `save` writes. The pixels are promised, within a lossy format's error; the file's bytes are not.
 struct SaveOptions {
   int quality = 90;       ///< 1 to 100, for JPEG and lossy WebP.
   bool lossless = false;  ///< For WebP. PNG and TIFF always are; JPEG refuses it.

@@ -1,0 +1,7 @@
+#include <texflow/version.hpp>
+
+namespace texflow {
+
+std::string_view version() { return TEXFLOW_RELEASE; }
+
+}  // namespace texflow
