@@ -73,6 +73,8 @@ class StencilStage final : public kernel::Stage {
                            }})};
   }
 
+  [[nodiscard]] bool is_exact(const kernel::Situation& /*situation*/) const override { return stencil_.byte_weights; }
+
   [[nodiscard]] std::string workload(const kernel::Situation& /*situation*/) const override {
     return to_string(stencil_.taps) + (stencil_.byte_weights ? " bytes" : stencil_.separable ? " separable" : "");
   }

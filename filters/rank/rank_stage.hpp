@@ -5,6 +5,9 @@
 namespace texflow::rank {
 
 class RankStage : public common::SlidingStage {
+ public:
+  [[nodiscard]] bool is_exact(const kernel::Situation& /*situation*/) const override { return true; }
+
  protected:
   using SlidingStage::SlidingStage;
 

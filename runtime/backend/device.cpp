@@ -6,6 +6,7 @@
 #include "runtime/backend/transfer.hpp"
 #include "runtime/core/checks.hpp"
 #include "runtime/core/internals.hpp"
+#include "runtime/core/numbers.hpp"
 
 namespace texflow {
 namespace {
@@ -112,7 +113,11 @@ Device Device::adopt(_cl_command_queue* queue) {
 const DeviceInfo& Device::info() const { return context_->abilities().info; }
 
 bool Device::supports(Storage storage, Format format, Size size) const {
-  return context_->abilities().obstacle(storage, format, size).empty();
+  check_format(format, "supports");
+  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > limits::side) return false;
+  const backend::Abilities& device = context_->abilities();
+  return device.obstacle(storage, format, size).empty() &&
+         backend::aligned_pitch(size, format) * size.height <= device.max_allocation;
 }
 
 Counters Device::counters() const {
@@ -131,6 +136,7 @@ void Device::wait(const Stream& stream) const { backend::queue_of(*context_, str
 
 DeviceImage Device::allocate(Size size, Format format, Storage storage) const {
   check_size(size, "device image");
+  check_format(format, "device image");
   if (const auto obstacle = context_->abilities().obstacle(storage, format, size); !obstacle.empty()) {
     fail(ErrorKind::unsupported, "a {} {} image cannot have {} storage: {}", to_string(size), to_string(format),
          to_string(storage), obstacle);
@@ -141,7 +147,7 @@ DeviceImage Device::allocate(Size size, Format format, Storage storage) const {
 
 Image Device::allocate_pinned(Size size, Format format) const {
   check_size(size, "pinned image");
-  return {size, format, context_->allocate_pinned(std::size_t{1} * size.width * size.height * pixel_bytes(format))};
+  return {size, format, context_->allocate_pinned(pixel_count(size) * pixel_bytes(format))};
 }
 
 void Device::copy(const View& from, const View& to) const {
@@ -156,8 +162,15 @@ void Device::copy(const View& from, const View& to, const Stream& stream) const 
   require((from.plane_pitch() == 0) == (to.plane_pitch() == 0), "copy: only one of the views is planar");
   require(to.writable(), "copy: the target is read-only");
   require(from.memory() != Memory::host || to.memory() != Memory::host, "copy: neither view is on the device");
-  const auto source = backend::inspect(*context_, from, false, "copy: the source");
-  const auto target = backend::inspect(*context_, to, false, "copy: the target");
+  const auto inspect = [this](const View& view, std::string_view what) {
+    try {
+      return backend::inspect(*context_, view, false);
+    } catch (const Error& error) {
+      fail(error.kind(), "copy: {}: {}", what, error.what());
+    }
+  };
+  const backend::Inspection source = inspect(from, "the source");
+  const backend::Inspection target = inspect(to, "the target");
   require(!backend::overlap(from, source, to, target), "copy: the views overlap");
   backend::copy_planes(*backend::queue_of(*context_, stream), from, to);
 }

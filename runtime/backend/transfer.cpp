@@ -48,18 +48,14 @@ OwnedImage allocate_image(Context& context, Size size, Format format, Storage st
   return {linear_view(context.abilities().info.api, memory.get(), size, format, pitch), memory};
 }
 
-Inspection inspect(Context& context, const View& view, bool written, std::string_view what) {
+Inspection inspect(Context& context, const View& view, bool written) {
   if (view.memory() == Memory::host) return {.root_offset = reinterpret_cast<std::uintptr_t>(view.handle())};
   const DeviceInfo& device = context.abilities().info;
   const Api api =
       view.memory() == Memory::cuda_pointer || view.memory() == Memory::cuda_array ? Api::cuda : Api::opencl;
-  require(api == device.api, "{} is {} memory, but the device is {}", what, api_name(api), device.id);
-  if (view.pitch() > INT_MAX) fail(ErrorKind::limit, "{}: its pitch is beyond the limit of {} bytes", what, INT_MAX);
-  try {
-    return context.inspect(Internals::outer(view), written);
-  } catch (const Error& error) {
-    fail(error.kind(), "{}: {}", what, error.what());
-  }
+  require(api == device.api, "it is {} memory, but the device is {}", api_name(api), device.id);
+  if (view.pitch() > INT_MAX) fail(ErrorKind::limit, "its pitch is beyond the limit of {} bytes", INT_MAX);
+  return context.inspect(Internals::outer(view), written);
 }
 
 bool overlap(const View& first, const Inspection& of_first, const View& second, const Inspection& of_second) {

@@ -19,8 +19,8 @@ Allocation allocate_bytes(Context& context, std::size_t bytes);
 /// A view of linear device memory.
 View linear_view(Api api, void* memory, Size size, Format format, std::size_t pitch);
 
-/// Throws unless the view, with its margin, is in host memory or in memory that the context can use. `what` names it.
-Inspection inspect(Context& context, const View& view, bool written, std::string_view what);
+/// Throws unless the view, with its margin, is in host memory or in memory that the context can use.
+Inspection inspect(Context& context, const View& view, bool written);
 
 /// Whether two inspected views may share a byte. Margins are not counted.
 bool overlap(const View& first, const Inspection& of_first, const View& second, const Inspection& of_second);

@@ -4,29 +4,40 @@
 #include "runtime/core/report.hpp"
 
 namespace texflow {
+namespace {
+
+template <class Enum, std::size_t Count>
+std::string_view name_of(Enum value, std::string_view what, const std::array<const char*, Count>& names) {
+  const auto index = static_cast<std::size_t>(value);
+  require(index < Count, "{} is no {}", index, what);
+  return names[index];
+}
+
+}  // namespace
 
 Format make_format(Depth depth, int channels) {
+  require(depth <= Depth::f32, "{} is no depth", static_cast<int>(depth));
   require(channels >= 1 && channels <= 4, "a pixel has 1 to 4 channels, not {}", channels);
   return static_cast<Format>(static_cast<int>(depth) * 4 + channels - 1);
 }
 
 std::string_view to_string(Depth depth) {
-  return std::array{"u8", "u16", "s16", "f16", "f32"}.at(static_cast<std::size_t>(depth));
+  return name_of(depth, "depth", std::array{"u8", "u16", "s16", "f16", "f32"});
 }
 
 std::string_view to_string(Format format) {
   static constexpr std::array names{"u8x1",  "u8x2",  "u8x3",  "u8x4",  "u16x1", "u16x2", "u16x3",
                                     "u16x4", "s16x1", "s16x2", "s16x3", "s16x4", "f16x1", "f16x2",
                                     "f16x3", "f16x4", "f32x1", "f32x2", "f32x3", "f32x4"};
-  return names.at(static_cast<std::size_t>(format));
+  return name_of(format, "format", names);
 }
 
 std::string_view to_string(Border border) {
-  return std::array{"reflect101", "reflect", "replicate", "wrap", "constant"}.at(static_cast<std::size_t>(border));
+  return name_of(border, "border", std::array{"reflect101", "reflect", "replicate", "wrap", "constant"});
 }
 
 std::string_view to_string(Storage storage) {
-  return std::array{"array", "pitch", "image", "texel", "buffer"}.at(static_cast<std::size_t>(storage));
+  return name_of(storage, "storage", std::array{"array", "pitch", "image", "texel", "buffer"});
 }
 
 }  // namespace texflow

@@ -1,4 +1,5 @@
 #include <atomic>
+#include <cstdint>
 #include <texflow/view.hpp>
 
 #include "runtime/core/checks.hpp"
@@ -11,6 +12,12 @@ namespace {
 void check_whole_samples(std::size_t bytes, Format format, std::string_view what) {
   const int sample = sample_bytes(depth_of(format));
   require(bytes % sample == 0, "view: the {} must be a multiple of {} bytes for {}", what, sample, to_string(format));
+}
+
+/// A negative stride, as of a bottom-up bitmap, arrives as a huge one.
+void check_stride(std::size_t bytes, int count, Format format, std::string_view what) {
+  require(bytes <= std::size_t{PTRDIFF_MAX} / count, "view: the {} is negative or beyond any memory", what);
+  check_whole_samples(bytes, format, what);
 }
 
 }  // namespace
@@ -27,7 +34,7 @@ View::View(Memory memory, const void* handle, Size size, Format format, std::siz
   check_size(size, "view");
   require(pitch_ >= row_bytes(size, format), "view: a pitch of {} bytes is less than a row of {}", pitch_,
           row_bytes(size, format));
-  check_whole_samples(pitch_, format, "pitch");
+  check_stride(pitch_, size.height, format, "pitch");
   if (memory == Memory::host || memory == Memory::cuda_pointer) {
     check_whole_samples(reinterpret_cast<std::uintptr_t>(handle), format, "address");
   }
@@ -112,11 +119,11 @@ View View::planar(std::size_t pitch, std::size_t plane_pitch) const {
   view.margin_ = {};
   view.pitch_ = pitch == 0 ? row : pitch;
   view.plane_pitch_ = plane_pitch == 0 ? view.pitch_ * size_.height : plane_pitch;
+  check_stride(view.pitch_, size_.height, format_, "pitch");
+  check_stride(view.plane_pitch_, channels_of(format_), format_, "plane pitch");
   require(view.pitch_ >= row, "view: a pitch of {} bytes is less than a plane's row of {}", view.pitch_, row);
   require(view.plane_pitch_ >= view.pitch_ * (size_.height - 1) + row, "view: planes {} bytes apart would overlap",
           view.plane_pitch_);
-  check_whole_samples(view.pitch_, format_, "pitch");
-  check_whole_samples(view.plane_pitch_, format_, "plane pitch");
   if (channels_of(format_) == 1) view.plane_pitch_ = 0;
   return view;
 }

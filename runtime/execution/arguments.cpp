@@ -50,8 +50,9 @@ void PlanArguments::upload(std::shared_ptr<const std::vector<std::byte>> tables,
   uploaded_ = std::move(tables);
 }
 
-TablePlace PlanArguments::tables(int kernel) const {
-  return plan_->plan.kernels[kernel].program.has_tables() ? TablePlace{memory_.get(), offsets_[kernel]} : TablePlace{};
+kernel::TablePlace PlanArguments::tables(int kernel) const {
+  return plan_->plan.kernels[kernel].program.has_tables() ? kernel::TablePlace{memory_.get(), offsets_[kernel]}
+                                                          : kernel::TablePlace{};
 }
 
 void PlanArguments::share(std::vector<backend::Allocation>& owners) {

@@ -1,8 +1,8 @@
 // A runner's values for the kernels of a plan: argument blocks on the host, and tables on the device.
 #pragma once
 
-#include "runtime/execution/launch.hpp"
 #include "runtime/execution/pipeline.hpp"
+#include "runtime/kernel/launch.hpp"
 
 namespace texflow::execution {
 
@@ -17,7 +17,7 @@ class PlanArguments {
 
   [[nodiscard]] const std::shared_ptr<const LoadedPlan>& plan() const { return plan_; }
   [[nodiscard]] std::span<std::byte> block(int kernel) { return kernels_[kernel].block; }
-  [[nodiscard]] TablePlace tables(int kernel) const;
+  [[nodiscard]] kernel::TablePlace tables(int kernel) const;
   [[nodiscard]] bool has_tables() const { return uploaded_ && !uploaded_->empty(); }
   /// Adds the tables' memory to `owners`. It is then never written again, since a captured graph reads it.
   void share(std::vector<backend::Allocation>& owners);

@@ -35,12 +35,16 @@ void PipelineState::check(std::span<const View> inputs, std::span<const View> ou
     placements.clear();
     for (std::size_t index = 0; index < views.size(); ++index) {
       const View view = written ? Internals::without_margin(views[index]) : views[index];
-      const std::string name = std::string(side) + ' ' + std::to_string(index);
       const Format format = graph_->vertices[vertices[index]].format;
-      require(view.format() == format, "{}: the view is {}, but the pipeline {} {}", name, to_string(view.format()),
-              written ? "gives" : "takes", to_string(format));
-      require(!written || view.writable(), "{}: the view is read-only", name);
-      checked.inspections.push_back(backend::inspect(context, view, written, name));
+      require(view.format() == format, "{} {}: the view is {}, but the pipeline {} {}", side, index,
+              to_string(view.format()), written ? "gives" : "takes", to_string(format));
+      require(!written || view.writable(), "{} {}: the view is read-only, as that of a const Image or pointer is", side,
+              index);
+      try {
+        checked.inspections.push_back(backend::inspect(context, view, written));
+      } catch (const Error& error) {
+        fail(error.kind(), "{} {}: {}", side, index, error.what());
+      }
       placements.push_back(planner::placement_of(view, checked.inspections.back(), context.abilities()));
     }
   };

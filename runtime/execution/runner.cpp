@@ -128,12 +128,12 @@ void RunnerState::queue_plan(PlanArguments& arguments, std::span<const View> inp
   bound_.resize(plan.kernels.size());
   for (const planner::Step& step : plan.steps) {
     const kernel::Program& program = plan.kernels[step.kernel].program;
-    std::vector<BoundImage>& bound = bound_[step.kernel];
+    std::vector<kernel::BoundImage>& bound = bound_[step.kernel];
     bound.clear();
     for (const int image : step.images) bound.push_back(binder_.bind(located_[image], program.images[bound.size()]));
     binder_.bind_volumes(program, arguments.block(step.kernel));
-    launch(*queue_, *loaded.kernels[step.kernel], program.grid, arguments.block(step.kernel), bound,
-           arguments.tables(step.kernel));
+    kernel::launch(*queue_, *loaded.kernels[step.kernel], program.grid, arguments.block(step.kernel), bound,
+                   arguments.tables(step.kernel));
   }
 
   for (std::size_t index = 0; index < plan.images.size(); ++index) {
@@ -165,7 +165,7 @@ void RunnerState::release_textures() {
 std::vector<Storage> RunnerState::bound_storages() const {
   std::vector<Storage> storages;
   for (const auto& images : bound_) {
-    for (const BoundImage& image : images) storages.push_back(image.storage);
+    for (const kernel::BoundImage& image : images) storages.push_back(image.storage);
   }
   return storages;
 }

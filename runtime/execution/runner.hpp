@@ -37,14 +37,14 @@ class RunnerState {
   std::uint64_t version_ = 0;
 
   Scratch scratch_;
-  Binder binder_;
+  kernel::Binder binder_;
   std::list<PlanArguments> arguments_;         ///< The last used first.
   std::vector<backend::Allocation> captured_;  ///< What CUDA graphs refer to.
 
   // Kept between runs, so that a warm one allocates no host memory either.
   CheckedViews checked_;
-  std::vector<LocatedImage> located_;
-  std::vector<std::vector<BoundImage>> bound_;  ///< For each kernel.
+  std::vector<kernel::LocatedImage> located_;
+  std::vector<std::vector<kernel::BoundImage>> bound_;  ///< For each kernel.
 };
 
 }  // namespace texflow::execution

@@ -59,7 +59,7 @@ Scratch::Block Scratch::allocate(const planner::Slot& slot, const Block* outgrow
   return {slot.storage, std::move(memory), pixel_count(size) * pixel_bytes(slot.format), view};
 }
 
-LocatedImage Scratch::locate(const planner::PlanImage& image) const {
+kernel::LocatedImage Scratch::locate(const planner::PlanImage& image) const {
   const Block& block = blocks_[image.slot];
   const auto buffer = [&] {
     const Size size = image.scratch_size();

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "runtime/backend/transfer.hpp"
-#include "runtime/execution/launch.hpp"
+#include "runtime/kernel/launch.hpp"
 #include "runtime/planner/plan.hpp"
 
 namespace texflow::execution {
@@ -18,7 +18,7 @@ class Scratch {
 
   void reserve(const std::vector<planner::Slot>& slots);
   /// An image of the plan that was last reserved for.
-  [[nodiscard]] LocatedImage locate(const planner::PlanImage& image) const;
+  [[nodiscard]] kernel::LocatedImage locate(const planner::PlanImage& image) const;
   /// Adds that plan's memory to `owners`.
   void share(std::vector<backend::Allocation>& owners) const;
 

@@ -47,6 +47,18 @@ FusionPtr on_own_images(const kernel::Fusion& fusion) {
   return own;
 }
 
+bool must_be_identical(const kernel::Fusion& fusion, const backend::Abilities& device) {
+  if (fusion.reproducible) return true;
+  for (int index = 0; index < std::ssize(fusion.terms); ++index) {
+    const kernel::StagePtr& stage = fusion.terms[index].stage;
+    if (!stage || stage->is_exact(fusion.situation(index, device))) continue;
+    // A pointwise stage has one text in every variant but its own.
+    const bool gives_variants = !fusion.spine.empty() && fusion.spine.front() == index;
+    if (stage->kind() != kernel::Stage::Kind::pointwise || gives_variants) return false;
+  }
+  return true;
+}
+
 FusionPtr up_to_core(const kernel::Fusion& fusion) {
   const int last = static_cast<int>(fusion.terms.size()) - 1;
   int core = fusion.spine.empty() ? last : fusion.spine.front();

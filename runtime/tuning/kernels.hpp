@@ -31,6 +31,9 @@ Build build_reference(backend::Context& context, const FusionPtr& fusion);
 /// The fusion as it runs on images that texflow allocates, whose integers are never normalised.
 FusionPtr on_own_images(const kernel::Fusion& fusion);
 
+/// Whether every way to run the fusion must give the same bytes.
+bool must_be_identical(const kernel::Fusion& fusion, const backend::Abilities& device);
+
 /// The fusion up to the stage whose arithmetic variants differ in. Null if no stage follows that one.
 FusionPtr up_to_core(const kernel::Fusion& fusion);
 

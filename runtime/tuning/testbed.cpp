@@ -63,7 +63,7 @@ const View& Testbed::memory(Operand& operand, Storage storage, int set) {
   return sets[set].view;
 }
 
-execution::LocatedImage Testbed::locate(Operand& operand, Storage storage, int set) {
+kernel::LocatedImage Testbed::locate(Operand& operand, Storage storage, int set) {
   View whole = memory(operand, storage, set);
   if (operand.traits.planar) {
     const Size plane{whole.size().width, whole.size().height / channels_of(operand.format)};
@@ -95,7 +95,7 @@ void Testbed::launch(Loaded& kernel, int set) { launch_rows(kernel, set, kernel.
 void Testbed::launch_rows(Loaded& kernel, int set, int group_rows) {
   backend::Grid grid = kernel.grid;
   grid.groups.height = group_rows;
-  execution::launch(*queue_, *kernel.kernel, grid, kernel.block, kernel.sets[set], {kernel.tables.get()});
+  kernel::launch(*queue_, *kernel.kernel, grid, kernel.block, kernel.sets[set], {kernel.tables.get()});
 }
 
 double Testbed::forecast(Loaded& kernel) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/backend/transfer.hpp"
-#include "runtime/execution/launch.hpp"
+#include "runtime/kernel/launch.hpp"
 #include "runtime/tuning/pixels.hpp"
 
 namespace texflow::tuning {
@@ -15,7 +15,7 @@ class Testbed {
     backend::Grid grid;
     std::vector<std::byte> block;
     backend::Allocation tables;
-    std::vector<std::vector<execution::BoundImage>> sets;
+    std::vector<std::vector<kernel::BoundImage>> sets;
   };
 
   Testbed(backend::Context& context, const kernel::Fusion& fusion, int sets);
@@ -48,7 +48,7 @@ class Testbed {
 
   void add_operand(const kernel::Term& term, const kernel::ImageTraits& traits, const std::optional<float>& white);
   const View& memory(Operand& operand, Storage storage, int set);
-  execution::LocatedImage locate(Operand& operand, Storage storage, int set);
+  kernel::LocatedImage locate(Operand& operand, Storage storage, int set);
   void launch_rows(Loaded& kernel, int set, int group_rows);
   void run_into(Image& result, Loaded& kernel, int group_rows);
   Image pinned_like(const Image& other);
@@ -57,7 +57,7 @@ class Testbed {
   std::shared_ptr<backend::Queue> queue_;
   int sets_;
   std::vector<Operand> operands_;  ///< Those read, then the one written.
-  execution::Binder binder_;
+  kernel::Binder binder_;
   Image expected_;
   Image actual_;
   int expected_rows_ = 0;

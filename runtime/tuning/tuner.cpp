@@ -114,6 +114,10 @@ class Tuner {
     return static_cast<int>(count);
   }
 
+  [[nodiscard]] bool is_exact(const PendingTask& task) const {
+    return must_be_identical(*task.fusion, context_.abilities());
+  }
+
   void report_progress() const {
     if (options_.progress) options_.progress(total_ - attempts_left(), total_);
   }
@@ -189,14 +193,14 @@ class Tuner {
     // Other work on the machine only ever adds time, so the shortest round counts.
     const double rough = watch.estimate();
     const double time = rough > slow ? rough : watch.rounds(rough > 2 * rival ? 1 : 3).front();
-    if (task.fusion->reproducible ? difference.largest == 0 : difference.tolerable) return record(task, attempt, time);
+    if (is_exact(task) ? difference.largest == 0 : difference.tolerable) return record(task, attempt, time);
     suspects.push_back({&attempt, time, difference.largest});
   }
 
   /// Later stages, such as a gain, may magnify what a variant is allowed to be off by. A suspect is therefore cleared
   /// if its core stage, run without them, differs from the reference but stays within tolerance.
   void judge(const PendingTask& task, const std::vector<Suspect>& suspects) {
-    const FusionPtr core = suspects.empty() || task.fusion->reproducible ? nullptr : up_to_core(*task.fusion);
+    const FusionPtr core = suspects.empty() || is_exact(task) ? nullptr : up_to_core(*task.fusion);
     const auto verdicts = core ? try_core(core, suspects) : std::vector(suspects.size(), Verdict::wrong);
     for (std::size_t index = 0; const auto& [attempt, time, difference] : suspects) {
       const Verdict verdict = verdicts[index++];

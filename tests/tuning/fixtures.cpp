@@ -14,7 +14,8 @@ constexpr const char* cache_variable = "TEXFLOW_CACHE_DIR";
 
 class ShiftStage final : public kernel::Stage {
  public:
-  ShiftStage(const std::string& name, const std::vector<ShiftVariant>& variants) : Stage(name, Kind::neighbourhood) {
+  ShiftStage(const std::string& name, const std::vector<ShiftVariant>& variants, bool exact)
+      : Stage(name, Kind::neighbourhood), exact_(exact) {
     for (const ShiftVariant& variant : variants) {
       texts_.emplace_back(variant.name, fmt::format("FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {{\n"
                                                     "  const int x = GROUP_X * THREADS + THREAD, y = GROUP_Y;\n"
@@ -40,7 +41,10 @@ class ShiftStage final : public kernel::Stage {
     return all;
   }
 
+  [[nodiscard]] bool is_exact(const kernel::Situation& /*situation*/) const override { return exact_; }
+
  private:
+  bool exact_;
   std::vector<std::pair<std::string, std::string>> texts_;
 };
 
@@ -67,8 +71,8 @@ OwnRecords::~OwnRecords() {
   std::filesystem::remove_all(folder_, ignored);
 }
 
-Filter shift_left(const std::string& name, const std::vector<ShiftVariant>& variants) {
-  return graph::stage_filter(std::make_shared<ShiftStage>(name, variants));
+Filter shift_left(const std::string& name, const std::vector<ShiftVariant>& variants, bool exact) {
+  return graph::stage_filter(std::make_shared<ShiftStage>(name, variants, exact));
 }
 
 }  // namespace texflow::test

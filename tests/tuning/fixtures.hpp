@@ -31,6 +31,7 @@ struct ShiftVariant {
 };
 
 /// Moves an image one pixel to the left, with a replicated border. Its general variant is right; these may not be.
-Filter shift_left(const std::string& name, const std::vector<ShiftVariant>& variants);
+/// An `exact` one claims that all its variants give the same bytes.
+Filter shift_left(const std::string& name, const std::vector<ShiftVariant>& variants, bool exact = false);
 
 }  // namespace texflow::test

@@ -110,6 +110,17 @@ TEST_CASE("a fused stage that magnifies a tolerated difference gets no variant d
   }
 }
 
+TEST_CASE("a variant of an exact stage is dropped for one level", "[tuner]") {
+  const Filter filter = shift_left("shift", {{"near", "src_at(x + 1, y) + 1.0f"}}, true) | Convert({.to = Depth::f32});
+  for (const Device& device : devices()) {
+    OwnRecords own;
+    result_of(compile(filter, Format::u8x1, device, {.storage = Storage::buffer, .tune = unhurried}),
+              view_of(picture(tuned_size, Format::u8x1)));
+    CHECK(std::isinf(only_record(device).at({"near"})));
+    CHECK(std::isfinite(only_record(device).at({"direct"})));
+  }
+}
+
 TEST_CASE("planes, margins and unaligned rows are tuned on images of their kind", "[tuner]") {
   const cv::Mat source = picture({tuned_size.width + 2, tuned_size.height + 2}, Format::u8x3);
   const Rect inner{1, 1, tuned_size.width, tuned_size.height};

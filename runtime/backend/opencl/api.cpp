@@ -19,9 +19,9 @@ std::string status_name(cl_int status) {
   TEXFLOW_NAME(CL_INVALID_IMAGE_SIZE) TEXFLOW_NAME(CL_INVALID_BINARY) TEXFLOW_NAME(CL_INVALID_KERNEL_NAME)
   TEXFLOW_NAME(CL_INVALID_ARG_VALUE) TEXFLOW_NAME(CL_INVALID_ARG_SIZE) TEXFLOW_NAME(CL_INVALID_WORK_GROUP_SIZE)
   TEXFLOW_NAME(CL_INVALID_OPERATION) TEXFLOW_NAME(CL_INVALID_BUFFER_SIZE) TEXFLOW_NAME(CL_INVALID_IMAGE_DESCRIPTOR)
-  // clang-format on
 #undef TEXFLOW_NAME
-                                          return fmt::format("error {}", status);
+  return fmt::format("error {}", status);
+  // clang-format on
 }
 
 }  // namespace

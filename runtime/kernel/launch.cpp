@@ -1,19 +1,19 @@
-#include "runtime/execution/launch.hpp"
+#include "runtime/kernel/launch.hpp"
 
 #include <cstring>
 
 #include "runtime/core/internals.hpp"
 
-namespace texflow::execution {
+namespace texflow::kernel {
 
 LocatedImage::LocatedImage(const View& pixels)
     : LocatedImage(pixels, Internals::outer(pixels), {pixels.margin().left, pixels.margin().top}) {}
 
-BoundImage Binder::bind(const LocatedImage& image, kernel::ImageUse use) {
+BoundImage Binder::bind(const LocatedImage& image, ImageUse use) {
   const auto& [view, whole, origin] = image;
   const bool plain =
       use.storage == Storage::buffer || (use.access == backend::Access::write && !backend::is_tiled(use.storage));
-  kernel::Place place;
+  Place place;
   if (plain || use.storage == Storage::texel) {
     const std::size_t unit = plain ? 1 : pixel_bytes(backend::texel_format(view.format()));
     place.offset = static_cast<std::int64_t>(view.offset() / unit);
@@ -43,7 +43,7 @@ BoundImage Binder::bind(const LocatedImage& image, kernel::ImageUse use) {
   return {found->second.handle, found->second.storage, place};
 }
 
-void Binder::bind_volumes(const kernel::Program& program, std::span<std::byte> block) {
+void Binder::bind_volumes(const Program& program, std::span<std::byte> block) {
   for (const auto& [volume, place] : program.arguments.volumes) {
     auto found = volumes_.find(volume);
     if (found == volumes_.end()) found = volumes_.emplace(volume, context_.bind_volume(*volume)).first;
@@ -61,7 +61,7 @@ void launch(backend::Queue& queue, const backend::Kernel& kernel, const backend:
   std::array<std::uint64_t, backend::max_handles> handles{};
   std::size_t count = 0;
   for (const BoundImage& image : images) {
-    kernel::Place place = image.place;
+    Place place = image.place;
     place.tables = tables.offset;
     std::memcpy(&block[count * sizeof place], &place, sizeof place);
     handles.at(count++) = image.handle;
@@ -70,4 +70,4 @@ void launch(backend::Queue& queue, const backend::Kernel& kernel, const backend:
   queue.launch(kernel, grid, block, std::span(handles).first(count));
 }
 
-}  // namespace texflow::execution
+}  // namespace texflow::kernel

@@ -5,7 +5,7 @@
 
 #include "runtime/kernel/assembler.hpp"
 
-namespace texflow::execution {
+namespace texflow::kernel {
 
 /// A view, and the image around it that a texture is made of.
 struct LocatedImage {
@@ -21,7 +21,7 @@ struct LocatedImage {
 struct BoundImage {
   std::uint64_t handle = 0;
   Storage storage = Storage::buffer;
-  kernel::Place place;
+  Place place;
 };
 
 /// Keeps the texture objects that it makes, which must outlive the work queued with them.
@@ -29,9 +29,9 @@ class Binder {
  public:
   explicit Binder(backend::Context& context) : context_(context) {}
 
-  BoundImage bind(const LocatedImage& image, kernel::ImageUse use);
+  BoundImage bind(const LocatedImage& image, ImageUse use);
   /// Writes the handles of a program's volumes into a copy of its argument block.
-  void bind_volumes(const kernel::Program& program, std::span<std::byte> block);
+  void bind_volumes(const Program& program, std::span<std::byte> block);
 
   [[nodiscard]] std::size_t object_count() const { return objects_.size() + volumes_.size(); }
   /// Adds every object to `owners`.
@@ -55,4 +55,4 @@ struct TablePlace {
 void launch(backend::Queue& queue, const backend::Kernel& kernel, const backend::Grid& grid, std::span<std::byte> block,
             std::span<const BoundImage> images, TablePlace tables);
 
-}  // namespace texflow::execution
+}  // namespace texflow::kernel
