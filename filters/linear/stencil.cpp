@@ -38,7 +38,7 @@ class StencilStage final : public kernel::Stage {
     const auto tensor = tensor_variants(stencil_, situation);
     // Stores that start inside a word cost them more than the other variants.
     const int taps = stencil_.taps.width * stencil_.taps.height;
-    const bool few_taps = stencil_.byte_weights ? situation.output.alignment < 4 && taps <= 49 : taps <= 9;
+    const bool few_taps = stencil_.byte_weights ? situation.output.alignment < 4 && taps <= 15 * 15 : taps <= 9;
     all.insert(few_taps ? all.end() : all.begin(), tensor.begin(), tensor.end());
     return all;
   }

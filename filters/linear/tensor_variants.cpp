@@ -203,7 +203,8 @@ std::vector<kernel::Variant> tensor_variants(const Stencil& stencil, const kerne
   std::vector all{exact_gaussian(stencil, situation, 4, 2, 32), exact_gaussian(stencil, situation, 4, 1, 64),
                   exact_gaussian(stencil, situation, 4, 2, 64)};
   // Tall tiles repay a long reach; narrow ones keep enough groups where a row has few samples.
-  const int best = stencil.taps.height <= 9 ? 0 : situation.output.channels() == 1 ? 1 : 2;
+  const int short_reach = situation.inputs[0].alignment < 16 ? 15 : 9;
+  const int best = stencil.taps.height <= short_reach ? 0 : situation.output.channels() == 1 ? 1 : 2;
   std::swap(all[0], all[best]);
   return all;
 }

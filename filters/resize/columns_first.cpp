@@ -149,9 +149,11 @@ std::vector<kernel::Variant> columns_first_variants(const Axes& axes, const kern
   cuts.width = static_cast<int>(spans_in_a_row * cuts.source_span / axes.x.step) / unit * unit;
   while (cuts.width > 0 && !groups_fit(axes.x, cuts)) cuts.width -= unit;
   if (cuts.width == 0) return {};
-  // Two pairs repay loading a tap for each sample of packed pixels.
-  const int turns = cuts.channels == 3 ? 2 : 1;
-  return {columns_first(axes, cuts, span, turns), columns_first(axes, cuts, span, 3 - turns)};
+  std::vector all{columns_first(axes, cuts, span, 1), columns_first(axes, cuts, span, 2)};
+  // Packed pixels load a tap for each sample, which a second pair repays if enough groups remain to fill the device.
+  const bool fills = pixel_count(all[1].groups) >= std::uint64_t{8} * situation.device.compute_units;
+  if (cuts.channels == 3 && fills && (cuts.lines <= 4 || !situation.output.plain)) std::swap(all[0], all[1]);
+  return all;
 }
 
 }  // namespace texflow::resize

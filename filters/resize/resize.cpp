@@ -45,7 +45,7 @@ bool suits_columns_first(const Axes& axes, const kernel::Situation& situation) {
   if (situation.device.is_cpu()) return false;
   const int taps = std::max(axes.x.taps, axes.y.taps);
   const bool aligned = std::min(situation.inputs[0].alignment, situation.output.alignment) >= 16;
-  return !aligned || taps <= (situation.output.channels() == 1 ? 2 : 4);
+  return situation.output.channels() == 1 ? aligned && taps <= 2 : !aligned || taps <= 4;
 }
 
 class InterpolatingStage final : public kernel::Stage {
