@@ -10,16 +10,22 @@
 namespace texflow {
 namespace {
 
-Filter alpha_filter(const std::string& name, Source source, std::optional<Depth> to = {}) {
-  return {name, 1, [name, source, to](const std::vector<Node>& inputs) {
+/// The values are in the units of the depth `units`, by default the input's.
+Filter alpha_filter(const std::string& name, Source source, std::optional<Depth> to = {},
+                    std::optional<Depth> units = {}) {
+  return {name, 1, [name, source, to, units](const std::vector<Node>& inputs) {
             const Format format = inputs.front().format();
             require(common::has_alpha(format), "{}: it needs alpha, the last of two or four channels, not {}", name,
                     to_string(format));
-            return common::add_pixel_stage(name, inputs, common::with_depth(format, to), {.source = source});
+            return common::add_pixel_stage(
+                name, inputs, common::with_depth(format, to),
+                {.source = source, .defines = {{"UNITS", static_cast<int>(units.value_or(depth_of(format)))}}});
           }};
 }
 
-Node apply_premultiplied(const Filter& filter, std::vector<Node> inputs) {
+}  // namespace
+
+Node pointwise::premultiplied(const Filter& filter, std::vector<Node> inputs, bool gives_colours) {
   const Format format = inputs.front().format();
   // Nothing uses this result of an image with alpha, so it never runs. It tells the format to return to.
   Node plain = filter(inputs);
@@ -29,12 +35,10 @@ Node apply_premultiplied(const Filter& filter, std::vector<Node> inputs) {
   }
   const Node result = filter(inputs);
   const Depth depth = depth_of(plain.format());
-  // A result of another format is data, such as a gradient, and not colours with alpha.
-  return result | (plain.format() == format ? alpha_filter("unpremultiply", embedded::unpremultiply, depth)
-                                            : Convert({.to = depth}));
+  // A result of another format may be data, such as a gradient.
+  if (plain.format() != format && !gives_colours) return result | Convert({.to = depth});
+  return result | alpha_filter("unpremultiply", embedded::unpremultiply, depth, depth_of(format));
 }
-
-}  // namespace
 
 Node pointwise::with_alpha_of(const Node& result, const Node& original) {
   return common::add_pixel_stage("keep alpha", {result, original}, result.format(),
@@ -48,6 +52,6 @@ Unpremultiply::Unpremultiply(const Options& /*options*/)
 
 Premultiplied::Premultiplied(const Filter& filter)
     : Filter(filter.name(), filter.input_count(),
-             [filter](const std::vector<Node>& inputs) { return apply_premultiplied(filter, inputs); }) {}
+             [filter](const std::vector<Node>& inputs) { return pointwise::premultiplied(filter, inputs, false); }) {}
 
 }  // namespace texflow

@@ -90,7 +90,7 @@ Node apply_to_picture(const Script& script, const Treatment& treatment, Node nod
     const bool premultiplied = alpha && mixes_pixels(stage) && !keeps_alpha;
     const Filter filter =
         repeated_stage(stage, with_treated_border(stage, node.format(), encoded.has_value(), alpha, premultiplied));
-    const Node result = premultiplied ? node | Premultiplied(filter) : node | filter;
+    const Node result = premultiplied ? pointwise::premultiplied(filter, {node}, true) : node | filter;
     node = keeps_alpha ? pointwise::with_alpha_of(result, node) : result;
   }
   leave_linear();

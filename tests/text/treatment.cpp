@@ -42,6 +42,10 @@ TEST_CASE("a transparent pixel lends no colour, for as long as there is alpha") 
         Row8{128});
 }
 
+TEST_CASE("a blur to another depth gives straight colours too") {
+  CHECK(filter_row<std::uint16_t>("box size=3 to=u16", Row8{200, 51}, Format::u8x2, {.alpha = true}) == Row16{200, 51});
+}
+
 TEST_CASE("black and white average to half the light") {
   CHECK(filter_row<std::uint8_t>("resize size=1x1 method=area", Row8{0, 255}, Format::u8x1, {.linear = true}) ==
         Row8{188});

@@ -47,6 +47,8 @@ class TEXFLOW_API Unpremultiply : public Filter {
 
 /// Runs a filter on premultiplied floats, in the image's own units, so that transparent pixels lend no colour and
 /// faint ones keep theirs. Images with one or three channels go straight through the filter.
+/// Every input of the first one's format counts as colours, so give `Remap` two maps for an `f32x2` image. A result
+/// of another format counts as data, such as a gradient, and stays premultiplied.
 class TEXFLOW_API Premultiplied : public Filter {
  public:
   explicit Premultiplied(const Filter& filter);
