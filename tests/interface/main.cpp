@@ -1,0 +1,46 @@
+// A user's program that uses the whole public interface, and so the guard of the promise in docs/library.md.
+//
+// ONLY EVER ADD TO THIS FOLDER. If a change to texflow needs a line here to be edited or removed, it breaks users'
+// programs or files in the same way. names.py fails while a public name, a stage or a key is not used here.
+#include <iostream>
+#include <map>
+#include <string>
+
+#include "check.hpp"
+
+namespace {
+
+std::map<std::string, void (*)()>& all_cases() {
+  static std::map<std::string, void (*)()> cases;
+  return cases;
+}
+
+int unmet = 0;
+
+}  // namespace
+
+bool add_case(const char* name, void (*body)()) { return all_cases().emplace(name, body).second; }
+
+void expect(bool holds, const char* text, const char* file, int line) {
+  if (holds) return;
+  ++unmet;
+  std::cout << file << ':' << line << ": expected " << text << '\n';
+}
+
+int main() {
+  int passed = 0;
+  int failed = 0;
+  for (const auto& [name, body] : all_cases()) {
+    unmet = 0;
+    try {
+      body();
+    } catch (const std::exception& error) {
+      ++unmet;
+      std::cout << error.what() << '\n';
+    }
+    if (unmet > 0) std::cout << "FAILED " << name << '\n';
+    ++(unmet > 0 ? failed : passed);
+  }
+  std::cout << passed << " passed, " << failed << " failed, 0 skipped\n";
+  return failed == 0 ? 0 : 1;
+}

@@ -1,0 +1,59 @@
+"""Checks that includes point one way, as docs/architecture.md says."""
+
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+RUNTIME = [f"runtime/{name}/" for name in ("core", "backend", "kernel", "graph", "planner", "tuning", "execution")]
+DRIVERS = ["runtime/backend/cuda/", "runtime/backend/opencl/", "CL/", "cuda.h", "nvrtc.h"]
+FOR_STAGES = ["runtime/include/", "runtime/core/", "runtime/kernel/", "runtime/graph/"]
+PUBLIC = ["runtime/include/", "runtime/io/include/"]
+
+# What the sources in a folder may include of the project and of the drivers. The longest folder that matches holds.
+ALLOWED = {
+    **{folder: [*RUNTIME[: place + 1], "runtime/include/", "data/rules/"] for place, folder in enumerate(RUNTIME)},
+    "runtime/include/": ["runtime/include/"],
+    "runtime/io/": ["runtime/include/", "runtime/core/", "runtime/io/"],
+    "filters/": ["filters/", "data/pipelines/", *FOR_STAGES],
+    "filters/opencv/": ["filters/opencv/", "filters/include/", "runtime/include/", "runtime/core/"],
+    "apps/": ["apps/", "filters/", "runtime/"],
+    "apps/examples/": ["filters/include/", *PUBLIC],
+    "tests/interface/": ["filters/include/", *PUBLIC],
+}
+MAY_USE_DRIVERS = ("runtime/backend/cuda/", "runtime/backend/opencl/", "runtime/io/gpu/", "filters/opencv/", "apps/")
+
+
+def place_of(include: str) -> str:
+    """The folder that an installed header counts as being in, or the include itself."""
+    if not include.startswith("texflow/"):
+        return include
+    return next((folder for folder in PUBLIC if (ROOT / folder / include).exists()), "filters/include/")
+
+
+def is_allowed(source: str, include: str) -> bool:
+    place = place_of(include)
+    if place.startswith(tuple(DRIVERS)) and not source.startswith(MAY_USE_DRIVERS):
+        return False
+    folder = max((folder for folder in ALLOWED if source.startswith(folder)), key=len, default=None)
+    is_ours = place.startswith(("apps/", "data/", "filters/", "runtime/", "tests/"))
+    return not is_ours or (folder is not None and place.startswith(tuple(ALLOWED[folder])))
+
+
+def main() -> int:
+    assert not is_allowed("runtime/tuning/tuner.cpp", "runtime/execution/runner.hpp")
+    assert not is_allowed("runtime/graph/graph.cpp", "texflow/linear.hpp")
+    assert not is_allowed("filters/box/box.cpp", "CL/cl.h")
+    tops = ("apps", "filters", "runtime", "tests/interface")
+    strays = [
+        f"FAILED: {source} includes {include}"
+        for source in sorted(str(path.relative_to(ROOT)) for top in tops for path in (ROOT / top).rglob("*.[ch]pp"))
+        for include in re.findall(r'^#include [<"](.*)[>"]', (ROOT / source).read_text(), re.MULTILINE)
+        if not is_allowed(source, include)
+    ]
+    print(*strays, f"{int(not strays)} passed, {int(bool(strays))} failed, 0 skipped", sep="\n")
+    return 1 if strays else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
