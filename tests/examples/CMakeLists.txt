@@ -4,3 +4,8 @@ if(TEXFLOW_BUILD_APPS)
            COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check.py ${PROJECT_BINARY_DIR}/bin)
   set_tests_properties(examples PROPERTIES ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
 endif()
+
+# Whoever follows the walk has the filter in the library itself.
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/filters/relief)
+  include(walk.cmake)
+endif()

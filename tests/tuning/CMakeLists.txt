@@ -1,4 +1,5 @@
 texflow_test_program(tuning)
+target_compile_definitions(texflow-test-tuning PRIVATE STORED_FILES="${PROJECT_SOURCE_DIR}/tests/interface/stored")
 
 # cmake -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS=-fsanitize=fuzzer-no-link,address,undefined, then build this.
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
