@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <functional>
 #include <optional>
 #include <texflow/texflow.hpp>
@@ -28,6 +29,12 @@ inline std::optional<tf::ErrorKind> error_from(const std::function<void()>& call
     return error.kind();
   }
   return {};
+}
+
+/// A CPU device takes a second to compile a kernel, so filters of several are run there only on request.
+inline bool runs_everything() {
+  const char* full = std::getenv("TEXFLOW_TEST_FULL");
+  return tf::Device::best().info().kind != tf::DeviceKind::cpu || (full != nullptr && *full == '1');
 }
 
 using Samples = std::vector<double>;

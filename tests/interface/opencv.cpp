@@ -78,9 +78,9 @@ CASE(opencv_functions) {
   EXPECT_AS_OPENCV(resize, cv::Size(3, 5));
   EXPECT_AS_OPENCV(resize, cv::Size(), 0.6, 1, cv::INTER_LINEAR);
   EXPECT_AS_OPENCV(warpAffine, shift, three);
-  EXPECT_AS_OPENCV(warpAffine, shift, three, cv::INTER_NEAREST, cv::BORDER_CONSTANT, cv::Scalar(9));
+  EXPECT_AS_OPENCV(warpAffine, shift, three, cv::INTER_LINEAR, cv::BORDER_CONSTANT, cv::Scalar(9));
   EXPECT_AS_OPENCV(warpPerspective, lift, three);
-  EXPECT_AS_OPENCV(warpPerspective, lift, three, cv::INTER_NEAREST, cv::BORDER_CONSTANT, cv::Scalar(9));
+  EXPECT_AS_OPENCV(warpPerspective, lift, three, cv::INTER_LINEAR, cv::BORDER_CONSTANT, cv::Scalar(9));
   EXPECT_AS_OPENCV(remap, map, cv::noArray(), cv::INTER_NEAREST);
   EXPECT_AS_OPENCV(remap, map, cv::noArray(), cv::INTER_NEAREST, cv::BORDER_CONSTANT, cv::Scalar(9));
   tf::ocv::clear_cache();

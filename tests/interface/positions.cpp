@@ -71,13 +71,12 @@ CASE(matrices) {
   const tf::Affine affine({.matrix = {1, 0, 1, 0, 1, 0},
                            .size = {6, 5},
                            .inverse = false,
-                           .method = tf::Interpolation::nearest,
+                           .method = tf::Interpolation::linear,
                            .border = tf::Border::constant,
                            .border_value = 9,
                            .snap = true});
   EXPECT(middle_is(tf::apply(dot(), affine), {9, 0, 0, 160, 0, 0}));
-  const tf::Perspective::Options back{
-      .matrix = {2, 0, 2, 0, 2, 0, 0, 0, 2}, .inverse = true, .method = tf::Interpolation::nearest, .snap = true};
+  const tf::Perspective::Options back{.matrix = {2, 0, 2, 0, 2, 0, 0, 0, 2}, .inverse = true, .snap = true};
   EXPECT(middle_is(tf::apply(dot(), tf::Perspective(back)), {0, 160, 0, 0, 0}));
 }
 

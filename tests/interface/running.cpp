@@ -1,11 +1,11 @@
 // Devices, graphs, pipelines and runners. Only ever add to this file: see main.cpp.
 #include <algorithm>
-#include <array>
 #include <texflow/device.hpp>
 #include <texflow/graph.hpp>
 #include <texflow/parameter.hpp>
 #include <texflow/pipeline.hpp>
 #include <type_traits>
+#include <utility>
 
 #include "check.hpp"
 
