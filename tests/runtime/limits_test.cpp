@@ -47,6 +47,15 @@ TEST_CASE("An image too large for the device fails alone", "[limits]") {
   CHECK(device.counters().bytes_held == 0);
 }
 
+TEST_CASE("Filters within filters stop at their limit, well before the stack does", "[limits]") {
+  Filter chain;
+  for (int depth = 1; depth < 1000; ++depth) chain = chain | Filter();
+  CHECK((Graph().input(Format::u8x3) | chain).format() == Format::u8x3);
+  CHECK_REFUSED(Filter() | chain, "limit of 1000 filters within filters");
+  CHECK_REFUSED(chain.times(2), "limit of 1000");
+  CHECK_REFUSED(chain.reading(Storage::buffer), "limit of 1000");
+}
+
 TEST_CASE("A pipeline refuses views that do not match", "[limits]") {
   const Device card = described_device(cuda_card());
   const Pipeline blur = compile(Gaussian({.sigma = 1}), Format::u8x3, card);

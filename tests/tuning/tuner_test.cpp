@@ -3,11 +3,15 @@
 #include <cmath>
 #include <opencv2/core.hpp>
 #include <texflow/pointwise.hpp>
+#include <texflow/text.hpp>
 
 #include "runtime/backend/backend.hpp"
 #include "runtime/core/internals.hpp"
+#include "runtime/execution/pipeline.hpp"
+#include "runtime/tuning/kernels.hpp"
 #include "runtime/tuning/records.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/tolerance.hpp"
@@ -108,6 +112,20 @@ TEST_CASE("a fused stage that magnifies a tolerated difference gets no variant d
     CHECK(std::isfinite(timings.at({"near"})));
     CHECK(std::isinf(timings.at({"far"})));
   }
+}
+
+TEST_CASE("tuning holds to the same bytes what is promised to be identical", "[tuner]") {
+  const auto is_held = [](const Filter& filter, Format format) {
+    const Pipeline pipeline = compile(filter, format, described_device(cuda_card()));
+    const planner::Outline outline = Internals::state(pipeline).outline(planner::host_request({tuned_size}));
+    return tuning::must_be_identical(*outline.jobs.at(0).fusion, cuda_card());
+  };
+  for (const char* text : {"gaussian sigma=2", "median | gain gain=2", "erode", "resize scale=2 method=nearest"}) {
+    CAPTURE(text);
+    CHECK(is_held(parse_pipeline(text), Format::u8x3));
+  }
+  CHECK(!is_held(parse_pipeline("gaussian sigma=2"), Format::u16x3));
+  CHECK(!is_held(parse_pipeline("resize scale=2 | flip"), Format::u8x3));
 }
 
 TEST_CASE("a variant of an exact stage is dropped for one level", "[tuner]") {
