@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "runtime/backend/discovery.hpp"
+#include "runtime/backend/quiet_wait.hpp"
 #include "runtime/backend/transfer.hpp"
 #include "runtime/core/checks.hpp"
 #include "runtime/core/internals.hpp"
@@ -151,9 +152,14 @@ Image Device::allocate_pinned(Size size, Format format) const {
 }
 
 void Device::copy(const View& from, const View& to) const {
-  const Stream stream = create_stream();
-  copy(from, to, stream);
-  wait(stream);
+  const auto queue = context_->create_queue(backend::Ordering::with_default_stream);
+  try {
+    copy(from, to, Internals::stream(info().api, queue->handle(), queue));
+  } catch (const Error&) {
+    backend::wait_quietly([&] { queue->wait(); });  // Earlier planes may still be on their way.
+    throw;
+  }
+  queue->wait();
 }
 
 void Device::copy(const View& from, const View& to, const Stream& stream) const {

@@ -75,9 +75,13 @@ void PipelineState::tune(const planner::Request& request) {
 
 planner::Plan PipelineState::plan(const planner::Request& request) {
   const backend::Abilities& device = Internals::context(device_).abilities();
-  const planner::Outline jobs = outline(request);
-  return planner::make_plan(
-      jobs, planner::choose(jobs, planner::Rules::for_device(device), *records(), settings_.variant), device);
+  try {
+    const planner::Outline jobs = outline(request);
+    return planner::make_plan(
+        jobs, planner::choose(jobs, planner::Rules::for_device(device), *records(), settings_.variant), device);
+  } catch (const std::bad_alloc&) {
+    fail(ErrorKind::out_of_memory, "there is no host memory for the plan and its tables");
+  }
 }
 
 std::shared_ptr<const LoadedPlan> PipelineState::load(const planner::Request& request) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/backend/quiet_wait.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/report.hpp"
 
@@ -19,16 +20,6 @@ bool reads_after_writing(const planner::Plan& plan, std::size_t input, std::size
   return false;
 }
 
-/// For destructors and clean-up, where the first error is the one to report.
-template <class Wait>
-void wait_quietly(Wait wait) {
-  try {
-    wait();
-  } catch (const Error& error) {
-    log(LogLevel::warning, error.what());
-  }
-}
-
 }  // namespace
 
 RunnerState::RunnerState(std::shared_ptr<PipelineState> pipeline, const std::optional<Stream>& stream)
@@ -41,7 +32,7 @@ RunnerState::RunnerState(std::shared_ptr<PipelineState> pipeline, const std::opt
       binder_(context_) {}
 
 RunnerState::~RunnerState() {
-  wait_quietly([this] { queue_->wait_for_mark(); });
+  backend::wait_quietly([this] { queue_->wait_for_mark(); });
 }
 
 void RunnerState::set(const Parameter& parameter, const std::vector<double>& values) {
@@ -71,7 +62,7 @@ void RunnerState::enqueue(std::span<const View> inputs, std::span<const View> ou
     keep_alive(arguments);
   } catch (const Error&) {
     // What was queued must not touch the caller's memory after the caller hears of the failure.
-    wait_quietly([this] {
+    backend::wait_quietly([this] {
       if (!queue_->capturing()) wait();
     });
     throw;
