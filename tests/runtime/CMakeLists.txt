@@ -1,1 +1,3 @@
 texflow_test_program(runtime)
+# The catalog's examples name files from the project's root.
+target_compile_definitions(texflow-test-runtime PRIVATE TEXFLOW_ROOT="${PROJECT_SOURCE_DIR}")

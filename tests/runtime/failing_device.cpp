@@ -8,7 +8,20 @@ namespace texflow::test {
 namespace {
 
 void strike_if_due(PlannedFault& fault, std::string_view call) {
-  if (call == fault.call && fault.calls_before-- == 0) fail(ErrorKind::device, "a planned fault in {}", call);
+  const std::lock_guard lock(fault.mutex);
+  if ((fault.call.empty() || call == fault.call) && fault.calls_before-- == 0) {
+    fault.struck = call;
+    fail(call.starts_with("allocate") ? ErrorKind::out_of_memory : ErrorKind::device, "a planned fault in {}", call);
+  }
+  if (fault.lasts && !fault.struck.empty()) fail(ErrorKind::device, "a later fault in {}", call);
+}
+
+/// The same object, counted for as long as it lives.
+template <class Object>
+std::shared_ptr<Object> counted(std::shared_ptr<Object> object, const std::shared_ptr<PlannedFault>& fault) {
+  if (!object) return object;
+  ++fault->live_objects;
+  return {object.get(), [object, fault](Object* /*owned*/) { --fault->live_objects; }};
 }
 
 class FailingQueue : public backend::Queue {
@@ -17,7 +30,12 @@ class FailingQueue : public backend::Queue {
       : real_(std::move(real)), fault_(std::move(fault)) {}
 
   [[nodiscard]] void* handle() const override { return real_->handle(); }
-  void copy(const View& from, const View& to) override { real("copy").copy(from, to); }
+  void copy(const View& from, const View& to) override {
+    const bool uploads = from.memory() == Memory::host;
+    const bool downloads = to.memory() == Memory::host;
+    real(uploads ? "upload" : downloads ? "download" : "copy").copy(from, to);
+    if (uploads || downloads) fault_->uses_host_pixels = true;
+  }
   void write(void* buffer, std::shared_ptr<const std::vector<std::byte>> bytes) override {
     real("write").write(buffer, std::move(bytes));
   }
@@ -26,14 +44,23 @@ class FailingQueue : public backend::Queue {
     real("launch").launch(kernel, grid, arguments, handles);
   }
   void mark() override { real("mark").mark(); }
-  void wait_for_mark() override { real_->wait_for_mark(); }
   // A wait reports the failure of work that has ended.
+  void wait_for_mark() override {
+    real_->wait_for_mark();
+    strike_if_due(*fault_, "wait_for_mark");
+  }
   void wait() override {
     real_->wait();
+    fault_->uses_host_pixels = false;
     strike_if_due(*fault_, "wait");
   }
   bool capturing() override { return real("capturing").capturing(); }
-  double time(const std::function<void()>& work) override { return real_->time(work); }
+  // So long that tuning takes one round of each kernel, and makes the same calls every time.
+  double time(const std::function<void()>& work) override {
+    strike_if_due(*fault_, "time");
+    work();
+    return 1e6;
+  }
 
  private:
   backend::Queue& real(std::string_view call) {
@@ -51,18 +78,23 @@ class FailingContext : public backend::Context {
       : Context(Internals::context(real).abilities()), real_(std::move(real)), fault_(std::move(fault)) {}
   ~FailingContext() override { kernels().clear(); }
 
-  backend::Allocation allocate_linear(std::size_t bytes) override { return real("allocate").allocate_linear(bytes); }
+  backend::Allocation allocate_linear(std::size_t bytes) override {
+    return counted(real("allocate_linear").allocate_linear(bytes), fault_);
+  }
   backend::Allocation allocate_tiled(Size texels, Format texel) override {
-    return real("allocate").allocate_tiled(texels, texel);
+    return counted(real("allocate_tiled").allocate_tiled(texels, texel), fault_);
   }
   std::shared_ptr<std::byte> allocate_pinned(std::size_t bytes) override {
-    return real("allocate").allocate_pinned(bytes);
+    return counted(real("allocate_pinned").allocate_pinned(bytes), fault_);
   }
   backend::Inspection inspect(const View& view, bool written) override {
     return real("inspect").inspect(view, written);
   }
   backend::Bound bind(const View& view, Storage storage, backend::Access access) override {
-    return real("bind").bind(view, storage, access);
+    return with_counted_object(real("bind").bind(view, storage, access));
+  }
+  backend::Bound bind_volume(const Volume& volume) override {
+    return with_counted_object(real("bind_volume").bind_volume(volume));
   }
   std::string compiler_identity() override { return Internals::context(real_).compiler_identity(); }
   std::unique_ptr<backend::Kernel> compile(const std::string& name, const std::string& source,
@@ -73,13 +105,18 @@ class FailingContext : public backend::Context {
     return real("load").load(name, binary);
   }
   std::shared_ptr<backend::Queue> create_queue(backend::Ordering ordering) override {
-    return std::make_shared<FailingQueue>(real("create_queue").create_queue(ordering), fault_);
+    return std::make_shared<FailingQueue>(counted(real("create_queue").create_queue(ordering), fault_), fault_);
   }
   std::shared_ptr<backend::Queue> borrow_queue(void* handle) override {
-    return std::make_shared<FailingQueue>(real("borrow_queue").borrow_queue(handle), fault_);
+    return std::make_shared<FailingQueue>(counted(real("borrow_queue").borrow_queue(handle), fault_), fault_);
   }
 
  private:
+  backend::Bound with_counted_object(backend::Bound bound) {
+    bound.object = counted(bound.object, fault_);
+    return bound;
+  }
+
   backend::Context& real(std::string_view call) {
     strike_if_due(*fault_, call);
     return Internals::context(real_);

@@ -1,9 +1,17 @@
+// Each call to the backend fails in turn: once, and from then on.
+#include <cmath>
 #include <opencv2/imgproc.hpp>
+#include <set>
 #include <texflow/linear.hpp>
+#include <texflow/lookup.hpp>
 #include <texflow/resize.hpp>
 
+#include "runtime/core/internals.hpp"
+#include "runtime/graph/description.hpp"
+#include "runtime/tuning/records.hpp"
 #include "tests/runtime/failing_device.hpp"
 #include "tests/runtime/surroundings.hpp"
+#include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/tolerance.hpp"
@@ -11,77 +19,216 @@
 namespace texflow::test {
 namespace {
 
-/// Two kernels, with an intermediate and a table, from device memory to host memory.
+constexpr Format faulted_format = Format::u8x4;
+constexpr Size faulted_result{40, 30};
+
+/// An iteration with intermediates, then a kernel with tables.
+Filter blur_and_shrink() {
+  return Gaussian({.size = {3, 3}}).times(3) |
+         Resize({.size = faulted_result, .method = Resize::Method::nearest, .like = Resize::Like::opencv});
+}
+
+cv::Mat blurred_and_shrunk(const cv::Mat& input) {
+  cv::Mat result = input.clone();
+  for (int turn = 0; turn < 3; ++turn) cv::GaussianBlur(result, result, {3, 3}, 0);
+  cv::resize(result, result, {faulted_result.width, faulted_result.height}, 0, 0, cv::INTER_NEAREST);
+  return result;
+}
+
+/// What an application keeps through an error.
+struct Survivors {
+  Pipeline pipeline;
+  std::optional<Runner> runner{};
+};
+
+void run_host_frame(Survivors& kept) {
+  const cv::Mat input = picture({67, 45}, faulted_format);
+  if (!kept.runner) kept.runner = kept.pipeline.runner();
+  cv::Mat output = picture(faulted_result, faulted_format);
+  kept.runner->run(view_of(input), view_of(output));
+  CHECK(mismatch(output, blurred_and_shrunk(input), identical()) == "");
+}
+
+/// It outgrows the scratch of the host frame.
+void run_pinned_frame(Survivors& kept) {
+  const cv::Mat input = picture({150, 90}, faulted_format);
+  Image pinned = kept.pipeline.device().allocate_pinned(size_of(input), faulted_format);
+  input.copyTo(cv::Mat(input.size(), input.type(), pinned.data()));
+  cv::Mat output = picture(faulted_result, faulted_format);
+  kept.runner->enqueue(pinned, view_of(output));
+  kept.runner->wait();
+  CHECK(mismatch(output, blurred_and_shrunk(input), identical()) == "");
+}
+
+void run_device_frame(Survivors& kept, Storage storage) {
+  const Device& device = kept.pipeline.device();
+  const cv::Mat input = picture({67, 45}, faulted_format, Content::noise, 1);
+  cv::Mat output = picture(faulted_result, faulted_format);
+  const DeviceImage source = device.allocate(size_of(input), faulted_format, storage);
+  const DeviceImage result = device.allocate(faulted_result, faulted_format, storage);
+  device.copy(view_of(input), source);
+  kept.pipeline.run(source, result);
+  device.copy(result, view_of(output));
+  CHECK(mismatch(output, blurred_and_shrunk(input), identical()) == "");
+}
+
+/// One transfer for each channel.
+void upload_planes(const Device& device) {
+  const Image planes({64, 8}, faulted_format);
+  const DeviceImage memory = device.allocate(planes.size(), faulted_format);
+  device.copy(planes.view().planar(), memory.view().planar());
+}
+
 class FaultedJob {
  public:
-  FaultedJob(const Device& real, Storage storage)
-      : real_(real), device_(failing_device(real, fault_)), source_(real.allocate(size_of(input_), format, storage)) {
-    real.copy(view_of(input_), source_);
-    cv::GaussianBlur(input_, expected_, {3, 3}, 0);
-    cv::resize(expected_, expected_, {40, 30}, 0, 0, cv::INTER_NEAREST);
-    graph_.output(graph_.input(format) | Gaussian({.size = {3, 3}}) |
-                  Resize({.size = {40, 30}, .method = Resize::Method::nearest, .like = Resize::Like::opencv}));
-    options_ = {.storage = storage, .fuse = false, .use_records = false};
+  using Work = std::function<void(Survivors&)>;
+
+  FaultedJob(const Device& real, const CompileOptions& options, Work work)
+      : real_(real), device_(failing_device(real, fault_)), options_(options), work_(std::move(work)) {
+    options_.use_records = false;
+    options_.fuse = false;
   }
 
-  /// Fails a call, then runs again with whatever survived. False if a run does not make that many calls.
-  bool survives(const char* call, int calls_before) {
-    INFO(real_.info().id << ' ' << to_string(*options_.storage) << ", " << call << " number " << calls_before);
+  /// Fails a call, then works again with whatever survived. Gives the call, or nothing if the work makes too few.
+  std::string survive(const std::string& call, int calls_before, bool lasts = false) {
+    INFO(real_.info().id << ' ' << to_string(*options_.storage) << ", call " << calls_before << (lasts ? " on" : ""));
     const std::uint64_t held = real_.counters().bytes_held;
-    bool struck = false;
+    const CapturedWarnings warnings;
+    std::string error;
     {
-      const Pipeline pipeline = graph_.compile(device_, options_);
-      std::optional<Runner> runner;
-      cv::Mat output = cv::Mat::zeros(expected_.size(), expected_.type());
-      const auto run = [&] {
-        if (!runner) runner = pipeline.runner();
-        runner->run(source_, view_of(output));
-      };
-      fault_->call = call;
-      fault_->calls_before = calls_before;
-      const std::string error = error_of(run);
-      struck = fault_->calls_before.exchange(-1) < 0;
-      CHECK_HAS(error, struck ? std::string("a planned fault in ") + call : "no error");
-      output = cv::Scalar::all(0);
-      run();
-      CHECK(mismatch(output, expected_, identical()).empty());
+      Survivors kept{compile(blur_and_shrink(), faulted_format, device_, options_)};
+      fault_->struck.clear();
+      std::tie(fault_->call, fault_->calls_before, fault_->lasts) = std::tie(call, calls_before, lasts);
+      error = error_of([&] { work_(kept); });
+      if (!lasts) CHECK(!fault_->uses_host_pixels);
+      if (error != "no error") {
+        fault_->lasts = false;
+        work_(kept);
+      }
     }
+    fault_->calls_before = -1;
+    CHECK(fault_->live_objects == 0);
     CHECK(real_.counters().bytes_held == held);
-    return struck;
+    check_told(error, warnings.messages);
+    return fault_->struck;
+  }
+
+  /// Gives the kinds of call that failed.
+  std::set<std::string> survive_each(bool lasts, const std::function<void()>& after_each = {}) {
+    std::set<std::string> struck;
+    for (int calls_before = 0;; ++calls_before) {
+      const std::string call = survive("", calls_before, lasts);
+      INFO("after a fault in call " << calls_before << ", " << call);
+      if (after_each) after_each();
+      if (call.empty()) return struck;
+      struck.insert(call);
+    }
   }
 
  private:
-  static constexpr Format format = Format::u8x4;
-  cv::Mat input_ = picture({67, 45}, format);
-  cv::Mat expected_;
+  /// Destructors can only warn. Tuning may get past a fault, and then meet a later one.
+  void check_told(const std::string& error, const std::vector<std::string>& warnings) const {
+    const std::string cause = "a planned fault in " + fault_->struck;
+    if (fault_->struck.empty()) {
+      CHECK(error == "no error");
+    } else if (error != "no error") {
+      CHECK_HAS(error, options_.tune ? " fault in " : cause);
+    } else if (!options_.tune) {
+      CHECK_HAS(warnings.empty() ? "" : warnings.front(), cause);
+    }
+  }
+
   std::shared_ptr<PlannedFault> fault_ = std::make_shared<PlannedFault>();
   Device real_;
   Device device_;
-  DeviceImage source_;
-  Graph graph_;
   CompileOptions options_;
+  Work work_;
 };
+
+void check_all_struck(const std::set<std::string>& struck, std::initializer_list<const char*> calls) {
+  for (const char* call : calls) {
+    INFO(call);
+    CHECK(struck.contains(call));
+  }
+}
 
 TEST_CASE("When any backend call fails, the error names it, nothing leaks and the next run works", "[faults]") {
   for (const Device& device : devices()) {
+    std::set<std::string> struck;
     for (const Storage storage : device.info().storages) {
-      FaultedJob job(device, storage);
-      for (const char* call :
-           {"create_queue", "inspect", "allocate", "write", "bind", "launch", "copy", "capturing", "mark", "wait"}) {
-        int failed = 0;
-        while (job.survives(call, failed)) ++failed;
-        INFO(call);
-        CHECK(failed > 0);
+      const Stream borrowed = device.create_stream();
+      FaultedJob job(device, {.storage = storage}, [&](Survivors& kept) {
+        if (!kept.runner) kept.runner = kept.pipeline.runner(borrowed);
+        run_host_frame(kept);
+        run_pinned_frame(kept);
+        run_device_frame(kept, storage);
+        upload_planes(kept.pipeline.device());
+      });
+      job.survive("", -1);  // Loads the kernels.
+      for (const bool lasts : {false, true}) struck.merge(job.survive_each(lasts));
+    }
+    check_all_struck(struck,
+                     {"create_queue", "borrow_queue", "inspect", "allocate_linear", "allocate_tiled", "allocate_pinned",
+                      "write", "bind", "launch", "upload", "download", "capturing", "mark", "wait", "wait_for_mark"});
+  }
+}
+
+TEST_CASE("When either kernel of a plan fails to compile or to load, it is built again", "[faults]") {
+  for (const Device& device : devices()) {
+    for (const int kernel : {0, 1}) {
+      const EmptyCache cache;
+      for (const char* call : {"compile", "load"}) {
+        CHECK(FaultedJob(device, {.storage = Storage::buffer}, run_host_frame).survive(call, kernel) == call);
       }
     }
   }
 }
 
-TEST_CASE("A compilation that failed is tried again", "[faults]") {
+TEST_CASE("When any backend call fails in tuning, the next run works and no variant gets the blame", "[faults]") {
   for (const Device& device : devices()) {
     const EmptyCache cache;
-    CHECK(FaultedJob(device, Storage::buffer).survives("compile", 0));
+    std::size_t jobs_recorded = 0;
+    const auto check_and_forget_records = [&] {
+      const backend::Abilities& abilities = Internals::context(device).abilities();
+      const auto records = tuning::load_records(abilities);
+      jobs_recorded += records->size();
+      for (const auto& [job, timings] : *records) {
+        for (const auto& [trial, time] : timings) CHECK(std::isfinite(time));
+      }
+      std::filesystem::remove(tuning::records_path(abilities));
+    };
+    FaultedJob job(device, {.storage = Storage::buffer, .tune = TuneOptions{.budget = std::chrono::minutes(10)}},
+                   run_host_frame);
+    CHECK(job.survive("compile", 1) == "compile");
+    check_and_forget_records();
+    check_all_struck(job.survive_each(false, check_and_forget_records), {"allocate_pinned", "copy", "launch", "time"});
+    CHECK(jobs_recorded > 1);
+    job.survive_each(true);
   }
+}
+
+TEST_CASE("A plan that finds no host memory says so", "[faults]") {
+  struct Insatiable : kernel::Stage {
+    Insatiable() : Stage("insatiable", Kind::pointwise) {}
+    [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
+      throw std::bad_alloc();
+    }
+  };
+  const Filter filter = graph::stage_filter(std::make_shared<Insatiable>());
+  CHECK_REFUSED(compile(filter, faulted_format, described_device(cuda_card())).explain({{8, 8}}), "no host memory");
+}
+
+TEST_CASE("A 3D texture that could not be made is made in the next run", "[faults]") {
+  const auto fault = std::make_shared<PlannedFault>();
+  const Device card = failing_device(described_device(cuda_card()), fault);
+  Runner runner = compile(Lut3d({.table = std::vector<float>(24, 0.5F)}), faulted_format, card).runner();
+  Image image({8, 8}, faulted_format);
+  for (int run = 0; run < 2; ++run) {
+    fault->call = "bind_volume";
+    fault->calls_before = 0;
+    CHECK_REFUSED(runner.run(image, image), "a planned fault in bind_volume");
+  }
+  CHECK_NOTHROW(runner.run(image, image));
 }
 
 }  // namespace

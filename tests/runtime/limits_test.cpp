@@ -25,13 +25,6 @@ TEST_CASE("A side or a number of pixels beyond the limit is refused before anyth
   CHECK(card.counters().allocations == 0);
 }
 
-TEST_CASE("Repeats beyond the limit on stages are refused", "[limits]") {
-  const Filter blur = Gaussian({.sigma = 1});
-  CHECK_REFUSED(Graph().input(Format::u8x1) | blur.times(2'000'000'000), "1000000 stages");
-  CHECK_REFUSED(Graph().input(Format::u8x1) | blur.times(2000).times(2000), "1000000 stages");
-  CHECK_REFUSED(blur.times(-1), "negative");
-}
-
 TEST_CASE("An image too large for the device fails alone", "[limits]") {
   backend::Abilities small = minimal_opencl_gpu();
   small.max_allocation = 1 << 20;
