@@ -62,9 +62,9 @@ void RunnerState::enqueue(std::span<const View> inputs, std::span<const View> ou
     keep_alive(arguments);
   } catch (const Error&) {
     // What was queued must not touch the caller's memory after the caller hears of the failure.
-    backend::wait_quietly([this] {
-      if (!queue_->capturing()) wait();
-    });
+    bool capturing = false;
+    backend::wait_quietly([&] { capturing = queue_->capturing(); });
+    if (!capturing) backend::wait_quietly([this] { wait(); });
     throw;
   }
 }

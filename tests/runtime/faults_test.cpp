@@ -100,7 +100,7 @@ class FaultedJob {
       fault_->struck.clear();
       std::tie(fault_->call, fault_->calls_before, fault_->lasts) = std::tie(call, calls_before, lasts);
       error = error_of([&] { work_(kept); });
-      if (!lasts) CHECK(!fault_->uses_host_pixels);
+      CHECK(!fault_->uses_host_pixels);
       if (error != "no error") {
         fault_->lasts = false;
         work_(kept);
