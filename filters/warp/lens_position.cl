@@ -22,5 +22,6 @@ FUNCTION Position $position(CONTEXT_PARAMS, int x, int y) {
   Pair gain = $polynomial(CONTEXT, 0, r2);
   if (EXTENDED) gain = pair_multiply(SNAP, gain, pair_reciprocal(SNAP, $polynomial(CONTEXT, 3, r2)));
   gain = pair_add(SNAP, gain, pair_fma(SNAP, u, PAIR_AT($tilt, 0), pair_multiply(SNAP, v, PAIR_AT($tilt, 1))));
-  return settled_position(TAPS, SNAP, $project(CONTEXT, 0, u, gain, r2), $project(CONTEXT, 1, v, gain, r2));
+  // For the nearest pixel, OpenCV rounds a map of floats, in which what was nearly a tie has become one.
+  return settled_position(TAPS, SNAP && TAPS > 1, $project(CONTEXT, 0, u, gain, r2), $project(CONTEXT, 1, v, gain, r2));
 }

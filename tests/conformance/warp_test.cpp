@@ -259,6 +259,21 @@ CONFORMANCE("Snapped warps match OpenCV 4", "[warp]", 6) {
     }
   }
 }
+
+// This lens puts pixel 57,71 at row 82.5000009.
+CONFORMANCE("A snapped lens takes the nearest pixel from a position that is a float", "[warp]", 1) {
+  const Lens lens(12);
+  Undistort::Options options = lens.options();
+  options.method = nearest;
+  options.snap = true;
+  const auto reference = [=](const Mats& inputs) {
+    cv::Mat result;
+    cv::remap(inputs[0], result, lens.maps(CV_32FC2)[0], {}, cv::INTER_NEAREST);
+    return result;
+  };
+  add_position_case(sample,
+                    {"snapped tie", Undistort(options), {picture({133, 91}, Format::u16x1)}, reference, identical()});
+}
 #else
 TEST_CASE("Snapped warps match OpenCV 4", "[warp]") { SKIP_TEST("this OpenCV does not snap"); }
 #endif
