@@ -53,9 +53,11 @@ void set_axis(kernel::Arguments& arguments, const std::string& suffix, const Axi
 /// `extra` names more whole-number arguments.
 kernel::Code table_code(const Source& source, const Axes& axes, Depth depth, Taps taps, kernel::Defines extra = {}) {
   const bool fixed = is_fixed_point(axes, depth);
+  // Each addition may lose 1/512 of a 16-bit level.
+  const bool compensated = !fixed && taps.counts.width + taps.counts.height > 256;
   return {.source = source,
           .uses = {embedded::resize_sums},
-          .defines = {{"TAPS", taps.baked}, {"FIXED", fixed}},
+          .defines = {{"TAPS", taps.baked}, {"FIXED", fixed}, {"COMPENSATED", compensated}},
           .arguments = [axes, taps, fixed, extra = std::move(extra)](kernel::Arguments& arguments) {
             for (const auto& [name, value] : extra) arguments.set_int(name, value);
             set_axis(arguments, "x", axes.x, taps.counts.width, fixed);

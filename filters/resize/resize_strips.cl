@@ -13,8 +13,8 @@ FUNCTION void $resize_line(CONTEXT_PARAMS, float* result, const float* line, int
     for (int tap = 0; tap < $TAPS_X; ++tap) {
       GLOBAL const float* weight = TAP_AT(FIXED, $weights_x, DST_WIDTH, tap, x + i);
       const Pixel value = pixel(line[from[0] + tap], line[from[1] + tap], line[from[2] + tap], line[from[3] + tap]);
-      sum = fma(*(GLOBAL const $LoosePixel*)weight, value, sum);
-      if (FIXED) fine = fma(*(GLOBAL const $LoosePixel*)(weight + DST_WIDTH), value, fine);
+      ADD_WEIGHTS(FIXED, Pixel, sum, fine, *(GLOBAL const $LoosePixel*)weight,
+                  *(GLOBAL const $LoosePixel*)(weight + DST_WIDTH), value);
     }
     *($LoosePixel*)(result + i) = FINISH_TAPS(FIXED, sum, fine);
 #else

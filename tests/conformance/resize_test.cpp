@@ -156,6 +156,17 @@ CONFORMANCE("A float area leaves out slivers, as cv::resize does", "[resize]", 2
   sample.add(slivers);
 }
 
+CONFORMANCE("A flat image stays flat when it shrinks thousands of times", "[resize]", 3) {
+  const auto like = sample.one_of({Resize::Like::opencv, Resize::Like::pillow});
+  const int type = sample.one_of({CV_16UC1, CV_32FC3});
+  for (const cv::Size size : {cv::Size(3000, 2), cv::Size(2, 60000)}) {
+    Case flat = resize_case({.size = {1, 1}, .method = ResizeMethod::area, .like = like},
+                            cv::Mat(size, type, cv::Scalar::all(type == CV_16UC1 ? 50001 : 0.763)));
+    flat.reference = [](const Mats& inputs) { return to_double(inputs[0]({0, 0, 1, 1})); };
+    sample.add(flat);
+  }
+}
+
 CONFORMANCE("Resize covers a size from the centre", "[resize]", 3) {
   const ResizeMethod method = sampled_method(sample);
   constexpr Size size{48, 32};
