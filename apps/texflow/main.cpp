@@ -47,8 +47,9 @@ class Parser {
   // False if it printed the help.
   bool parse(const Words& words) {
     const auto end_of_options = std::ranges::find(words, "--");
+    const Words options = with_clear_values({words.begin(), end_of_options});
     try {
-      app_.parse(Words(std::make_reverse_iterator(end_of_options), words.rend()));
+      app_.parse(Words(options.rbegin(), options.rend()));
     } catch (const CLI::CallForHelp&) {
       print(app_.help());
       return false;
@@ -71,7 +72,29 @@ class Parser {
     CLI::Option* added = declared.value.empty() ? app_.add_flag(names)->disable_flag_override()
                                                 : app_.add_option(names)->type_name(declared.value);
     declared_[added] = &declared;
+    spellings_["--" + declared.name] = &declared;
+    if (declared.letter != 0) spellings_[{'-', declared.letter}] = &declared;
     return added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  }
+
+  // CLI11 takes any next word for a value. So with $OUT unset, `-o $OUT --dry-run` and `--output=$OUT --dry-run` would
+  // be real runs.
+  [[nodiscard]] Words with_clear_values(const Words& words) const {
+    const auto takes_value = [&](const std::string& word) {
+      return spellings_.contains(word) && !spellings_.at(word)->value.empty();
+    };
+    Words clear;
+    for (const std::string& word : words) {
+      if (!clear.empty() && takes_value(clear.back()) && spellings_.contains(word)) {
+        fail(ErrorKind::invalid_argument, "{} needs a value, but the option {} follows it", clear.back(), word);
+      }
+      if (const auto name = word.substr(0, word.size() - 1); word.ends_with('=') && takes_value(name)) {
+        clear.insert(clear.end(), {name, ""});
+      } else {
+        clear.push_back(word);
+      }
+    }
+    return clear;
   }
 
   static void take(const Option& declared, const std::string& value) {
@@ -102,6 +125,7 @@ class Parser {
   const Command& command_;
   CLI::App app_;
   std::map<const CLI::Option*, const Option*> declared_;
+  std::map<std::string, const Option*> spellings_;
 };
 
 ExitStatus dispatch(Words words) {
@@ -143,7 +167,7 @@ int main(int argc, char** argv) {
     return status;
   } catch (const std::exception& error) {
     command::hide_progress();
-    command::print_message("texflow: " + command::printable_lines(error.what()));
+    command::print_message("texflow: " + command::printable_message(error.what()));
     const auto* ours = dynamic_cast<const texflow::Error*>(&error);
     const bool wrong = ours != nullptr && ours->kind() == texflow::ErrorKind::invalid_argument;
     return wrong ? command::wrong_command : command::something_failed;

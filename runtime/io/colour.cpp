@@ -26,6 +26,22 @@ Profile srgb_profile(bool grey) {
   return Profile(cmsCreateGrayProfile(cmsD50_xyY(), curve));
 }
 
+Bytes make_adobe_rgb_profile() {
+  const cmsCIExyY d65{0.3127, 0.3290, 1};
+  const cmsCIExyYTRIPLE primaries{{0.64, 0.33, 1}, {0.21, 0.71, 1}, {0.15, 0.06, 1}};
+  const Owned<cmsToneCurve, cmsFreeToneCurve> curve(cmsBuildGamma(nullptr, 563.0 / 256));
+  const std::array curves{curve.get(), curve.get(), curve.get()};
+  const Profile profile(cmsCreateRGBProfile(&d65, &primaries, curves.data()));
+  cmsUInt32Number size = 0;
+  if (!profile || cmsSaveProfileToMem(profile.get(), nullptr, &size) == 0) throw std::bad_alloc();
+  Bytes icc(size);
+  cmsSaveProfileToMem(profile.get(), icc.data(), &size);
+  // With today's date in it, no two runs would write the same file.
+  constexpr std::array<std::uint8_t, 12> start_of_2000{0x07, 0xd0, 0, 1, 0, 1};
+  std::ranges::copy(start_of_2000, &icc[24]);
+  return icc;
+}
+
 cmsUInt32Number lcms_layout(Format format, int colours) {
   const Depth depth = depth_of(format);
   const int space = colours == 1 ? PT_GRAY : colours == 3 ? PT_RGB : PT_CMYK;
@@ -95,6 +111,8 @@ bool needs_transform(ByteSpan icc, Format format) { return cached_transform(icc,
 
 #else
 
+Bytes make_adobe_rgb_profile() { return {}; }
+
 bool needs_transform(ByteSpan /*icc*/, Format /*format*/) { return true; }
 
 void transform_to_srgb(ByteSpan /*icc*/, const Image& /*from*/, Image& /*to*/) {
@@ -118,6 +136,11 @@ void subtract_inks(const Image& inks, Image& rgb) {
 int profile_channels(ByteSpan icc) {
   if (icc.size() < 132 || !has_text(icc, 36, "acsp")) return 0;
   return has_text(icc, 16, "GRAY") ? 1 : has_text(icc, 16, "RGB ") ? 3 : has_text(icc, 16, "CMYK") ? 4 : 0;
+}
+
+const Bytes& adobe_rgb_profile() {
+  static const Bytes icc = make_adobe_rgb_profile();
+  return icc;
 }
 
 bool is_srgb(ByteSpan icc) {

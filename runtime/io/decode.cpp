@@ -1,6 +1,7 @@
 #include "runtime/io/decode.hpp"
 
 #include "runtime/core/numbers.hpp"
+#include "runtime/io/byte_order.hpp"
 #include "runtime/io/codecs/codec.hpp"
 #include "runtime/io/metadata/exif.hpp"
 
@@ -20,9 +21,15 @@ std::unique_ptr<Reader> open_reader(ByteSpan file) {
 /// From the file as stored to what the caller gets.
 Header upright_header(Reader& reader) {
   Metadata& stored = reader.header.metadata;
+  if (has_text(stored.exif, 0, jpeg_exif_label)) {  // Some writers copy it into other formats.
+    stored.exif.erase(stored.exif.begin(), stored.exif.begin() + std::ssize(jpeg_exif_label));
+  }
+  if (stored.icc.empty() && reader.header.format == Format::u8x3 && !reader.header.cmyk && says_adobe_rgb(stored)) {
+    stored.icc = adobe_rgb_profile();
+  }
   if (!stored.icc.empty() &&
       profile_channels(stored.icc) != (reader.header.cmyk ? 4 : colour_channels(reader.header.format))) {
-    reader.warnings.emplace_back("its ICC profile is damaged or for other channels, and is dropped");
+    reader.warnings.emplace_back(dropped_profile_warning);
     stored.icc.clear();
   }
   Header header = reader.header;
@@ -55,7 +62,7 @@ Header probe(ByteSpan file) { return upright_header(*open_reader(file)); }
 
 Decoded decode(ByteSpan file, const DecodeOptions& options) {
   const std::unique_ptr<Reader> reader = open_reader(file);
-  Decoded decoded{.header = upright_header(*reader), .decoder = codec_for(reader->header.file_format).library};
+  Decoded decoded{.header = upright_header(*reader)};
   Header& header = decoded.header;
   check_pixel_count(header.size, options.max_pixels);
 
@@ -70,7 +77,7 @@ Decoded decode(ByteSpan file, const DecodeOptions& options) {
     decoded.image = cmyk_to_srgb(decoded.image, icc);
   }
   if (options.srgb && !options.labels) convert_to_srgb(decoded.image, header.metadata);
-  if (options.orient) decoded.image = orient(decoded.image, header.orientation);
+  decoded.image = orient(decoded.image, header.orientation);
   return decoded;
 }
 

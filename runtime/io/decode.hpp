@@ -22,7 +22,7 @@ struct Header {
   int frames = 1;                ///< Or pages. Only the first is decoded.
   bool lossy = false;
   bool cmyk = false;                  ///< Stored as CMYK, and decoded to sRGB.
-  bool reduced = false;               ///< It has channels or bits that are not decoded.
+  bool reduced = false;               ///< It has channels, bits or colours that are not decoded.
   Metadata metadata;                  ///< Of the decoded pixels: the orientation is reset, and a CMYK profile is gone.
   std::vector<std::string> warnings;  ///< Such as dropped frames.
 
@@ -35,8 +35,7 @@ struct DecodeOptions {
   Size at_least;
   /// For label images: a palette image gives its indices and `palette`, and grey of under 8 bits is not stretched.
   bool labels = false;
-  bool srgb = false;   ///< Applies `convert_to_srgb`.
-  bool orient = true;  ///< Off, the pixels are as stored, and the caller applies `header.orientation`.
+  bool srgb = false;  ///< Applies `convert_to_srgb`.
 };
 
 struct Decoded {
@@ -44,7 +43,6 @@ struct Decoded {
   Header header;   ///< Its size is the full one, even if `image` was shrunk.
   int shrink = 1;  ///< 1, 2, 4 or 8. Each side was divided by this and rounded up.
   Palette palette;
-  std::string_view decoder;           ///< `libjpeg-turbo`, `libpng`, `stb_image`.
   std::vector<std::string> warnings;  ///< The header's, and those met among the pixels.
 };
 

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
+#include <tuple>
 #include <utility>
 
 #include "runtime/core/report.hpp"
@@ -89,7 +90,10 @@ StagedFile::StagedFile(std::filesystem::path path, ByteSpan content, const Write
   if (error) fail_with_errno("write", path_, error.value());
 
   struct stat replaced {};
-  const bool replaces = replace_ && stat(path_.c_str(), &replaced) == 0 && S_ISREG(replaced.st_mode);
+  const bool replaces = replace_ && stat(path_.c_str(), &replaced) == 0;
+  if (replaces && !S_ISREG(replaced.st_mode)) {
+    fail(ErrorKind::file, "cannot write {}: it exists, and is not a regular file", path_.string());
+  }
   const mode_t mode = replaces ? replaced.st_mode & 0777 : 0666;
 
   static std::atomic<unsigned> serial = 0;
@@ -102,7 +106,11 @@ StagedFile::StagedFile(std::filesystem::path path, ByteSpan content, const Write
   if (number < 0) fail_with_errno("write", path_);
 
   Descriptor file(number);
-  if (replaces) fchmod(number, mode);  // Undoes the umask, where the file system has modes.
+  if (replaces) {  // Each where it is allowed: only root can give a file away.
+    std::ignore = fchown(number, static_cast<uid_t>(-1), replaced.st_gid);
+    fchmod(number, mode);
+    std::ignore = fchown(number, replaced.st_uid, static_cast<gid_t>(-1));
+  }
   if (!write_fully(number, content) || (options.durable && fsync(number) != 0) || !file.close()) {
     const int code = errno;
     unlink(temporary_.c_str());

@@ -22,7 +22,7 @@ struct WriteOptions {
 /// Content under a hidden temporary name beside `path`, until `commit`. Without that, it is removed.
 class StagedFile {
  public:
-  /// Makes missing folders. A file that is replaced passes on its permissions.
+  /// Makes missing folders. A file that is replaced passes on its permissions and owner; a device or a pipe is refused.
   StagedFile(std::filesystem::path path, ByteSpan content, const WriteOptions& options = {});
   ~StagedFile();
   StagedFile(const StagedFile&) = delete;

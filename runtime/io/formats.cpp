@@ -55,6 +55,7 @@ bool looks_like_tga(ByteSpan start) {
 }  // namespace
 
 std::string_view name_of(FileFormat format) { return codec_for(format).name; }
+std::string_view library_of(FileFormat format) { return codec_for(format).library; }
 
 std::string_view extension_of(FileFormat format) {
   const std::string_view list = codec_for(format).extensions;

@@ -12,6 +12,8 @@ enum class FileFormat : std::uint8_t { jpeg, png, tiff, webp, avif, heic, pnm, b
 
 /// `JPEG`, `WebP`.
 std::string_view name_of(FileFormat format);
+/// What reads and writes it: `libjpeg-turbo`, `stb_image`.
+std::string_view library_of(FileFormat format);
 /// The usual one, with its dot: `.jpg`.
 std::string_view extension_of(FileFormat format);
 /// From a name or an extension, with or without its dot, in any letter case: `jpeg`, `.JPG`.

@@ -16,6 +16,8 @@ auto naming_file(const std::filesystem::path& path, Call call) {
     return result;
   } catch (const Error& error) {
     fail(error.kind(), "{}: {}", path.string(), error.what());
+  } catch (const std::bad_alloc&) {
+    fail(ErrorKind::out_of_memory, "{}: out of host memory", path.string());
   }
 }
 

@@ -25,6 +25,9 @@ int take_orientation(Metadata& metadata);
 /// Corrects the dimensions in EXIF, and removes those in XMP. `encode` does this itself.
 void set_dimensions(Metadata& metadata, Size size);
 
+/// Cameras that are set to Adobe RGB embed no profile, and say so only in EXIF.
+bool says_adobe_rgb(const Metadata& metadata);
+
 /// Drops the profile, and whatever else names another colour space.
 void declare_srgb(Metadata& metadata);
 

@@ -87,10 +87,16 @@ Image orient(const Image& stored, int orientation) {
   if (orientation >= 5) std::swap(across, down);
 
   Image upright(oriented(stored.size(), orientation), stored.format());
-  [&]<int... bytes>(std::integer_sequence<int, bytes...>) {
-    ((pixel == bytes ? gather_pixels<bytes>(origin, across, down, upright) : void()), ...);
+  switch (pixel) {
+    case 1: gather_pixels<1>(origin, across, down, upright); break;
+    case 2: gather_pixels<2>(origin, across, down, upright); break;
+    case 3: gather_pixels<3>(origin, across, down, upright); break;
+    case 4: gather_pixels<4>(origin, across, down, upright); break;
+    case 6: gather_pixels<6>(origin, across, down, upright); break;
+    case 8: gather_pixels<8>(origin, across, down, upright); break;
+    case 12: gather_pixels<12>(origin, across, down, upright); break;
+    default: gather_pixels<16>(origin, across, down, upright);
   }
-  (std::integer_sequence<int, 1, 2, 3, 4, 6, 8, 12, 16>{});
   return upright;
 }
 

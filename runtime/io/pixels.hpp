@@ -20,6 +20,9 @@ void convert_to_srgb(Image& image, Metadata& metadata);
 /// Whether converting from this profile to sRGB would change nothing. False if it is damaged.
 bool is_srgb(ByteSpan icc);
 
+/// Empty in a build without lcms2.
+const Bytes& adobe_rgb_profile();
+
 /// From four channels of ink, `u8` or `u16`, 0 being none. Without a profile the conversion is a plain formula.
 Image cmyk_to_srgb(const Image& inks, ByteSpan icc);
 

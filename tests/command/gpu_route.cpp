@@ -17,6 +17,12 @@ struct DecoderTally {
   std::atomic<int> decoded = 0;
 };
 
+// Each orientation undoes itself, but for the two quarter turns.
+Image as_stored(const io::Decoded& upright) {
+  const int orientation = upright.header.orientation;
+  return io::orient(upright.image, orientation == 6 ? 8 : orientation == 8 ? 6 : orientation);
+}
+
 // It gives up on every fifth file, and on the whole of its second batch.
 class StandInDecoder : public io::GpuJpegDecoder {
  public:
@@ -30,7 +36,7 @@ class StandInDecoder : public io::GpuJpegDecoder {
       if (++files_ % 5 == 0) {
         job.error = "a planted failure";
       } else {
-        device_.copy(io::decode(job.file, {.orient = false}).image, job.pixels);
+        device_.copy(as_stored(io::decode(job.file)), job.pixels);
         ++tally_.decoded;
       }
     }
@@ -54,6 +60,7 @@ io::Bytes noisy_jpeg(Size size, Format format, std::uint8_t orientation) {
 
 }  // namespace
 
+// DALI#3084: a JPEG that one GPU decodes fails on another.
 TEST_CASE("files decoded on the device give what the CPU's do, whichever of them fall back") {
   const fs::path folder = fs::temp_directory_path() / ("texflow-route-" + std::to_string(getpid()));
   constexpr int count = 200;

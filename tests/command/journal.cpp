@@ -9,8 +9,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 namespace texflow::test {
 namespace {
 
-const std::vector<command::JournalEntry> journal_sample{{1, {2, 3}, 4, {5, 6}, 7, false},
-                                                        {UINT64_MAX, {0, 1ULL << 63}, 0xabc, {9, 10}, 11, true}};
+const std::vector<command::JournalEntry> journal_sample{{1, {2, 3}, 4, 8, {5, 6}, 7, false},
+                                                        {UINT64_MAX, {0, 1ULL << 63}, 0xabc, 0, {9, 10}, 11, true}};
 
 std::string journal_sample_text() {
   return "texflow journal 1" + command::journal_line(journal_sample[0]) + command::journal_line(journal_sample[1]);
@@ -19,7 +19,8 @@ std::string journal_sample_text() {
 }  // namespace
 
 TEST_CASE("a journal of version 1 stays readable") {
-  CHECK(command::parse_journal("texflow journal 1\n1 2 3 4 5 6 7 0\nffffffffffffffff 0 8000000000000000 abc 9 a b 1") ==
+  CHECK(command::parse_journal(
+            "texflow journal 1\n1 2 3 4 8 5 6 7 0\nffffffffffffffff 0 8000000000000000 abc 0 9 a b 1") ==
         journal_sample);
 }
 

@@ -10,7 +10,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageCms
 
 PROGRAM = os.environ["TEXFLOW"]
 PROJECT = Path(__file__).resolve().parents[2]
@@ -27,6 +27,12 @@ def picture(size=(64, 48), mode="RGB", seed=0):
 
 def noise(size, seed=0):
     return Image.fromarray(np.random.default_rng(seed).integers(0, 256, (size[1], size[0], 3), dtype=np.uint8))
+
+
+def swapped_profile():
+    """sRGB with its red and blue primaries exchanged."""
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    return profile.replace(b"rXYZ", b"----").replace(b"bXYZ", b"rXYZ").replace(b"----", b"bXYZ")
 
 
 def raw_tiff(samples):
@@ -100,6 +106,10 @@ class CommandTest(unittest.TestCase):
         self.printed = self.texflow("run", "--manifest", "-", *arguments, status=status, **options)
         self.lines = {line["input"]: line for line in map(json.loads, self.stdout.splitlines())}
         return {name: line["status"] for name, line in self.lines.items()}
+
+    def default_device(self):
+        self.texflow("devices", "--json")
+        return next(device["id"] for device in json.loads(self.stdout)["devices"] if device["default"])
 
     def start(self, *arguments):
         process = subprocess.Popen([PROGRAM, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

@@ -6,7 +6,6 @@ import pty
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 from support import HALF, PROGRAM, PROJECT, CommandTest, names
 
@@ -28,6 +27,13 @@ class Commands(CommandTest):
             ("run in -o out -p @absent.flow", "there is no file"),
             ("run in -o", "--output"),
             ("run in", "-o"),
+            ("run in -o --dry-run", "-o needs a value"),
+            ("run in --in-place --manifest --dry-run", "--manifest needs a value"),
+            ("run in --output= --dry-run", "expected a folder"),
+            ("run in -o out --device=", "empty name"),
+            ("run in -o out --in-place", "not both"),
+            ("run in/a.png -o out --root in/a.png", "not a folder"),
+            ("filters resize --markdown", "name none"),
             ("run in -o a -o b -p @web", "put each -p before its -o"),
             ("run in -p @web -o a -o b -p @denoise", "give each pipeline an output"),
             ("run -o out", "name a file"),
@@ -65,9 +71,40 @@ class Commands(CommandTest):
             self.assertLessEqual({"stages", "variant", "writes", "reason"}, set(plan["kernels"][0]))
 
     def test_explain_prints_sizes_and_sources(self):
-        text = self.texflow("explain", "-p", HALF, "--size", "640x480", "--source", "--dump", "kernels")
+        text = self.texflow("explain", "-p", HALF, "--size", "640x480", "--source")
         self.assertIn("640x480 u8x3 -> 320x240 u8x3", text)
-        self.assertIn(Path("kernels", names("kernels")[0]).read_text(), text)
+        plan = json.loads(self.texflow("explain", "-p", HALF, "--size", "640x480", "--source", "--json"))
+        self.assertIn(plan["kernels"][0]["source"], text)
+
+    def test_without_a_device_the_message_says_what_to_install(self):
+        self.put("in.png")
+        os.mkdir("none")
+        hidden = {name: value for name, value in os.environ.items() if name not in ("OCL_ICD_FILENAMES", "TEXFLOW_DEVICE")}
+        hidden |= {"OCL_ICD_VENDORS": os.path.abspath("none") + "/", "CUDA_VISIBLE_DEVICES": ""}
+        for line in ["run in.png -o out", "explain -p @web", "tune -p @web", "compare -p @web --all-devices", "devices"]:
+            self.assertRegex(self.texflow(*line.split(), status=1, env=hidden), "install .*driver.*pocl-opencl-icd")
+        self.assertEqual(sorted(os.listdir()), ["in.png", "none"])
+
+    def test_a_compilers_log_is_shown_once_as_harmless_lines(self):
+        self.put("in/a.png")
+        self.put("in/b.png")
+        self.put("bad.cl", b"Pixel stage(int x, int y, Image src) {\n\treturn oops; // \x1b[2J\n}\n")
+        text = self.texflow("run", "in", "-o", "out", "-p", "custom file=bad.cl", "--quiet", status=1)
+        self.assertRegex(text, r"did not compile.*:\n(  .*\n)*  .*oops")
+        self.assertEqual((text.count("did not compile"), text.count(": (as above)\n")), (2, 1))
+        self.assertNotRegex(text, r"\\n|\x1b")
+
+    def test_a_name_in_a_message_cannot_pass_for_another_message(self):
+        name = "a\nfailed: \x1b[2J.png"
+        self.put(f"in/{name}")
+        self.put(f"out/{name}")
+        for arguments, status in [(["in", "-o", "out"], 1), (["in", "-o", name], 2)]:
+            self.assertNotRegex(self.texflow("run", *arguments, "--quiet", status=status), r"\nfailed|\x1b")
+
+    def test_an_empty_value_does_not_swallow_the_next_option(self):
+        self.put("in/a.png")
+        self.assertIn("in/a.png -> out/a.png", self.texflow("run", "in", "-o", "out", "--suffix=", "--dry-run"))
+        self.assertIn("out/a-q.png", self.texflow("run", "in", "-o", "out", "--suffix=-q", "--dry-run"))
 
     def test_the_reference_page_is_current(self):
         page = (PROJECT / "docs/filters.md").read_text()

@@ -31,7 +31,7 @@ class Compare(CommandTest):
             self.assertAlmostEqual(way["percent_slower"], 100 * (time["median"] / fastest - 1))
             self.assertEqual(way["difference"], 0, name)
             if name in STORAGES:
-                self.assertIn(f"({name} -> buffer)", way["kernels"])
+                self.assertIn(f"({name} -> buffer)", way["route"])
         self.assertEqual([upload["pitch"] % 256 for upload in device["uploads"]], [128, 0, 1, 0, 1])
         self.assertLessEqual(timed, set(ElementTree.parse("chart.svg").getroot().itertext()))
 

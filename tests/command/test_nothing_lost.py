@@ -2,14 +2,16 @@
 
 import fcntl
 import io
+import json
 import os
 import resource
 import signal
 import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, PngImagePlugin
 from support import BRIGHTER, HALF, CommandTest, contents, load, manifest, names, noise, picture, raw_tiff, wait_until
 
 
@@ -33,13 +35,65 @@ def files_of_at_most(size):
 
 class NothingLost(CommandTest):
     def test_a_damaged_file_fails_alone(self):
+        """DALI#3913, #309, #3817: one bad file ends the run, and the culprit is hard to find."""
         self.put("in/good.png")
+        self.put("in/empty.jpg", b"")
         for extension in ["jpg", "png", "webp", "bmp", "gif", "tga", "ppm", "tif"]:
             whole = self.put(f"whole.{extension}", noise((64, 64))).read_bytes()
             self.put(f"in/cut-{extension}.{extension}", whole[: len(whole) // 2])
         statuses = self.statuses("in", "-o", "out", status=1)
-        self.assertEqual(list(statuses.values()).count("failed"), 8)
+        self.assertEqual(list(statuses.values()).count("failed"), 9)
+        self.assertEqual([name for name in statuses if f"failed: {name}: " not in self.printed], ["in/good.png"])
         self.assertEqual(names("out"), ["good.png"])
+
+    def test_an_image_too_large_for_the_device_fails_alone(self):
+        self.put("in/0.png", picture((2, 2)))
+        self.put("in/1.png")
+        self.put("in/2.png", picture((3, 2)))
+        # With a gigabyte, PoCL allocates at most 256 MiB at once.
+        small_device = os.environ | {"POCL_MEMORY_LIMIT": "1"}
+        self.texflow("devices", "--json", env=small_device)
+        small = [device["id"] for device in json.loads(self.stdout)["devices"] if device["memory_bytes"] == 1 << 30]
+        if not small:
+            self.skipTest("it needs PoCL, whose memory can be limited")
+        statuses = self.statuses("in", "-o", "out", "-p", "resize scale=200 method=nearest", "--jobs", "1", "--device", small[0],
+                                 status=1, env=small_device)
+        self.assertEqual(list(statuses.values()), ["ok", "failed", "ok"])
+        self.assertIn(f"{small[0]} cannot allocate", self.lines["in/1.png"]["error"])
+        self.assert_close("out/2.png", load("in/2.png").resize((600, 400), Image.NEAREST), 0)
+
+    def test_a_file_too_large_for_the_memory_fails_alone(self):
+        self.put("in/good.png")
+        self.put("in/wide.ppm", b"P6 5000000 5000000 255 ")
+        os.truncate(self.put("in/long.jpg"), os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE"))
+        self.statuses("in", "-o", "out", "--max-pixels", "100T", status=1)
+        for name in ["wide.ppm", "long.jpg"]:
+            self.assertIn("half of the memory", self.lines[f"in/{name}"]["error"])
+        self.assertEqual(names("out"), ["good.png"])
+
+    def test_compressed_texts_in_a_png_take_little_memory(self):
+        texts = PngImagePlugin.PngInfo()
+        huge = zlib.compress(b"a" * 7_000_000)
+        for _ in range(100):
+            texts.add(b"zTXt", b"key\0\0" + huge)
+            texts.add(b"iTXt", b"key\0\1\0\0\0" + huge)
+        self.put("texts.png", pnginfo=texts)
+        self.put("plain.png")
+        plain, inflated = (os.wait4(self.start("run", name, "-o", "out", "--dry-run").pid, 0) for name in ["plain.png", "texts.png"])
+        self.assertEqual((plain[1], inflated[1]), (0, 0))
+        self.assertLess(inflated[2].ru_maxrss - plain[2].ru_maxrss, 300_000, "in KiB, of 1.4 GB")
+
+    def test_sources_are_replaced_only_on_request_and_only_by_whole_files(self):
+        """ImageMagick#3893, #5952, #3340: mogrify overwrites the source, leaves a stub, and expands % in names."""
+        self.put("in/a%o.jpg")
+        self.put("in/corrupt.tif", self.put("whole.tif").read_bytes()[:5000])
+        before = contents("in")
+        self.texflow("run", "in", "-p", HALF, status=2)
+        self.texflow("run", "in", "-p", HALF, "-o", "in", "--overwrite", status=1)
+        self.assertEqual(contents("in"), before)
+        self.assertEqual(self.statuses("in", "-p", HALF, "--in-place", status=1), {"in/a%o.jpg": "ok", "in/corrupt.tif": "failed"})
+        self.assertEqual((names("in"), load("in/a%o.jpg").size), (list(before), (32, 24)))
+        self.assertEqual(contents("in")["corrupt.tif"], before["corrupt.tif"])
 
     def test_max_pixels_covers_inputs_intermediates_and_outputs(self):
         self.put("in.png")
@@ -72,11 +126,12 @@ class NothingLost(CommandTest):
         self.put("in/print.jpg", picture(mode="CMYK"))
         self.put("in/deep.png", Image.fromarray(np.full((4, 4), 999, np.uint16)))
         self.put("in/stereo.jpg", stereo_jpeg())
+        self.put("in/lab.tif", Image.new("LAB", (4, 4)))
         self.put("in/bands.tif", raw_tiff(np.zeros((2, 3, 6), np.uint8)))
         before = contents("in")
         self.statuses("in", "--in-place", "-p", "convert to=u8", status=1)
         for name, loss in [("pages.tif", "pages"), ("old.bmp", "format"), ("print.jpg", "CMYK"), ("deep.png", "depth"),
-                           ("stereo.jpg", "2 frames"), ("bands.tif", "channels")]:
+                           ("stereo.jpg", "2 frames"), ("bands.tif", "channels"), ("lab.tif", "colours")]:
             self.assertIn(loss, self.lines[f"in/{name}"]["error"])
         self.assertEqual(contents("in"), before)
 
@@ -114,6 +169,27 @@ class NothingLost(CommandTest):
         self.assert_close("out/same.png", brightened(picture()), 0)
         self.assertEqual(set(self.statuses(*run, "--strip", "all").values()), {"ok"})
 
+    def test_resume_does_not_take_a_namesake_for_a_changed_input(self):
+        self.put("monday/IMG_1.png")
+        self.put("tuesday/IMG_1.png", picture(seed=1))
+        self.put("wednesday/IMG_1.bmp", picture(seed=2))
+        self.texflow("run", "monday", "-o", "out", "--resume")
+        for day in ["tuesday", "wednesday"]:
+            self.assertIn("another input", self.texflow("run", day, "-o", "out", "--resume", status=1))
+        self.assert_close("out/IMG_1.png", picture(), 0)
+        os.rename("monday", "moved")
+        self.assertEqual(self.statuses("moved", "-o", "out", "--resume", "-p", BRIGHTER), {"moved/IMG_1.png": "ok"})
+
+    def test_a_manifest_replaces_only_a_manifest_of_its_version(self):
+        self.put("in/a.png")
+        for content, status, message in [(b"resize fit=9x9", 2, "not a manifest"), (b'{"version":1,"devices":[]}', 2, "not a manifest"),
+                                         (b'{"version":2,"input":"a"}', 1, "later texflow"), (b'{"version":10}', 1, "later texflow")]:
+            self.assertIn(message, self.texflow("run", "in", "-o", "out", "--manifest", self.put("m", content), status=status))
+            self.assertEqual((Path("m").read_bytes(), Path("out").exists()), (content, False))
+        for torn in [b"", b'{"vers']:
+            self.texflow("run", "in", "-o", "out", "--dry-run", "--manifest", self.put("m", torn))
+            self.assertEqual(manifest("m")[0]["status"], "planned")
+
     def test_a_locked_journal_refuses_a_second_run(self):
         self.put("in/a.png")
         self.texflow("run", "in", "-o", "out", "--manifest", "first.jsonl")
@@ -123,7 +199,7 @@ class NothingLost(CommandTest):
             self.assertIn("locked", self.texflow("run", "in", "-o", "out", "--resume", "--manifest", "first.jsonl", status=1))
         self.assertEqual(manifest("first.jsonl")[0]["status"], "ok")
 
-    def test_a_torn_journal_is_read_and_a_later_one_refused(self):
+    def test_a_torn_journal_is_read(self):
         self.put("in/a.png")
         self.texflow("run", "in", "-o", "out")
         (journal,) = Path("out").glob(".*")
@@ -131,8 +207,13 @@ class NothingLost(CommandTest):
         self.put("in/b.png")
         self.assertEqual(self.statuses("in", "-o", "out", "--resume"), {"in/a.png": "up_to_date", "in/b.png": "ok"})
         self.assertEqual(set(self.statuses("in", "-o", "out", "--resume").values()), {"up_to_date"})
-        journal.write_text("texflow journal 2\n")
-        self.assertIn("later texflow", self.texflow("run", "in", "-o", "out", "--resume", status=1))
+
+    def test_a_later_journal_stops_the_run_and_is_left_as_it_is(self):
+        self.put("in/a.png")
+        journal = self.put("out/.texflow-journal-0-of-1", b"texflow journal 2\n")
+        for extra in [[], ["--overwrite"], ["--resume"], ["--resume", "--dry-run"], ["--resume", "--shard", "0/2"]]:
+            self.assertRegex(self.texflow("run", "in", "-o", "out", *extra, status=1), "^texflow: .*0-of-1: .*later texflow")
+        self.assertEqual((journal.read_bytes(), names("out")), (b"texflow journal 2\n", []))
 
     def test_a_full_disk_leaves_no_partial_file(self):
         self.put("in/big.png", noise((300, 300)))

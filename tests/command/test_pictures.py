@@ -1,21 +1,14 @@
 """What the outputs hold, as Pillow reads them."""
 
-import json
 import os
 import re
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageCms, ImageOps, JpegImagePlugin
-from support import BRIGHTER, HALF, CommandTest, contents, load, names, noise, picture, pixels, raw_tiff
+from support import BRIGHTER, HALF, CommandTest, contents, load, names, noise, picture, pixels, raw_tiff, swapped_profile
 
 ORIENTATION, COPYRIGHT, GPS = 0x0112, 0x8298, 0x8825
-
-
-def swapped_profile():
-    """sRGB with its red and blue primaries exchanged."""
-    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
-    return profile.replace(b"rXYZ", b"----").replace(b"bXYZ", b"rXYZ").replace(b"----", b"bXYZ")
 
 
 def exif_with(tags):
@@ -45,19 +38,39 @@ class Pictures(CommandTest):
              "g.png": "PNG", "h.png": "PNG", "liar.jpg": "JPEG", "scan 1.2.png": "PNG"})
 
     def test_16_bits_are_kept_and_text_keeps_its_scale(self):
+        """sharp#3809, #2528: a 16-bit PNG silently becomes 8-bit."""
         self.put("in.png", Image.fromarray(np.array([[256, 257]], np.uint16)))
         self.texflow("run", "in.png", "-o", "out.png", "-p", BRIGHTER)
         self.assertEqual(pixels("out.png").tolist(), [[2826, 2827]])
+        self.texflow("run", "in.png", "-o", "same.png", "-o", "same.tif")
+        self.assertEqual([pixels(name).tolist() for name in ["same.png", "same.tif"]], [[[256, 257]]] * 2)
 
     def test_signed_samples_stay_signed(self):
         self.put("in.tif", raw_tiff(np.array([[[-300], [7], [32000]]], np.int16)))
         self.texflow("run", "in.tif", "-o", "out.tif")
         self.assertEqual(pixels("out.tif").tolist(), [[-300, 7, 32000]])
 
-    def test_linear_light_is_an_option(self):
-        self.put("in.png", Image.fromarray(np.tile(np.array([0, 255], np.uint8), (2, 1))))
-        self.texflow("run", "in.png", "-p", "resize size=1x1 method=area", "-o", "coded.png", "-o", "light.png", "--linear")
-        self.assertEqual((pixels("coded.png").item(), pixels("light.png").item()), (128, 188))
+    def test_subsampled_chroma_is_interpolated_and_antialiasing_is_a_choice(self):
+        """DALI#3610, #4257: a 4:2:0 colour edge, reduced 4 times, differs from OpenCV's and torchvision's."""
+        source = Image.new("RGB", (64, 32), (200, 30, 30))
+        source.paste((30, 30, 200), (30, 0, 64, 32))
+        self.put("in.jpg", source, quality=100, subsampling=2)
+        self.texflow("run", "in.jpg", "-o", "whole.png")
+        blue = pixels("whole.png")[0, 28:32, 2]
+        self.assertTrue((np.diff(blue) > 30).all(), f"repeated chroma would make one step, and this is {blue}")
+        quarter = "resize scale=0.25 method=linear"
+        self.texflow("run", "in.jpg", "-p", quarter, "-o", "pillow.png", "-p", f"{quarter} like=opencv", "-o", "opencv.png")
+        self.assert_close("pillow.png", load("in.jpg").resize((16, 8), Image.BILINEAR), 1)
+        middles = pixels("in.jpg").reshape(8, 4, 16, 4, 3)[:, 1:3, :, 1:3].mean(axis=(1, 3))
+        self.assertLessEqual(np.abs(pixels("opencv.png") - middles).max(), 1)
+
+    def test_cmyk_is_converted(self):
+        """sharp#321: CMYK colours shift. tests/io has files with profiles."""
+        for name in ["a.jpg", "b.tif"]:
+            self.put(f"in/{name}", Image.new("CMYK", (8, 8), (255, 0, 102, 51)))
+        self.assertIn("CMYK without a profile", self.texflow("run", "in", "-o", "out", "--format", "png"))
+        for name in ["a", "b"]:
+            self.assert_close(f"out/{name}.png", Image.new("RGB", (8, 8), (0, 204, 122)), 1)
 
     def test_the_ready_pipelines_run(self):
         self.put("in.jpg", picture((400, 300)))
@@ -66,12 +79,17 @@ class Pictures(CommandTest):
             self.assert_close(f"{name}.png", ImageOps.fit(load("in.jpg"), size, Image.BILINEAR), 6)
 
     def test_alpha_leaves_no_halo_and_faint_pixels_keep_their_colour(self):
-        source = Image.new("RGBA", (32, 16), (0, 0, 0, 0))
-        source.paste((200, 100, 50, 3), (0, 0, 15, 16))
-        self.put("in.png", source)
-        self.texflow("run", "in.png", "-o", "out.png", "-p", HALF)
-        result = pixels("out.png")
-        self.assertEqual({tuple(pixel) for pixel in result[result[..., 3] > 0][:, :3]}, {(200, 100, 50)})
+        """sharp#605, #4051; libvips#291: halos at transparent edges, and premultiplication in integers."""
+        colours = {"white": (255, 255, 255, 255), "faint": (200, 100, 50, 3)}
+        for name, colour in colours.items():
+            source = Image.new("RGBA", (32, 16), (0, 0, 0, 0))
+            source.paste(colour, (0, 0, 15, 16))
+            self.put(f"in/{name}.png", source)
+        for pipeline in [HALF, "gaussian size=3x3", "rotate degrees=10"]:
+            self.texflow("run", "in", "-o", "out", "-p", pipeline, "--overwrite")
+            for name, colour in colours.items():
+                result = pixels(f"out/{name}.png")
+                self.assertEqual({tuple(pixel) for pixel in result[result[..., 3] > 0][:, :3]}, {colour[:3]}, pipeline)
 
     def test_jpeg_is_flattened_onto_the_background(self):
         self.put("in.png", Image.new("RGBA", (16, 16), (0, 0, 0, 0)))
@@ -80,8 +98,9 @@ class Pictures(CommandTest):
         self.assert_close("blue.jpg", Image.new("RGB", (16, 16), "#204080"), 2)
 
     def test_orientation_is_applied_first(self):
+        """sharp#1784, #4059: photos come out rotated."""
         for turn in range(1, 9):
-            self.put(f"in/{turn}.jpg", exif=exif_with({ORIENTATION: turn}), subsampling=0)
+            self.put(f"in/{turn}.jpg", noise((2, 3)), exif=exif_with({ORIENTATION: turn}), subsampling=0)
         self.texflow("run", "in", "-o", "out", "--format", "png", "-p", "resize size=32x20")
         for turn in range(1, 9):
             expected = ImageOps.exif_transpose(load(f"in/{turn}.jpg")).resize((32, 20), Image.LANCZOS)
@@ -89,6 +108,7 @@ class Pictures(CommandTest):
             self.assertEqual(load(f"out/{turn}.png").getexif().get(ORIENTATION, 1), 1)
 
     def test_metadata_is_kept_unless_stripped(self):
+        """sharp#2862, #4186: wide-gamut colours shift. Here the pixels always match the profile that goes with them."""
         profile = swapped_profile()
         tags = exif_with({COPYRIGHT: "Ours", GPS: {1: "N", 2: (51.0, 30.0, 0.0)}})
         self.put("in.jpg", Image.new("RGB", (32, 32), (200, 90, 30)), exif=tags, icc_profile=profile)
@@ -139,7 +159,8 @@ class Pictures(CommandTest):
 
     def test_dropped_frames_draw_a_warning(self):
         self.put("in.gif", save_all=True, append_images=[picture(seed=1)])
-        self.assertIn("warning: in.gif: ", self.texflow("run", "in.gif", "-o", "out.png"))
+        for extra in [["--dry-run"], []]:
+            self.assertEqual(self.texflow("run", "in.gif", "-o", "out.png", *extra).count("warning: in.gif: "), 1)
 
     def test_shrinking_on_load_changes_no_size(self):
         self.put("in.jpg", picture((1001, 751)), quality=95)
@@ -181,8 +202,7 @@ class Pictures(CommandTest):
             self.assert_close(result, load(f"in/{i}.ppm").resize(result.size, Image.LANCZOS), 1)
 
     def test_nvjpeg_agrees_with_the_cpu(self):
-        self.texflow("devices", "--json")
-        if not any(device["default"] and device["id"].startswith("cuda") for device in json.loads(self.stdout)["devices"]):
+        if not self.default_device().startswith("cuda"):
             self.skipTest("the default device is not a CUDA one")
         for i in range(150):
             image = picture((640 + 3 * i, 480 + i), "L" if i % 10 == 0 else "RGB", i)

@@ -92,7 +92,6 @@ TEST_CASE("shrink-on-load never goes below the upright size asked for") {
   CHECK(io::decode(file, {.at_least = {12, 17}}).shrink == 4);
   CHECK(io::decode(file, {.at_least = {13, 16}}).shrink == 2);
   CHECK(io::decode(file, {.at_least = {1, 1}, .labels = true}).shrink == 1);
-  CHECK(io::decode(file, {.orient = false}).image.size() == Size{67, 45});
   CHECK(io::decode(fixture("RGB.png"), {.at_least = {1, 1}}).shrink == 1);
 }
 

@@ -1,4 +1,6 @@
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -57,6 +59,24 @@ TEST_CASE("a replaced file keeps its permissions") {
   io::write_file(path, io::as_bytes("new"));
   CHECK(text_in(path) == "new");
   CHECK(fs::status(path).permissions() == (fs::perms::owner_read | fs::perms::group_write));
+}
+
+TEST_CASE("a file that root replaces keeps its owner") {
+  const fs::path path = new_folder() / "a";
+  io::write_file(path, io::as_bytes("old"));
+  if (chown(path.c_str(), 1234, 5678) != 0) SKIP_TEST("only root can give a file away");
+  io::write_file(path, io::as_bytes("new"));
+  struct stat status {};
+  REQUIRE(stat(path.c_str(), &status) == 0);
+  CHECK(status.st_uid == 1234);
+  CHECK(status.st_gid == 5678);
+}
+
+TEST_CASE("a pipe is not replaced by a file") {
+  const fs::path path = new_folder() / "pipe.png";
+  REQUIRE(mkfifo(path.c_str(), 0600) == 0);
+  CHECK_REFUSED(save(path, waves({2, 2}, Format::u8x1)), "not a regular file");
+  CHECK(fs::is_fifo(path));
 }
 
 TEST_CASE("a write that runs out of room leaves the old file and nothing else") {

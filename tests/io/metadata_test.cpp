@@ -96,6 +96,7 @@ TEST_CASE("JPEG splits a large profile, and warns of XMP that it cannot hold") {
   CHECK(io::probe(jpeg.bytes).metadata.icc == metadata.icc);
 }
 
+// sharp#2862, #4186: wide-gamut colours shift.
 TEST_CASE("pixels match their profile, kept or converted") {
   // From the published primaries: Display P3 (200, 100, 50) is sRGB (215, 93, 31), and its red is beyond sRGB's.
   const Image p3 = image_of<std::uint8_t>({2, 1}, Format::u8x4, {200, 100, 50, 3, 255, 0, 0, 255});
@@ -118,6 +119,37 @@ TEST_CASE("pixels match their profile, kept or converted") {
       io::encode(image_of<std::uint8_t>({1, 1}, Format::u8x1, {128}),
                  {.format = io::FileFormat::webp, .lossless = true}, {icc_profile(TestProfile::linear_grey)});
   CHECK(samples_of(io::decode(webp.bytes).image) == std::vector<double>{188, 188, 188});
+}
+
+TEST_CASE("a camera's Adobe RGB, which only EXIF names, gets its profile") {
+  io::Exif exif{.photo = {{io::exif_tag::colour_space, io::ExifField::of(0xffff)}},
+                .interoperability = {{io::exif_tag::interoperability_index, {2, {'R', '0', '3', 0}}}}};
+  const Image image = image_of<std::uint8_t>({1, 1}, Format::u8x3, {200, 100, 50});
+  const auto as_srgb = [&] {
+    return io::decode(encoded(image, io::FileFormat::png, {.exif = io::serialize_exif(exif)}), {.srgb = true}).image;
+  };
+  // From the published primaries and gamma.
+  CHECK_THAT(samples_of(as_srgb()), Catch::Matchers::Approx(std::vector<double>{227, 100, 42}).margin(1));
+  CHECK(io::probe(encoded(image, io::FileFormat::png, {io::adobe_rgb_profile()})).metadata.icc ==
+        io::adobe_rgb_profile());
+  exif.interoperability.clear();
+  CHECK(identical(as_srgb(), image));
+}
+
+TEST_CASE("colours and channels that are not understood draw a warning") {
+  SKIP_WITHOUT_PILLOW();
+  const auto folder = new_folder();
+  run_python(embedded::make_oddities, {folder});
+  const auto header = [&](const char* name) { return io::probe(io::read_bytes(folder / name)); };
+  CHECK_HAS(header("profile.png").warnings.at(0), "ICC profile is damaged");
+  CHECK_HAS(header("profile.jpg").warnings.at(0), "ICC");
+  CHECK_HAS(header("gamma.png").warnings.at(0), "gamma of 1.00");
+  CHECK_HAS(header("code_points.png").warnings.at(0), "wide-gamut or HDR");
+  CHECK_HAS(header("lab.tif").warnings.at(0), "not RGB");
+  CHECK_HAS(header("extra.tif").warnings.at(0), "not marked as alpha");
+  CHECK(header("usual_gamma.png").warnings.empty());
+  CHECK(header("labelled_exif.png").orientation == 6);
+  CHECK(header("compressed_xmp.png").metadata.xmp == "<a/>");
 }
 
 TEST_CASE("a profile that cannot serve is named") {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "apps/texflow/batch/interruption.hpp"
+#include "apps/texflow/batch/manifest.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 
@@ -18,7 +19,7 @@ void tune_for_inputs(const BatchOptions& options, const Device& device, const st
   for (std::size_t i = 0; i < inputs.size(); i += divide_up<std::size_t>(inputs.size(), 32)) {
     try {
       SourceFile source(inputs[i].path);
-      if (source.reason_to_skip().empty()) source.load();
+      if (source.reason_to_skip().empty()) source.load(options);
       if (!source.reason_to_skip().empty()) continue;
       const io::Header& header = source.header();
       io::check_pixel_count(header.size, options.max_pixels);
@@ -42,7 +43,8 @@ void tune_for_inputs(const BatchOptions& options, const Device& device, const st
 // By default glibc returns each large block to the system, and the next image pays to fault it in again.
 void keep_freed_memory([[maybe_unused]] const BatchOptions& options) {
 #ifdef __GLIBC__
-  const auto bytes = static_cast<int>(std::min<std::uint64_t>(options.max_memory / options.jobs / 8, 32 << 20));
+  const auto bytes =
+      static_cast<int>(std::clamp<std::uint64_t>(options.max_memory / options.jobs / 8, 128 << 10, 32 << 20));
   mallopt(M_MMAP_THRESHOLD, bytes);
   mallopt(M_TRIM_THRESHOLD, 2 * bytes);
 #endif
@@ -76,6 +78,7 @@ void work_through(const std::vector<const Input*>& inputs, Workshop& shop, GpuCo
 ExitStatus run_batch(BatchOptions options, const std::function<decltype(open_nvjpeg)>& open_codecs) {
   const auto start = std::chrono::steady_clock::now();
   settle(options);
+  check_manifest_path(options.manifest);
   keep_freed_memory(options);
   Inputs inputs = find_inputs(options);
   // CUDA shares 8 queues among all streams, and work then waits behind another stream's batch. More take longer to

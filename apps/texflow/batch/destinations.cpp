@@ -9,6 +9,13 @@
 namespace texflow::command {
 namespace {
 
+std::uint64_t path_hash(const Input& input) { return hash64(fs::absolute(input.path).lexically_normal().native()); }
+
+// The input may have been moved since.
+bool has_same_input(const JournalEntry& entry, const Input& input, const SourceFile& source) {
+  return entry.input == source.stamp() && entry.input_name == hash64(input.name);
+}
+
 void refuse_loss_in_place(const Target& target, const io::Header& header, Format result) {
   const auto refuse = [](std::string_view loss) {
     fail(ErrorKind::file, "--in-place would lose {}; write it elsewhere with -o", loss);
@@ -16,7 +23,7 @@ void refuse_loss_in_place(const Target& target, const io::Header& header, Format
   if (header.frames > 1) refuse(fmt::format("all but the first of its {} frames or pages", header.frames));
   if (target.format != header.file_format) refuse(fmt::format("its format, {}", io::name_of(header.file_format)));
   if (header.cmyk) refuse("its CMYK colours");
-  if (header.reduced) refuse("the channels or depth that texflow does not read");
+  if (header.reduced) refuse("the channels, depth or colours that texflow does not read");
   const Depth depth = depth_of(header.format);
   if (sample_bytes(depth_of(io::stored_format(target.format, result))) < sample_bytes(depth)) {
     refuse(fmt::format("its depth, {}", to_string(depth)));
@@ -27,23 +34,26 @@ void refuse_loss_in_place(const Target& target, const io::Header& header, Format
 
 Destinations::Destinations(const BatchOptions& options, Inputs& inputs) : options_(options), inputs_(inputs) {
   open_places();
-  if (options.replaces_inputs()) return;
+  if (options.in_place) return;
   drop_earlier_outputs();
   mark_shared_outputs();
 }
 
 void Destinations::open_places() {
   for (const OutputOptions& output : options_.outputs) {
-    Place place{output.path.empty() ? inputs_.common_folder
-                : output.is_file    ? resolved(fs::absolute(output.path).parent_path())
-                                    : resolved(output.path)};
+    Place place{options_.in_place ? inputs_.common_folder
+                : output.is_file  ? resolved(fs::absolute(output.path).parent_path())
+                                  : resolved(output.path)};
     const auto same = std::ranges::find(places_, place.folder, &Place::folder);
     if (same != places_.end()) place.journal = same->journal;
     // One named file leaves no journal beside it unasked, so that many such runs can share a folder.
-    const bool keeps_journal = !output.is_file || options_.resume || options_.in_place;
+    const bool keeps_journal = !output.is_file || options_.resume;
     if (!place.journal && keeps_journal && !options_.dry_run && !place.folder.empty()) {
       place.journal = std::make_shared<Journal>(place.folder, options_.shard);
-      if (options_.resume) place.journal->clear_temporary_files();
+    }
+    if (options_.resume && !entries_.contains(place.folder)) {
+      entries_in(place.folder);  // Now, so that a journal that cannot be read stops the run before any change.
+      if (place.journal) place.journal->clear_temporary_files();
     }
     places_.push_back(std::move(place));
   }
@@ -87,7 +97,7 @@ void Destinations::mark_shared_outputs_among(const std::vector<std::pair<Input*,
     try {
       SourceFile source(input->path);
       if (source.reason_to_skip().empty() && (needs_header(source) || source.format() == io::FileFormat::tiff)) {
-        source.load();
+        source.load(options_);
       }
       if (!source.reason_to_skip().empty()) continue;
       const OutputOptions& output = options_.outputs[pair];
@@ -131,7 +141,7 @@ fs::path Destinations::stem_for(const OutputOptions& output, const Input& input)
 
 fs::path Destinations::path_for(const OutputOptions& output, const Input& input, io::FileFormat format) const {
   std::error_code ignored;
-  if (output.path.empty()) return fs::is_symlink(input.path, ignored) ? resolved(input.path) : fs::path(input.path);
+  if (options_.in_place) return fs::is_symlink(input.path, ignored) ? resolved(input.path) : fs::path(input.path);
   if (output.is_file) return output.path;
   const std::string own = fs::path(input.name).extension();
   return (output.path / stem_for(output, input)) += io::format_named(own) == format ? own : io::extension_of(format);
@@ -139,7 +149,7 @@ fs::path Destinations::path_for(const OutputOptions& output, const Input& input,
 
 fs::path Destinations::journal_name(const Target& target) const {
   const OutputOptions& output = options_.outputs[target.pair];
-  if (output.path.empty()) return resolved(target.path).lexically_relative(places_[target.pair].folder);
+  if (options_.in_place) return resolved(target.path).lexically_relative(places_[target.pair].folder);
   return output.is_file ? target.path.filename() : target.path.lexically_relative(output.path);
 }
 
@@ -173,9 +183,8 @@ Target Destinations::locate(std::size_t pair, const Input& input, const SourceFi
   const io::FileFormat format = format_for(output, source);
   Target target{pair, path_for(output, input, format), format};
   if (const auto entry = options_.resume ? entry_for(target) : std::nullopt) {
-    const bool same_input = entry->replaced_input
-                                ? entry->output == source.stamp()
-                                : entry->input == source.stamp() && entry->input_name == hash64(input.name);
+    const bool same_input =
+        entry->replaced_input ? entry->output == source.stamp() : has_same_input(*entry, input, source);
     target.up_to_date = same_input && entry->recipe == recipe;
   }
   return target;
@@ -189,7 +198,8 @@ void Destinations::authorise(Target& target, const Input& input, const SourceFil
   target.replaces = true;
   target.replaces_input = fs::equivalent(target.path, input.path, ignored);
   if (target.replaces_input) {
-    if (!options_.in_place) fail(ErrorKind::file, "{} is the input itself; --in-place replaces it", name);
+    if (!options_.in_place)
+      fail(ErrorKind::file, "{} is the input itself; --in-place, instead of -o, replaces it", name);
     if (entry && entry->replaced_input) {
       fail(ErrorKind::file,
            "it was already filtered in place, with other options; without --resume it is filtered again");
@@ -202,6 +212,8 @@ void Destinations::authorise(Target& target, const Input& input, const SourceFil
   } else if (!options_.overwrite && (!entry || entry->replaced_input)) {
     fail(ErrorKind::file, "{} exists{}; --overwrite replaces it", name,
          options_.resume ? ", and is not as the journal recorded it" : "");
+  } else if (!options_.overwrite && !has_same_input(*entry, input, source) && entry->input_path != path_hash(input)) {
+    fail(ErrorKind::file, "{} was made from another input; --overwrite replaces it", name);
   }
 }
 
@@ -213,7 +225,7 @@ void Destinations::write(const Target& target, const Input& input, const SourceF
   io::StagedFile staged(target.path, content, how);
   if (journal != nullptr) {
     journal->append({hash64(journal_name(target).native()), stamp_of(staged.temporary()).value_or(Stamp{}),
-                     hash64(input.name), source.stamp(), recipe, target.replaces_input},
+                     hash64(input.name), path_hash(input), source.stamp(), recipe, target.replaces_input},
                     how.durable);
   }
   if (target.replaces_input && stamp_of(input.path) != source.stamp()) {

@@ -72,7 +72,7 @@ class InputFinder {
       name = plain;
     }
     if (name == ".") name.clear();
-    if (options_.replaces_inputs()) widen_common_folder(is_folder ? resolved(path) : resolved(path).parent_path());
+    if (options_.in_place) widen_common_folder(is_folder ? resolved(path) : resolved(path).parent_path());
     if (is_folder) return walk({path, name});
     add_file({path, name});
   }

@@ -16,7 +16,7 @@ struct Input {
 
 struct Inputs {
   std::vector<Input> all;  ///< Of every shard, in a fixed order, each once.
-  /// With `BatchOptions::replaces_inputs`, the folder that holds them all.
+  /// With `--in-place`, the folder that holds them all.
   fs::path common_folder;
 };
 

@@ -20,7 +20,7 @@ constexpr std::string_view journal_prefix = ".texflow-journal-";
 constexpr std::string_view journal_title = "texflow journal ";
 constexpr std::string_view journal_version = "1";
 
-using JournalFields = std::array<std::uint64_t, 8>;
+using JournalFields = std::array<std::uint64_t, 9>;
 
 std::optional<JournalEntry> parse_journal_line(std::string_view line) {
   const auto words = text::split(line, " ");
@@ -30,7 +30,16 @@ std::optional<JournalEntry> parse_journal_line(std::string_view line) {
     const auto [end, error] = std::from_chars(words[i].begin(), words[i].end(), f.at(i), 16);
     if (error != std::errc() || end != words[i].end()) return std::nullopt;
   }
-  return JournalEntry{f[0], {f[1], f[2]}, f[3], {f[4], f[5]}, f[6], f[7] != 0};
+  return JournalEntry{f[0], {f[1], f[2]}, f[3], f[4], {f[5], f[6]}, f[7], f[8] != 0};
+}
+
+std::vector<JournalEntry> read_journal(const fs::path& path, std::size_t at_most = SIZE_MAX) {
+  const io::Bytes content = io::read_bytes(path, at_most);
+  try {
+    return parse_journal(io::as_text(content));
+  } catch (const Error& error) {
+    fail(error.kind(), "{}: {}", path.string(), error.what());
+  }
 }
 
 [[noreturn]] void fail_on_journal(const fs::path& path, int code) {
@@ -49,8 +58,9 @@ std::optional<Stamp> stamp_of(const fs::path& path) {
 bool is_journal(const fs::path& path) { return path.filename().native().starts_with(journal_prefix); }
 
 std::string journal_line(const JournalEntry& entry) {
-  const JournalFields fields{entry.output_name, entry.output.bytes,   entry.output.modified, entry.input_name,
-                             entry.input.bytes, entry.input.modified, entry.recipe,          entry.replaced_input};
+  const JournalFields fields{entry.output_name,    entry.output.bytes, entry.output.modified,
+                             entry.input_name,     entry.input_path,   entry.input.bytes,
+                             entry.input.modified, entry.recipe,       entry.replaced_input};
   return fmt::format("\n{:x}", fmt::join(fields, " "));
 }
 
@@ -60,7 +70,7 @@ std::vector<JournalEntry> parse_journal(std::string_view text) {
     if (const auto entry = parse_journal_line(line)) {
       entries.push_back(*entry);
     } else if (line.starts_with(journal_title) && line.substr(journal_title.size()) != journal_version) {
-      fail(ErrorKind::unsupported, "this journal was written by a later texflow");
+      fail(ErrorKind::unsupported, "this journal was written by a later texflow, which must be used for this folder");
     }
   }
   return entries;
@@ -70,13 +80,7 @@ JournalEntries::JournalEntries(const fs::path& folder) : folder_(folder) {
   std::error_code no_folder;
   for (const auto& file : fs::directory_iterator(folder, no_folder)) {
     if (!is_journal(file.path()) || !file.is_regular_file()) continue;
-    try {
-      for (const JournalEntry& entry : parse_journal(io::as_text(io::read_bytes(file.path())))) {
-        entries_[entry.output_name].push_back(entry);
-      }
-    } catch (const Error& error) {
-      fail(error.kind(), "{}: {}", file.path().string(), error.what());
-    }
+    for (const JournalEntry& entry : read_journal(file.path())) entries_[entry.output_name].push_back(entry);
   }
 }
 
@@ -106,6 +110,7 @@ Journal::Journal(const fs::path& folder, Shard shard)
     if (fstat(file_, &status) != 0) fail_on_journal(path_, errno);
     owner_ = std::to_string(status.st_ino);
     if (status.st_size == 0) write(fmt::format("{}{}", journal_title, journal_version));
+    read_journal(path_, 2 * journal_title.size());  // For its version.
   } catch (...) {
     close(file_);
     throw;

@@ -26,7 +26,8 @@ std::optional<Stamp> stamp_of(const fs::path& path);
 struct JournalEntry {
   std::uint64_t output_name = 0;  ///< Relative to the journal's folder.
   Stamp output;
-  std::uint64_t input_name = 0;
+  std::uint64_t input_name = 0;  ///< `Input::name`, which outlasts a move of the input folder.
+  std::uint64_t input_path = 0;  ///< Absolute, which tells a changed input from another of the same name.
   Stamp input;
   std::uint64_t recipe = 0;
   bool replaced_input = false;
@@ -55,7 +56,7 @@ class JournalEntries {
 /// One shard's journal, locked for as long as this exists. Any thread may append.
 class Journal {
  public:
-  /// Makes the folder. Throws if another run holds the lock.
+  /// Makes the folder. Throws if another run holds the lock, or if the journal is of a later version.
   Journal(const fs::path& folder, Shard shard);
   ~Journal();
   Journal(const Journal&) = delete;

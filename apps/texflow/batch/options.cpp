@@ -7,6 +7,7 @@
 #include <fstream>
 #include <thread>
 
+#include "apps/texflow/common/console.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 
@@ -50,11 +51,12 @@ void settle_output_path(OutputOptions& output, const BatchOptions& options) {
 }
 
 void settle_output(OutputOptions& output, const BatchOptions& options) {
-  if (output.path.empty()) {
-    require(options.in_place && options.outputs.size() == 1,
-            "give each pipeline an output with -o, or replace the inputs with --in-place");
+  if (options.in_place) {
+    require(output.path.empty(), "give -o or --in-place, not both");
+    require(options.outputs.size() == 1, "--in-place takes one pipeline");
     require(output.suffix.empty() && !options.keep_extension, "--in-place keeps the names; for others, give -o");
   } else {
+    require(!output.path.empty(), "give each pipeline an output with -o, or replace the inputs with --in-place");
     settle_output_path(output, options);
   }
   require(output.suffix.find('/') == std::string::npos, "--suffix cannot hold a /");
@@ -71,7 +73,9 @@ void settle(BatchOptions& options) {
   require(!options.inputs.empty() || !options.lists.empty(), "name a file or a folder, as in: {}",
           "texflow run photos/ -o out/ -p @web");
   for (OutputOptions& output : options.outputs) settle_output(output, options);
-  require(!options.in_place || options.outputs.size() == 1, "--in-place takes one pipeline");
+  std::error_code ignored;
+  require(options.root.empty() || fs::is_directory(options.root, ignored), "--root {} is not a folder",
+          options.root.string());
 
   const bool asks_nvjpeg = options.decoder == JpegCodec::nvjpeg || options.encoder == JpegCodec::nvjpeg;
   if (options.device.compile.reproducible || options.mask) {
@@ -85,6 +89,13 @@ void settle(BatchOptions& options) {
   if (options.jobs == 0) options.jobs = usable_cores();
   if (options.max_memory == 0) options.max_memory = usable_memory() / 4;
   options.device.compile.max_pixels = options.max_pixels;
+}
+
+void check_fits_memory(const BatchOptions& options, std::uint64_t bytes, std::string_view what) {
+  static const std::uint64_t half = usable_memory() / 2;
+  if (bytes <= std::max(half, options.max_memory)) return;
+  fail(ErrorKind::out_of_memory, "{} would take {}, over half of the memory; a larger --max-memory lets it try", what,
+       bytes_text(bytes));
 }
 
 }  // namespace texflow::command

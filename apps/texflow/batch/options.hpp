@@ -18,7 +18,7 @@ struct Shard {
 /// One `-p ... -o ...` pair.
 struct OutputOptions {
   text::Script script;
-  fs::path path;         ///< Empty for the inputs themselves.
+  fs::path path;         ///< Empty with `--in-place`.
   bool is_file = false;  ///< Set by `settle`.
   std::optional<io::FileFormat> format;
   std::optional<int> quality;
@@ -54,12 +54,12 @@ struct BatchOptions {
   JpegCodec encoder = JpegCodec::automatic;
   bool shrink_on_load = false;
   DeviceOptions device;
-
-  /// Whether each input is its own output: `--in-place` without `-o`.
-  [[nodiscard]] bool replaces_inputs() const { return outputs.front().path.empty(); }
 };
 
 /// Refuses options that contradict each other, and fills in those that depend on the machine or the files.
 void settle(BatchOptions& options);
+
+/// Throws if one file's bytes or pixels are so many that the system might kill the whole batch for them.
+void check_fits_memory(const BatchOptions& options, std::uint64_t bytes, std::string_view what);
 
 }  // namespace texflow::command

@@ -2,59 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "apps/texflow/batch/manifest.hpp"
 #include "apps/texflow/common/console.hpp"
-#include "apps/texflow/common/json.hpp"
 #include "runtime/core/report.hpp"
-#include "runtime/io/files.hpp"
 
 namespace texflow::command {
 namespace {
-
-std::string_view status_name(Status status) {
-  return std::array{"ok", "up_to_date", "planned", "skipped", "failed", "interrupted"}.at(static_cast<int>(status));
-}
-
-Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
-
-// JSON cannot hold a name that is not UTF-8, so its exact bytes go beside it.
-void put_path(Json& object, const std::string& key, const std::string& path) {
-  object[key] = path;
-  if (!is_utf8(path)) object[key + "_hex"] = fmt::format("{:02x}", fmt::join(io::as_bytes(path), ""));
-}
-
-std::string manifest_line(const Input& input, const Outcome& outcome, std::string_view device) {
-  Json line{{"version", 1}};
-  put_path(line, "input", input.path);
-  line["status"] = status_name(outcome.status);
-  line["decoder"] = text_or_null(outcome.decoder);
-  line["device"] = device;
-  line["error"] = text_or_null(outcome.status == Status::failed ? outcome.reason : "");
-  if (outcome.status == Status::skipped) line["reason"] = outcome.reason;
-  if (outcome.shrink != 1) line["shrink"] = outcome.shrink;
-  line["warnings"] = outcome.warnings;
-  line["outputs"] = Json::array();
-  for (const WrittenFile& file : outcome.outputs) {
-    Json output;
-    put_path(output, "path", file.path);
-    output["status"] = status_name(file.status);
-    if (file.size != Size{}) output.update({{"width", file.size.width}, {"height", file.size.height}});
-    if (!file.encoder.empty()) output["encoder"] = file.encoder;
-    if (!file.error.empty()) output["error"] = file.error;
-    line["outputs"].push_back(std::move(output));
-  }
-  return json_text(line, -1);
-}
-
-// A slip such as `--manifest *.jpg` must not cost a photo or the list of inputs.
-void refuse_manifest_over_input(const BatchOptions& options) {
-  std::error_code ignored;
-  if (!fs::is_regular_file(options.manifest, ignored)) return;
-  const auto is_manifest = [&](const fs::path& list) { return fs::equivalent(list, options.manifest, ignored); };
-  require(!io::detect_format(io::read_bytes(options.manifest, io::signature_bytes)) &&
-              !io::has_image_extension(options.manifest) && !io::has_raw_extension(options.manifest) &&
-              std::ranges::none_of(options.lists, is_manifest),
-          "--manifest would replace {}, which is an image or a list of inputs", options.manifest.string());
-}
 
 std::string tally_text(const std::map<std::string, std::size_t>& tally) {
   std::string text;
@@ -72,7 +25,6 @@ Report::Report(const BatchOptions& options, const Device& device, std::size_t to
                std::chrono::steady_clock::time_point start)
     : options_(options), device_(device), total_(total), start_(start), start_up_seconds_(seconds_since(start)) {
   if (!options.manifest.empty() && options.manifest != "-") {
-    refuse_manifest_over_input(options);
     std::error_code ignored;
     fs::create_directories(options.manifest.parent_path(), ignored);
     manifest_.open(options.manifest);
@@ -90,10 +42,17 @@ void Report::say(std::string_view text) const {
   print(fmt::format("{}\n", text));
 }
 
-void Report::tell(const Input& input, const Outcome& outcome) const {
+// A compiler's log is long, and the same for every file.
+std::string Report::reason_text(const std::string& reason) {
+  const std::size_t first_line = reason.find('\n');
+  const bool told = first_line != std::string::npos && !long_reasons_.insert(reason).second;
+  return printable_message(told ? reason.substr(0, first_line) + " (as above)" : reason);
+}
+
+void Report::tell(const Input& input, const Outcome& outcome) {
   const auto name = printable(input.path);
   for (const auto& warning : outcome.warnings) print_message(fmt::format("warning: {}: {}", name, printable(warning)));
-  if (outcome.status == Status::failed) print_message(fmt::format("failed: {}: {}", name, printable(outcome.reason)));
+  if (outcome.status == Status::failed) print_message(fmt::format("failed: {}: {}", name, reason_text(outcome.reason)));
   if (!options_.dry_run) return;
   if (outcome.status == Status::skipped) say(fmt::format("{}: skipped, {}", name, outcome.reason));
   for (const WrittenFile& file : outcome.outputs) {

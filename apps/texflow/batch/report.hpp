@@ -6,6 +6,7 @@
 #include <fstream>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "apps/texflow/batch/inputs.hpp"
 
@@ -57,7 +58,8 @@ class Report {
 
  private:
   void say(std::string_view text) const;
-  void tell(const Input& input, const Outcome& outcome) const;
+  std::string reason_text(const std::string& reason);
+  void tell(const Input& input, const Outcome& outcome);
   void draw_progress();
   [[nodiscard]] std::string summary();
 
@@ -73,6 +75,7 @@ class Report {
   std::chrono::steady_clock::time_point drawn_;
   std::size_t finished_ = 0;
   std::map<Status, std::size_t> counts_;
+  std::set<std::string> long_reasons_;
   std::map<std::string, std::size_t> skips_;
   std::map<std::string, std::size_t> decoders_;
   std::map<std::string, std::size_t> encoders_;

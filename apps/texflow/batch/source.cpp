@@ -36,8 +36,9 @@ SourceFile::SourceFile(fs::path path) : path_(std::move(path)) {
   }
 }
 
-void SourceFile::load() {
+void SourceFile::load(const BatchOptions& options) {
   if (std::exchange(loaded_, true)) return;
+  check_fits_memory(options, stamp_.bytes, "the file");
   bytes_ = io::read_bytes(path_);
   if (format_ == io::FileFormat::tiff && io::is_camera_raw(bytes_)) {
     reason_to_skip_ = "camera RAW";

@@ -17,7 +17,7 @@ class SourceFile {
   [[nodiscard]] io::FileFormat format() const { return format_; }
 
   /// Reads all of it and its header, once. This may give it a reason to be skipped.
-  void load();
+  void load(const BatchOptions& options);
   [[nodiscard]] io::ByteSpan bytes() const { return bytes_; }
   [[nodiscard]] const io::Header& header() const { return header_; }
   void drop_bytes() { bytes_ = io::Bytes(); }

@@ -30,15 +30,6 @@ void fail_output(Outcome& outcome, std::size_t pair, const std::string& reason) 
   outcome.status = Status::failed;
 }
 
-std::string_view cpu_encoder_name(io::FileFormat format) {
-  switch (format) {
-    case io::FileFormat::jpeg: return "libjpeg-turbo";
-    case io::FileFormat::png: return "libpng";
-    case io::FileFormat::tiff: return "libtiff";
-    default: return "libwebp";
-  }
-}
-
 // For an EXIF orientation from 2 to 8.
 Filter turning_upright(int orientation) {
   using Direction = Flip::Direction;
@@ -78,7 +69,7 @@ void Worker::plan(Job& job) {
   SourceFile& source = job.source;
   const auto load = [&] {
     if (!job.loan) job.loan = shop_.files.borrow(source.stamp().bytes);
-    shop_.report.timed(Phase::reading, [&] { source.load(); });
+    shop_.report.timed(Phase::reading, [&] { source.load(shop_.options); });
     return source.reason_to_skip().empty();
   };
   if (!source.reason_to_skip().empty() || (shop_.destinations.needs_header(source) && !load())) return;
@@ -95,6 +86,7 @@ void Worker::plan(Job& job) {
 
   const io::Header& header = source.header();
   io::check_pixel_count(header.size, shop_.options.max_pixels);
+  job.outcome.warnings = header.warnings;
   for (Target& target : missing) {
     const auto failure = failure_of([&] {
       const Pipeline& pipeline = shop_.recipes[target.pair].pipeline(header.format);
@@ -121,17 +113,21 @@ Size Worker::size_to_decode(const io::Header& header) const {
   return header.size;
 }
 
-// Twice the source, for turning it or for a decoder's own buffers, and twice a result, for its file. As much again for
-// the device's copies and intermediates, and more with alpha, since those are then floats.
-std::uint64_t Worker::bytes_needed(const Job& job, Size source) const {
+// Of the source and the largest result.
+std::uint64_t Worker::image_bytes(const Job& job, Size source) const {
   const io::Header& header = job.source.header();
   std::uint64_t largest = 0;
   for (const Target& target : job.targets) {
     const Format format = shop_.recipes[target.pair].pipeline(header.format).output_formats().front();
     largest = std::max(largest, pixel_count(job.outcome.outputs[target.pair].size) * pixel_bytes(format));
   }
-  const std::uint64_t copies = header.has_alpha() ? 8 : 4;
-  return copies * (pixel_count(source) * pixel_bytes(header.format) + largest);
+  return pixel_count(source) * pixel_bytes(header.format) + largest;
+}
+
+// Twice the source, for turning it or for a decoder's own buffers, and twice a result, for its file. As much again for
+// the device's copies and intermediates, and more with alpha, since those are then floats.
+std::uint64_t Worker::bytes_needed(const Job& job, Size source) const {
+  return (job.source.header().has_alpha() ? 8 : 4) * image_bytes(job, source);
 }
 
 void Worker::finish(Job& job) {
@@ -140,12 +136,13 @@ void Worker::finish(Job& job) {
   // A size that the stages refuse is only a reason not to shrink.
   if (shop_.options.shrink_on_load) failure_of([&] { size = size_to_decode(header); });
   make_outputs(job, bytes_needed(job, size), nullptr, [&] {
+    check_fits_memory(shop_.options, image_bytes(job, size), "its pixels");
     io::Decoded decoded = io::decode(job.source.bytes(), {.max_pixels = shop_.options.max_pixels,
                                                           .at_least = size == header.size ? Size{} : size,
                                                           .labels = shop_.options.mask});
     job.source.drop_bytes();
     job.loan.reset();
-    job.outcome.decoder = decoded.decoder;
+    job.outcome.decoder = io::library_of(header.file_format);
     job.outcome.shrink = decoded.shrink;
     job.outcome.warnings = std::move(decoded.warnings);
     return Picture{decoded.image, decoded.image, std::move(decoded.header.metadata), std::move(decoded.palette)};
@@ -155,7 +152,6 @@ void Worker::finish(Job& job) {
 void Worker::finish(Job& job, const View& stored, io::GpuJpegEncoder* encoder) {
   const io::Header& header = job.source.header();
   job.outcome.decoder = "nvjpeg";
-  job.outcome.warnings = header.warnings;
   const auto converts_first = [&](const Recipe& recipe) {
     return recipe.to_srgb(header.metadata) == Recipe::ToSrgb::first;
   };
@@ -246,7 +242,7 @@ io::Encoded Worker::make_file(const Target& target, Picture picture, Job& job, i
     return filtered;
   });
   recipe.trim(picture.metadata, input, format);
-  file.encoder = cpu_encoder_name(target.format);
+  file.encoder = io::library_of(target.format);
   return shop_.report.timed(Phase::encoding, [&] { return io::encode(result, encoding, picture.metadata); });
 }
 

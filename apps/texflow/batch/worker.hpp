@@ -59,6 +59,7 @@ class Worker {
 
   void plan(Job& job);
   [[nodiscard]] Size size_to_decode(const io::Header& header) const;
+  [[nodiscard]] std::uint64_t image_bytes(const Job& job, Size source) const;
   [[nodiscard]] std::uint64_t bytes_needed(const Job& job, Size source) const;
   template <class Load>
   void make_outputs(Job& job, std::uint64_t bytes, io::GpuJpegEncoder* encoder, Load load);

@@ -1,8 +1,8 @@
 #include "apps/texflow/commands/all.hpp"
 #include "apps/texflow/common/console.hpp"
 #include "apps/texflow/compare/comparison.hpp"
-#include "runtime/core/files.hpp"
 #include "runtime/core/report.hpp"
+#include "runtime/io/files.hpp"
 
 namespace texflow::command {
 namespace {
@@ -39,13 +39,13 @@ struct Compare {
   }
 
   [[nodiscard]] ExitStatus run() const {
-    require(!all_devices || device_options.device.empty(), "give --device or --all-devices, not both");
+    require(!all_devices || !device_options.device, "give --device or --all-devices, not both");
     (void)subject.filter();  // A wrong command is reported before any device is opened.
     std::vector<Comparison> comparisons;
     const ExitStatus status = all_devices ? compare_on_all(comparisons) : all_worked;
     if (comparisons.empty() && status == all_worked) comparisons.push_back(compare_on(device_options.open()));
     print(json ? comparison_json(subject, comparisons) : comparison_text(subject, comparisons));
-    if (!svg.empty()) replace_file(svg, comparison_svg(subject, comparisons));
+    if (!svg.empty()) io::write_file(svg, io::as_bytes(comparison_svg(subject, comparisons)));
     return status;
   }
 };

@@ -30,7 +30,7 @@ ExitStatus list_devices(bool json) {
                        {"memory_bytes", info.memory_bytes},
                        {"storages", storage_names(info.storages)},
                        {"default", info.id == best},
-                       {"problem", info.problem.empty() ? Json() : Json(info.problem)}});
+                       {"problem", text_or_null(info.problem)}});
     text += fmt::format("{:<10}{}{}\n", info.id, info.name, info.id == best ? " (default)" : "");
     text +=
         fmt::format("{:<10}{}, {}, driver {}\n", "", kind_name(info.kind), bytes_text(info.memory_bytes), info.driver);

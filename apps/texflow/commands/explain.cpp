@@ -2,7 +2,6 @@
 #include "apps/texflow/common/console.hpp"
 #include "apps/texflow/common/json.hpp"
 #include "apps/texflow/common/planning.hpp"
-#include "runtime/core/files.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow::command {
@@ -13,12 +12,8 @@ struct Explain {
   DeviceOptions device_options;
   bool json = false;
   bool source = false;
-  std::filesystem::path dump;
 
   [[nodiscard]] Json plan_json(const PlanReport& plan, const Pipeline& pipeline) const {
-    const auto image = [](Size size, Format format) {
-      return Json{{"width", size.width}, {"height", size.height}, {"pixel", to_string(format)}};
-    };
     Json kernels = Json::array();
     for (const KernelReport& kernel : plan.kernels) {
       kernels.push_back({{"name", kernel.name},
@@ -27,14 +22,15 @@ struct Explain {
                          {"reads", storage_names(kernel.reads)},
                          {"writes", storage_names(kernel.writes)},
                          {"launches", kernel.launches},
-                         {"reason", kernel.reason}});
-      if (source) kernels.back()["source"] = kernel.source;
+                         {"reason", kernel.reason},
+                         {"source", source ? Json(kernel.source) : Json()}});
     }
     return {{"version", 1},
             {"device", pipeline.device().info().id},
             {"device_name", pipeline.device().info().name},
-            {"input", image(subject.size, subject.format)},
-            {"output", image(plan.output_sizes.front(), pipeline.output_formats().front())},
+            {"pipeline", text::to_text(*subject.script)},
+            {"input", image_json(subject.size, subject.format)},
+            {"output", image_json(plan.output_sizes.front(), pipeline.output_formats().front())},
             {"copies", plan.copies},
             {"uploads", plan.uploads},
             {"downloads", plan.downloads},
@@ -52,16 +48,13 @@ struct Explain {
 
     if (json) {
       print(json_text(plan_json(plan, pipeline)));
-    } else {
-      print(fmt::format("Device: {}\nImage:  {} {} -> {} {}\n\n{}", device_title(device), to_string(subject.size),
-                        to_string(subject.format), to_string(plan.output_sizes.front()),
-                        to_string(pipeline.output_formats().front()), plan_text(plan)));
+      return all_worked;
     }
-    int number = 0;
-    for (const KernelReport& kernel : plan.kernels) {
-      const auto name = fmt::format("kernel-{}.{}", ++number, device.info().api == Api::cuda ? "cu" : "cl");
-      if (source && !json) print(fmt::format("\n// ---- {} ----\n{}", name, printable_lines(kernel.source)));
-      if (!dump.empty()) replace_file(dump / name, kernel.source);
+    print(fmt::format("Device: {}\nImage:  {} {} -> {} {}\n\n{}", device_title(device), to_string(subject.size),
+                      to_string(subject.format), to_string(plan.output_sizes.front()),
+                      to_string(pipeline.output_formats().front()), plan_text(plan)));
+    for (std::size_t i = 0; source && i < plan.kernels.size(); ++i) {
+      print(fmt::format("\n// ---- Kernel {} ----\n{}", i + 1, printable_lines(plan.kernels[i].source)));
     }
     return all_worked;
   }
@@ -71,19 +64,17 @@ struct Explain {
 
 Command explain_command() {
   const auto state = std::make_shared<Explain>();
-  return {
-      .name = "explain",
-      .summary = "Shows a pipeline's kernels, variants and storages, and why they were chosen.",
-      .groups = {state->subject.declare(),
-                 state->device_options.declare(true),
-                 {"Report",
-                  {flag("json", "Prints JSON.", state->json),
-                   flag("source", "Also prints each kernel's source.", state->source),
-                   option("dump", "Writes each kernel's source to a file in this folder.", state->dump, "FOLDER")}}},
-      .examples = {{"What runs for a 4K frame",
-                    R"(texflow explain -p "gaussian sigma=2 | resize size=640x360" --size 3840x2160 --pixel u8x4)"},
-                   {"The generated kernels", "texflow explain -p @web --dump kernels/"}},
-      .run = [state] { return state->run(); }};
+  return {.name = "explain",
+          .summary = "Shows a pipeline's kernels, variants and storages, and why they were chosen.",
+          .groups = {state->subject.declare(),
+                     state->device_options.declare(true),
+                     {"Report",
+                      {flag("json", "Prints JSON.", state->json),
+                       flag("source", "Also prints each kernel's source.", state->source)}}},
+          .examples = {{"What runs for a 4K frame",
+                        R"(texflow explain -p "gaussian sigma=2 | resize size=640x360" --size 3840x2160 --pixel u8x4)"},
+                       {"The generated kernels", "texflow explain -p @web --source"}},
+          .run = [state] { return state->run(); }};
 }
 
 }  // namespace texflow::command

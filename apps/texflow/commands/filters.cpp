@@ -153,6 +153,7 @@ Command filters_command() {
           .examples = {{"The keys of one stage", "texflow filters resize"},
                        {"The text of a ready pipeline", "texflow filters @web"}},
           .run = [state] {
+            require(!state->markdown || state->chosen.empty(), "--markdown prints every stage, so name none");
             print(state->markdown ? reference_page() : state->chosen.empty() ? whole_catalog() : state->chosen);
             return all_worked;
           }};

@@ -52,7 +52,9 @@ std::string manual_page() {
          manual_entry("1", "Some file failed, no image was found, or the run could not start.") +
          manual_entry("2", "The command was wrong.") + ".SH ENVIRONMENT\n" +
          manual_entry("TEXFLOW_DEVICE", "The device to use without --device.") +
-         manual_entry("TEXFLOW_CACHE_DIR", "Where compiled kernels and tuning records are kept.");
+         manual_entry("TEXFLOW_CACHE_DIR",
+                      "Holds compiled kernels and tuning records. Default: texflow in XDG_CACHE_HOME or ~/.cache.") +
+         manual_entry("CUDA_PATH", "A CUDA Toolkit in which to look for NVRTC.");
 }
 
 }  // namespace

@@ -152,15 +152,15 @@ class Run {
   }
 
   OptionGroup safety() {
-    return {
-        "Files and reports",
-        {flag("overwrite", "Replaces existing outputs, but never an input.", batch_.overwrite),
-         flag("in-place", "Replaces each input, unless its frames, depth or format would be lost.", batch_.in_place),
-         flag("keep-extension", "Names the output of a.png a.png.jpg, not a.jpg.", batch_.keep_extension),
-         flag("resume", "Does only what is missing or out of date.", batch_.resume),
-         flag("dry-run", "Shows what would be done.", batch_.dry_run),
-         option("manifest", "Writes a line of JSON for each input. - is standard output.", batch_.manifest, "FILE"),
-         flag("quiet", "Prints only warnings and failures.", batch_.quiet)}};
+    return {"Files and reports",
+            {flag("overwrite", "Replaces existing outputs, but never an input.", batch_.overwrite),
+             flag("in-place", "Instead of -o: replaces each input, unless frames, depth or format would be lost.",
+                  batch_.in_place),
+             flag("keep-extension", "Names the output of a.png a.png.jpg, not a.jpg.", batch_.keep_extension),
+             flag("resume", "Does only what is missing or out of date.", batch_.resume),
+             flag("dry-run", "Shows what would be done.", batch_.dry_run),
+             option("manifest", "Writes a line of JSON for each input. - is standard output.", batch_.manifest, "FILE"),
+             flag("quiet", "Prints only warnings and failures.", batch_.quiet, 'q')}};
   }
 
   OptionGroup speed() {

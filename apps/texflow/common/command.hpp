@@ -48,8 +48,8 @@ struct Command {
 /// Every subcommand, with its options at their defaults.
 std::vector<Command> all_commands();
 
-inline Option flag(std::string name, std::string help, bool& target) {
-  return {std::move(name), "", std::move(help), [&target](const std::string& /*value*/) { target = true; }};
+inline Option flag(std::string name, std::string help, bool& target, char letter = 0) {
+  return {std::move(name), "", std::move(help), [&target](const std::string& /*value*/) { target = true; }, letter};
 }
 
 /// An option written as a key of that type is in pipeline text.

@@ -43,13 +43,13 @@ bool steers_terminal(char32_t code) {
          (code >= 0x2066 && code <= 0x2069);
 }
 
-std::string escape_for_terminal(std::string_view text, std::string_view new_line) {
+std::string escape_for_terminal(std::string_view text, std::string_view new_line, std::string_view tab) {
   std::string shown;
   while (!text.empty()) {
     const Character character = first_character(text);
     const auto bytes = text.substr(0, std::max<std::size_t>(character.length, 1));
-    if (character.code == '\n') {
-      shown += new_line;
+    if (character.code == '\n' || character.code == '\t') {
+      shown += character.code == '\n' ? new_line : tab;
     } else if (character.length == 0 || steers_terminal(character.code)) {
       for (const unsigned char byte : bytes) shown += fmt::format("\\x{:02x}", byte);
     } else {
@@ -79,8 +79,11 @@ std::size_t terminal_columns() {
 
 }  // namespace
 
-std::string printable(std::string_view text) { return escape_for_terminal(text, "\\n"); }
-std::string printable_lines(std::string_view text) { return escape_for_terminal(text, "\n"); }
+std::string printable(std::string_view text) { return escape_for_terminal(text, "\\n", "\\t"); }
+std::string printable_lines(std::string_view text) { return escape_for_terminal(text, "\n", "\t"); }
+std::string printable_message(std::string_view text) {
+  return escape_for_terminal(text.substr(0, text.find_last_not_of('\n') + 1), "\n  ", "\t");
+}
 
 bool is_utf8(std::string_view text) {
   while (!text.empty()) {
@@ -119,7 +122,7 @@ void print_library_messages(bool verbose) {
   set_log_handler([verbose](LogLevel level, std::string_view message) {
     if (level != LogLevel::warning && !verbose) return;
     print_message(
-        fmt::format("texflow: {}{}", level == LogLevel::warning ? "warning: " : "", printable_lines(message)));
+        fmt::format("texflow: {}{}", level == LogLevel::warning ? "warning: " : "", printable_message(message)));
   });
 }
 

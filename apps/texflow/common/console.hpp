@@ -9,8 +9,10 @@ namespace texflow::command {
 
 /// With control characters, direction overrides and bytes that are not UTF-8 written as `\n` or `\xNN`.
 std::string printable(std::string_view text);
-/// The same, but new lines stay.
+/// The same, but new lines and tabs stay.
 std::string printable_lines(std::string_view text);
+/// The same, but later lines are indented, so that none can pass for another message.
+std::string printable_message(std::string_view text);
 bool is_utf8(std::string_view text);
 
 /// To standard output, as it is.

@@ -23,7 +23,8 @@ Format parse_pixel_format(std::string_view name) {
 OptionGroup DeviceOptions::declare(bool with_tune) {
   OptionGroup group{
       "Device",
-      {option("device", "cuda:N, opencl:N, cuda, opencl, gpu or cpu. Default: the best.", device, "DEVICE"),
+      {option("device", "cuda:N, opencl:N, cuda, opencl, gpu or cpu. Default: TEXFLOW_DEVICE, or the best.", device,
+              "DEVICE"),
        option("storage", "Forces one storage, wherever the device allows it.", compile.storage),
        flag("reproducible", "Gives the same bytes whatever the storage, fusion or tuning.", compile.reproducible),
        {"verbose", "", "Prints what the library does.", [](const auto&) { print_library_messages(true); }, 'v'}}};
@@ -32,7 +33,7 @@ OptionGroup DeviceOptions::declare(bool with_tune) {
 }
 
 Device DeviceOptions::open() const {
-  Device opened = device.empty() ? Device::best() : Device::open(device);
+  Device opened = device ? Device::open(*device) : Device::best();
   const auto& offered = opened.info().storages;
   if (compile.storage && std::ranges::find(offered, *compile.storage) == offered.end()) {
     warn("{} has no storage \"{}\"; it offers {}", opened.info().id, to_string(*compile.storage),
@@ -57,8 +58,8 @@ OptionGroup Subject::declare() {
             [this](const std::string& value) { format = parse_pixel_format(value); }},
            {"no-alpha", "", "The last of 2 or 4 channels is not alpha: nothing is premultiplied.",
             [this](const auto&) { treatment.alpha = false; }},
-           flag("linear", "As for run.", treatment.linear),
-           flag("mask", "As for run.", treatment.mask)}};
+           flag("linear", "Blurs and resizes in linear light.", treatment.linear),
+           flag("mask", "The input is a label image: only the geometry runs.", treatment.mask)}};
 }
 
 Filter Subject::filter() const {

@@ -12,7 +12,7 @@ inline constexpr std::string_view texflow::text::enum_names<texflow::Storage> = 
 namespace texflow::command {
 
 struct DeviceOptions {
-  std::string device;  ///< Empty is the best.
+  std::optional<std::string> device;  ///< Default: the best.
   CompileOptions compile;
   bool tune = false;
   TuneOptions tuning;
@@ -29,7 +29,7 @@ struct Subject {
   Format format = Format::u8x3;
   text::Treatment treatment{.alpha = true};
 
-  /// `-p`, `--size`, `--pixel`, `--linear` and `--mask`. They refer to this object.
+  /// `-p`, `--size`, `--pixel`, `--no-alpha`, `--linear` and `--mask`. They refer to this object.
   OptionGroup declare();
   /// Throws if `-p` was not given.
   [[nodiscard]] Filter filter() const;

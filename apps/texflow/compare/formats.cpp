@@ -57,12 +57,12 @@ Json spread_json(const Spread& time) { return {{"median", time.median}, {"min", 
 Json device_json(const Comparison& comparison) {
   Json ways = Json::object();
   for (const Way& way : comparison.ways) {
-    Json& entry = ways[way.name] = {{"applies", way.time.has_value()}, {"note", way.note}};
-    if (!way.time) continue;
-    entry.update({{"time", spread_json(*way.time)},
-                  {"percent_slower", comparison.percent_slower(way)},
-                  {"kernels", way.route},
-                  {"difference", way.difference}});
+    ways[way.name] = {{"applies", way.time.has_value()},
+                      {"note", text_or_null(way.note)},
+                      {"time", way.time ? spread_json(*way.time) : Json()},
+                      {"percent_slower", way.time ? Json(comparison.percent_slower(way)) : Json()},
+                      {"route", text_or_null(way.route)},
+                      {"difference", way.time ? Json(way.difference) : Json()}};
   }
   Json uploads = Json::array();
   for (const Upload& upload : comparison.uploads) {
@@ -102,13 +102,11 @@ std::string comparison_text(const Subject& subject, const std::vector<Comparison
 std::string comparison_json(const Subject& subject, const std::vector<Comparison>& comparisons) {
   Json devices = Json::array();
   for (const Comparison& comparison : comparisons) devices.push_back(device_json(comparison));
-  return json_text(
-      {{"version", 1},
-       {"unit", "microseconds"},
-       {"pipeline", text::to_text(*subject.script)},
-       {"input",
-        {{"width", subject.size.width}, {"height", subject.size.height}, {"pixel", to_string(subject.format)}}},
-       {"devices", devices}});
+  return json_text({{"version", 1},
+                    {"unit", "microseconds"},
+                    {"pipeline", text::to_text(*subject.script)},
+                    {"input", image_json(subject.size, subject.format)},
+                    {"devices", devices}});
 }
 
 std::string comparison_svg(const Subject& subject, const std::vector<Comparison>& comparisons) {

@@ -56,7 +56,10 @@ constexpr std::uint32_t rescaled(std::uint32_t value, std::uint32_t from, std::u
   return (value * to + from / 2) / from;
 }
 
-/// Warns if AVIF's or HEIC's colour code points, which are not carried over, are not those of sRGB or near it.
+inline constexpr std::string_view dropped_profile_warning =
+    "its ICC profile is damaged or for other channels, and is dropped";
+
+/// Warns if the colour code points, which are not carried over, are not those of sRGB or near it.
 void warn_of_code_points(Reader& reader, int primaries, int transfer);
 
 /// For `std::unique_ptr`s of C libraries' objects.

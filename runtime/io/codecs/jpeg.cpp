@@ -2,16 +2,17 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "runtime/core/numbers.hpp"
 #include "runtime/io/byte_order.hpp"
 #include "runtime/io/codecs/codec.hpp"
 #include "runtime/io/codecs/jpeg_source.hpp"
+#include "runtime/io/metadata/exif.hpp"
 
 namespace texflow::io {
 namespace {
 
-constexpr std::string_view jpeg_exif_label{"Exif\0\0", 6};
 constexpr std::string_view jpeg_xmp_label{"http://ns.adobe.com/xap/1.0/\0", 29};
 constexpr std::string_view jpeg_icc_label{"ICC_PROFILE\0", 12};
 constexpr std::string_view jpeg_frames_label{"MPF\0", 4};
@@ -49,6 +50,7 @@ class JpegReader final : public Reader {
     header.cmyk = info.out_color_space == JCS_CMYK;
     header.lossy = true;
     read_metadata();
+    take_warning();
   }
 
   void read(const DecodeOptions& options, Decoded& decoded) override {
@@ -68,11 +70,15 @@ class JpegReader final : public Reader {
       std::for_each(image.data(), image.data() + image.byte_count(), [](std::byte& ink) { ink = ~ink; });
     }
     jpeg_finish_decompress(&info);
-    if (!source_.warning.empty()) warnings.push_back(source_.warning);
+    take_warning();
     decoded.image = image;
   }
 
  private:
+  void take_warning() {
+    if (!source_.warning.empty()) warnings.push_back(std::exchange(source_.warning, {}));
+  }
+
   [[nodiscard]] int shrink_for(Size at_least) const {
     if (at_least == Size{}) return 1;
     int shrink = 8;

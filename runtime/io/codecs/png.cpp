@@ -1,6 +1,7 @@
 // Errors are thrown through libpng, as its own `longjmp` would pass: it frees all its memory with its state.
 #include <png.h>
 
+#include <cmath>
 #include <cstring>
 
 #include "runtime/io/byte_order.hpp"
@@ -51,6 +52,9 @@ class PngReader final : public Reader {
       rest = rest.subspan(count);
     });
     png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+    // libpng would inflate and keep a thousand texts of 8 MB each. Only XMP is wanted, which is an `iTXt`.
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, as_bytes({"tEXt\0zTXt\0sPLT", 15}).data(), 3);
+    png_set_chunk_cache_max(png, 10);
     png_read_info(png, info);
 
     header.size = checked_size(FileFormat::png, png_get_image_width(png, info), png_get_image_height(png, info));
@@ -58,6 +62,7 @@ class PngReader final : public Reader {
     const bool alpha = (type & PNG_COLOR_MASK_ALPHA) != 0 || png_get_valid(png, info, PNG_INFO_tRNS) != 0;
     header.format = make_format(depth(), ((type & PNG_COLOR_MASK_COLOR) != 0 ? 3 : 1) + (alpha ? 1 : 0));
     read_metadata(file);
+    warn_of_gamma();
   }
 
   void read(const DecodeOptions& options, Decoded& decoded) override {
@@ -123,12 +128,24 @@ class PngReader final : public Reader {
       const ByteSpan data = file.subspan(at + 8, size);
       if (has_text(file, at + 4, "acTL")) {
         header.frames = static_cast<int>(number_at(data, 0, 4, std::endian::big) & PNG_UINT_31_MAX);
+      } else if (has_text(file, at + 4, "iCCP") && metadata.icc.empty()) {
+        warnings.emplace_back(dropped_profile_warning);
+      } else if (has_text(file, at + 4, "cICP") && size >= 2) {
+        warn_of_code_points(*this, data[0], data[1]);
       } else if (has_text(file, at + 4, "eXIf")) {
         metadata.exif.assign(data.begin(), data.end());
       } else if (has_text(file, at + 4, "iTXt") && has_text(data, 0, png_xmp_label)) {
         metadata.xmp = as_text(data.subspan(png_xmp_label.size()));
       }
       at += size + 12;
+    }
+  }
+
+  void warn_of_gamma() {
+    double gamma = 0;
+    if (header.metadata.icc.empty() && png_get_gAMA(state_.png, state_.info, &gamma) != 0 &&
+        std::abs(2.2 * gamma - 1) > 0.05) {
+      warnings.push_back(fmt::format("its gamma of {:.2f} has no ICC profile, and is taken as sRGB's", 1 / gamma));
     }
   }
 

@@ -99,9 +99,8 @@ class TiffReader final : public Reader {
     header.cmyk = photometric_ == PHOTOMETRIC_SEPARATED;
     header.format = Format::u8x3;
     if (!indexed && !grey && !header.cmyk && photometric_ != PHOTOMETRIC_RGB) {
-      header.reduced = bits_ > 8;
-      if (header.reduced)
-        warnings.push_back(fmt::format("its {}-bit samples are not RGB, and are read at 8 bits", bits_));
+      header.reduced = photometric_ != PHOTOMETRIC_YCBCR || bits_ > 8 || samples_ > 3;
+      if (header.reduced) warnings.emplace_back("its samples are not RGB, and are read as opaque 8-bit RGB");
       return;
     }
 
@@ -121,6 +120,9 @@ class TiffReader final : public Reader {
     const std::uint16_t* extras = nullptr;
     TIFFGetField(file_.get(), TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
     premultiplied_ = channels_ > colours && extra_count > 0 && extras[0] == EXTRASAMPLE_ASSOCALPHA;
+    if (channels_ > colours && extra_count > 0 && extras[0] == EXTRASAMPLE_UNSPECIFIED) {
+      warnings.push_back(fmt::format("its channel {} is not marked as alpha, but is taken for it", channels_));
+    }
   }
 
   /// Strips or tiles, of all samples or of one plane.

@@ -24,9 +24,7 @@ class WebpReader final : public Reader {
     header.lossy = features.format != 2;
     WebPDemuxReleaseIterator(&frame);
 
-    ByteSpan exif = chunk("EXIF");
-    if (has_text(exif, 0, "Exif") && exif.size() > 6) exif = exif.subspan(6);  // Some writers copy JPEG's label.
-    append(header.metadata.exif, exif);
+    append(header.metadata.exif, chunk("EXIF"));
     append(header.metadata.icc, chunk("ICCP"));
     header.metadata.xmp = as_text(chunk("XMP "));
   }

@@ -9,7 +9,10 @@
 
 namespace texflow::io {
 
+inline constexpr std::string_view jpeg_exif_label{"Exif\0\0", 6};
+
 namespace exif_tag {
+inline constexpr std::uint16_t interoperability_index = 1;
 inline constexpr std::uint16_t orientation = 274;
 inline constexpr std::uint16_t maker_note = 37500;
 inline constexpr std::uint16_t colour_space = 40961;

@@ -75,6 +75,13 @@ void set_dimensions(Metadata& metadata, Size size) {
   });
 }
 
+bool says_adobe_rgb(const Metadata& metadata) {
+  constexpr std::uint32_t not_srgb = 0xffff;
+  Exif exif = parse_exif(metadata.exif).value_or(Exif{});
+  return exif.photo[exif_tag::colour_space].number() == not_srgb &&
+         as_text(exif.interoperability[exif_tag::interoperability_index].value).starts_with("R03");
+}
+
 void declare_srgb(Metadata& metadata) {
   metadata.icc.clear();
   edit_exif(metadata, [](Exif& exif) {
