@@ -29,7 +29,7 @@ std::vector<Run> runs_with_something_new(const Device& card) {
         const std::size_t known = seen.size();
         const Depth depth = depth_of(format_of(run.tested->inputs.front()));
         seen.insert(fmt::format("{} {}", to_string(depth), to_string(*run.tested->options.storage)));
-        for (const std::string& file : kernel_files(run)) seen.insert(file);
+        for (const KernelFile& file : kernel_files(run)) seen.insert(file.path + ' ' + file.variant);
         if (seen.size() > known) chosen.push_back(std::move(run));
       }
     }
@@ -41,7 +41,7 @@ void compile_for(int compute_capability) {
   if (const auto problem = backend::cuda::compiler_problem(compute_capability); !problem.empty()) SKIP_TEST(problem);
   const std::vector<Run> runs = runs_with_something_new(card_with_nvrtc(compute_capability));
   REQUIRE_FALSE(runs.empty());
-  check_runs(runs, only_compile);
+  check_runs(runs, only_run);
 }
 
 #else

@@ -40,6 +40,8 @@ const std::vector<Device>& devices() {
   return opened;
 }
 
+bool is_simulated() { return environment("LD_PRELOAD").find("oclgrind") != std::string::npos; }
+
 bool is_full_run() { return environment("TEXFLOW_TEST_FULL") == "1"; }
 
 Shard shard() {

@@ -11,6 +11,9 @@ namespace texflow::test {
 /// Throws if there is none. They stay open.
 const std::vector<Device>& devices();
 
+/// Whether the program was started by `oclgrind`, whose device is then the only one.
+bool is_simulated();
+
 /// Whether `TEXFLOW_TEST_FULL=1` asks for the checks that are too slow for every change.
 bool is_full_run();
 

@@ -5,6 +5,7 @@
 
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
+#include "tests/support/devices.hpp"
 
 namespace texflow::test {
 namespace {
@@ -47,7 +48,9 @@ cv::Mat picture(Size size, Format format, Content content, int seed) {
 }
 
 std::vector<Size> awkward_sizes(Format format) {
-  return {{std::max(1700 / pixel_bytes(format), 210) | 1, 101}, {1, 1}, {3, 2}};
+  const Size largest = is_simulated() ? Size{std::max(280 / pixel_bytes(format), 67) | 1, 35}
+                                      : Size{std::max(1700 / pixel_bytes(format), 210) | 1, 101};
+  return {largest, {1, 1}, {3, 2}};
 }
 
 int cv_type(Format format) {

@@ -19,6 +19,7 @@ enum class Content {
 cv::Mat picture(Size size, Format format, Content content = Content::noise, int seed = 0);
 
 /// An odd size that has tiles of every variant inside and on each edge, then sizes smaller than any window.
+/// In a simulator the first is only just larger than a tile.
 std::vector<Size> awkward_sizes(Format format);
 /// Beyond 16-bit coordinates, and beyond the height of a grid or a texture.
 inline constexpr std::array extreme_sizes{Size{33000, 2}, Size{3, 600000}};

@@ -147,17 +147,19 @@ std::vector<Run> runs_of(const Family& family, const Device& device, const Combi
   return runs;
 }
 
-std::vector<std::string> kernel_files(const Run& run) {
+std::vector<KernelFile> kernel_files(const Run& run) {
   const backend::Abilities& device = Internals::context(run.pipeline.device()).abilities();
   const planner::Outline outline = Internals::state(run.pipeline).outline(planner::host_request(run.input_sizes()));
-  std::vector<std::string> files;
+  std::vector<KernelFile> files;
   for (const planner::Job& job : outline.jobs) {
     for (const kernel::Candidate& candidate : job.candidates) {
       if (candidate.variant.name != run.variant) continue;
-      files.push_back(fmt::format("{} {}", candidate.variant.code.source.path, run.variant));
+      files.push_back(
+          {std::string(candidate.variant.code.source.path), run.variant, candidate.variant.shared_words > 0});
       for (int index = 0; candidate.general && index < std::ssize(job.fusion->terms); ++index) {
         const kernel::StagePtr& stage = job.fusion->terms[index].stage;
-        if (stage) files.emplace_back(stage->function(job.fusion->situation(index, device)).source.path);
+        if (stage)
+          files.push_back({std::string(stage->function(job.fusion->situation(index, device)).source.path), ""});
       }
     }
   }
@@ -173,7 +175,7 @@ void verify(const Run& run) {
   if (!wrong.empty()) throw std::runtime_error(wrong);
 }
 
-void only_compile(const Run& run) { const Execution done(run); }
+void only_run(const Run& run) { const Execution done(run); }
 
 std::size_t check_runs(const std::vector<Run>& runs, void (*work)(const Run&)) {
   const std::string only = environment("TEXFLOW_TEST_ONLY");

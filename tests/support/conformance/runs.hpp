@@ -26,13 +26,19 @@ std::vector<Combination> combinations_of(const Family& family, const Device& dev
 /// Fails the test for each case that cannot be planned.
 std::vector<Run> runs_of(const Family& family, const Device& device, const Combination& combination);
 
-/// The kernel files that a run uses, each with its variant's name. Filters that share a file give the same text.
-std::vector<std::string> kernel_files(const Run& run);
+struct KernelFile {
+  std::string path;
+  std::string variant;  ///< Empty for a stage's general function.
+  bool shares_memory = false;
+};
+
+/// The files of the variants and the stages that a run uses.
+std::vector<KernelFile> kernel_files(const Run& run);
 
 /// Checks the storages, the guards and the pixels. Throws what is wrong.
 void verify(const Run& run);
-/// For described devices, which have no pixels to check.
-void only_compile(const Run& run);
+/// For devices that give no pixels to check.
+void only_run(const Run& run);
 
 /// Does `work` for each run, on all cores, and fails the test with a line for each that throws. Gives the number of
 /// runs that `TEXFLOW_TEST_ONLY` and `TEXFLOW_TEST_MAX_PIXELS` left.

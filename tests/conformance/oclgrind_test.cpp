@@ -1,0 +1,194 @@
+// Runs the OpenCL kernels in Oclgrind, which reports stray accesses and races. It manages a few thousand pixels a
+// second, so these tests choose few runs. They run only when named: see docs/testing.md.
+#include <sched.h>
+
+#include <algorithm>
+#include <iostream>
+#include <set>
+
+#include "runtime/backend/discovery.hpp"
+#include "runtime/core/internals.hpp"
+#include "runtime/core/numbers.hpp"
+#include "tests/support/conformance/runs.hpp"
+#include "tests/support/devices.hpp"
+
+namespace texflow::test::simulation {
+namespace {
+
+/// Oclgrind calls itself a GPU. Posing as a CPU, it gets the other variants.
+Device open_oclgrind(DeviceKind kind) {
+  const auto context = backend::opencl::open_device(0);
+  auto& info = const_cast<DeviceInfo&>(context->abilities().info);
+  info.kind = kind;
+  if (kind == DeviceKind::cpu) info.id += " as a CPU";
+  return Internals::device(context);
+}
+
+void set_up_oclgrind() {
+  setenv("OCLGRIND_DATA_RACES", "1", 1);
+  setenv("OCLGRIND_CHECK_API", "1", 1);
+  setenv("OCLGRIND_MAX_ERRORS", "100000000", 1);
+  setenv("OCLGRIND_BUILD_OPTIONS", "-Drestrict=", 1);  // It cannot run the intrinsic that `restrict` becomes.
+  // Nor can it be called from two threads, and on one core there is only one.
+  cpu_set_t core;
+  CPU_ZERO(&core);
+  CPU_SET(sched_getcpu(), &core);
+  REQUIRE(sched_setaffinity(0, sizeof core, &core) == 0);
+}
+
+/// Oclgrind's findings change no status: it only prints them. This keeps the start of what it prints.
+class Findings : private std::streambuf {
+ public:
+  Findings() : usual_(std::cerr.rdbuf(this)) {}
+  ~Findings() override { std::cerr.rdbuf(usual_); }
+  Findings(const Findings&) = delete;
+  Findings& operator=(const Findings&) = delete;
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  int overflow(int letter) override {
+    if (text_.size() < 1500 && (letter != '\n' || !text_.empty())) text_ += static_cast<char>(letter);
+    return letter;
+  }
+
+  std::streambuf* usual_;
+  std::string text_;
+};
+
+/// How much of a run is simulated.
+enum class Extent {
+  tiny,     ///< An image within one tile.
+  whole,    ///< Every group, so the pixels are checked too.
+  corners,  ///< The first and the last group.
+};
+
+struct Effort {
+  Extent extent;
+  double seconds;  ///< Roughly.
+};
+
+Effort effort_of(const Run& run) {
+  const cv::Mat& input = run.tested->inputs.front();
+  const Size result = run.pipeline.output_sizes(run.input_sizes()).front();
+  const auto samples =
+      static_cast<double>(std::max<std::uint64_t>(input.total(), pixel_count(result)) * input.channels());
+  const double per_sample = 3e-6 * (15 + static_cast<double>(pixel_count(run.tested->window)));
+  constexpr double of_two_groups = 10'000;
+  if (pixel_count(result) < 200) return {Extent::tiny, of_two_groups / 2 * per_sample};
+  if (samples * per_sample < 3) return {Extent::whole, samples * per_sample};
+  return {Extent::corners, of_two_groups * per_sample + samples * 3e-6};
+}
+
+void simulate(const Run& run) {
+  const bool only_corners = effort_of(run).extent == Extent::corners;
+  setenv("OCLGRIND_QUICK", only_corners ? "1" : "0", 1);
+  const Findings findings;
+  std::string fault;
+  try {
+    (only_corners ? only_run : verify)(run);
+  } catch (const std::exception& error) {
+    fault = error.what();
+  }
+  if (!findings.text().empty() || !fault.empty()) throw std::runtime_error(findings.text() + fault);
+}
+
+/// What a run would cover, in words.
+using Goals = std::set<std::string>;
+using GoalsOf = Goals (*)(const Run& run, const KernelFile& file, Extent extent);
+
+struct Offer {
+  Run run;
+  Goals goals;
+  double seconds;
+};
+
+void add_offers(const Device& device, GoalsOf goals_of, std::vector<Offer>& offers) {
+  for (const Family& family : families()) {
+    for (const Combination& combination : combinations_of(family, device)) {
+      for (Run& run : runs_of(family, device, combination)) {
+        if (run.tested->inputs.front().total() > 100'000) continue;
+        const auto [extent, seconds] = effort_of(run);
+        Offer offer{run, {}, seconds};
+        for (const KernelFile& file : kernel_files(run)) {
+          offer.goals.merge(goals_of(run, file, extent));
+          offer.seconds += 0.5;  // To compile it.
+        }
+        offers.push_back(std::move(offer));
+      }
+    }
+  }
+}
+
+/// Reaches every goal that any run does, always taking the run that gains most for its time.
+void simulate_goals(const std::vector<DeviceKind>& kinds, GoalsOf goals_of) {
+  std::vector<Offer> offers;
+  for (const DeviceKind kind : kinds) add_offers(open_oclgrind(kind), goals_of, offers);
+  const auto gain = [](const Offer& offer) { return static_cast<double>(offer.goals.size()) / offer.seconds; };
+  std::vector<Run> chosen;
+  for (std::size_t place = 0;; ++place) {
+    std::erase_if(offers, [](const Offer& offer) { return offer.goals.empty(); });
+    if (offers.empty()) break;
+    const Offer best = *std::ranges::max_element(offers, {}, gain);
+    if (shard().holds(place)) chosen.push_back(best.run);
+    for (Offer& offer : offers) std::erase_if(offer.goals, [&](const auto& goal) { return best.goals.contains(goal); });
+  }
+  REQUIRE_FALSE(chosen.empty());
+  std::cout << "Simulating " << chosen.size() << " runs\n";
+  for (const Run& run : chosen) {
+    std::cout.flush();
+    check_runs({run}, simulate);
+  }
+}
+
+constexpr const char* not_simulated = "it must be started by oclgrind";
+
+TEST_CASE("A dropped barrier shows in Oclgrind's findings", "[.][oclgrind][oclgrind-tiles]") {
+  if (!is_simulated()) SKIP_TEST(not_simulated);
+  set_up_oclgrind();
+  const auto context = backend::opencl::open_device(0);
+  const auto findings_with = [&](const std::string& barrier) {
+    const std::string source = "__kernel void pass(int step) { volatile __local int row[3]; int i = get_local_id(0);" +
+                               ("row[i] = i;" + barrier + "if (row[i ^ step] > 5) row[2] = 0; }");
+    std::string binary;
+    const auto kernel = context->compile("pass", source, binary);
+    const auto queue = context->create_queue(backend::Ordering::independent);
+    const int step = 1;
+    const Findings findings;
+    queue->launch(*kernel, {.threads = 2, .groups = {1, 1}}, std::as_bytes(std::span(&step, 1)), {});
+    queue->wait();
+    return findings.text();
+  };
+  CHECK_HAS(findings_with(""), "data race");
+  CHECK(findings_with("barrier(CLK_LOCAL_MEM_FENCE);").empty());
+}
+
+TEST_CASE("Each kernel file that uses shared memory is clean in Oclgrind", "[.][oclgrind-tiles]") {
+  if (!is_simulated()) SKIP_TEST(not_simulated);
+  set_up_oclgrind();
+  simulate_goals({DeviceKind::discrete_gpu}, [](const Run&, const KernelFile& file, Extent extent) {
+    return file.shares_memory && extent != Extent::tiny ? Goals{file.path} : Goals{};
+  });
+}
+
+TEST_CASE("Every variant of every stage is clean in Oclgrind", "[.][oclgrind]") {
+  if (!is_simulated()) SKIP_TEST(not_simulated);
+  set_up_oclgrind();
+  simulate_goals({DeviceKind::discrete_gpu, DeviceKind::cpu},
+                 [](const Run& run, const KernelFile& file, Extent extent) {
+                   if (extent == Extent::tiny) return Goals{file.path + " tiny"};
+                   const std::string storage(to_string(run.tested->options.storage.value()));
+                   Goals goals{file.path + ' ' + file.variant};
+                   if (extent == Extent::whole) goals.insert(file.path + " whole");
+                   if (run.tested->place == Place::unaligned) {
+                     goals.insert(file.path + " unaligned");
+                   } else {
+                     goals.insert(file.path + ' ' + storage);
+                     goals.insert(fmt::format("{} {}", storage, to_string(format_of(run.tested->inputs.front()))));
+                   }
+                   return goals;
+                 });
+}
+
+}  // namespace
+}  // namespace texflow::test::simulation
