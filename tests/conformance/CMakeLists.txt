@@ -17,3 +17,11 @@ foreach(shard RANGE 1 ${last})
   add_test(NAME conformance-${shard} COMMAND texflow-test-conformance)
   set_tests_properties(conformance-${shard} PROPERTIES ENVIRONMENT TEXFLOW_TEST_SHARD=${shard}/${shards})
 endforeach()
+
+# A CPU device never runs some of the GPUs' variants, and has no races to show. Without Oclgrind, these say that they
+# were skipped.
+find_program(OCLGRIND oclgrind)
+if(OCLGRIND)
+  set(simulator ${OCLGRIND})
+endif()
+add_test(NAME oclgrind COMMAND ${simulator} $<TARGET_FILE:texflow-test-conformance> "[oclgrind-tiles]")

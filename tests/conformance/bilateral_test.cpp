@@ -123,7 +123,8 @@ CONFORMANCE("A Bilateral with a vanishing sigma copies", "[bilateral]", 1) {
                 .filter = Bilateral({.diameter = 5, .sigma_color = colour, .sigma_space = space}),
                 .inputs = {input},
                 .reference = [](const Mats& inputs) { return inputs[0]; },
-                .tolerance = identical()});
+                .tolerance = identical(),
+                .window = {5, 5}});
   }
 }
 

@@ -87,6 +87,14 @@ CONFORMANCE("Placements agree with OpenCV inside a neighbour's kernel", "[geomet
               .tolerance = identical()});
 }
 
+TEST_CASE("A border's value is rounded and saturated as a pixel is", "[geometry]") {
+  const cv::Mat image = picture({5, 3}, Format::u8x4);
+  const Pad pad({.margin = {1, 0, 0, 0}, .border = Border::constant, .border_value = {99.7, 2.5, -4, 300}});
+  for (const Device& device : devices()) {
+    CHECK(to_mat(apply(view_of(image), pad, device)).at<cv::Vec4b>(2, 0) == cv::Vec4b(100, 2, 0, 255));
+  }
+}
+
 TEST_CASE("Placements take no pass of their own", "[geometry]") {
   for (const char* text :
        {"crop size=500 | flip | gaussian sigma=2 | turn | crop size=99", "pad margin=7 | turn | gaussian sigma=1",

@@ -28,8 +28,7 @@ void set_up_oclgrind() {
   setenv("OCLGRIND_DATA_RACES", "1", 1);
   setenv("OCLGRIND_CHECK_API", "1", 1);
   setenv("OCLGRIND_MAX_ERRORS", "100000000", 1);
-  setenv("OCLGRIND_BUILD_OPTIONS", "-Drestrict=", 1);  // It cannot run the intrinsic that `restrict` becomes.
-  // Nor can it be called from two threads, and on one core there is only one.
+  // It cannot be called from two threads, and on one core there is only one.
   cpu_set_t core;
   CPU_ZERO(&core);
   CPU_SET(sched_getcpu(), &core);
@@ -83,6 +82,10 @@ Effort effort_of(const Run& run) {
 void simulate(const Run& run) {
   const bool only_corners = effort_of(run).extent == Extent::corners;
   setenv("OCLGRIND_QUICK", only_corners ? "1" : "0", 1);
+  // Oclgrind 21.10 cannot run the intrinsic that `restrict` becomes. It also negates a vector of booleans wrongly,
+  // which the optimiser brings into one kernel.
+  const bool negates_vectors = kernel_files(run).front().path.ends_with("bilateral_strips.cl");
+  setenv("OCLGRIND_BUILD_OPTIONS", negates_vectors ? "-Drestrict= -cl-opt-disable" : "-Drestrict=", 1);
   const Findings findings;
   std::string fault;
   try {

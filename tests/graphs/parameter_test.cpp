@@ -36,8 +36,6 @@ TEST_CASE("a sigma, a matrix and a gain change between runs without compiling", 
     const Pipeline pipeline = graph.compile(device);
     Runner runner = pipeline.runner();
     CHECK(mismatch(outputs_of(pipeline, runner, {image}).front(), model(1, matrix.initial(), 1), tolerance) == "");
-    // With kernels on disk a new one would not count as compiled, so the plan is compared too.
-    const std::string source = pipeline.explain({size_of(image)}).kernels.back().source;
     const Counters before = device.counters();
     for (const double value : {0.3, 3.0, 1.7}) {
       const std::vector<double> mix{0.2, 0.3, 0.1 * value, 0, 0, 1, -0.5, 0.5, 0};
@@ -46,12 +44,21 @@ TEST_CASE("a sigma, a matrix and a gain change between runs without compiling", 
       runner.set(gain, value / 3);
       CHECK(mismatch(outputs_of(pipeline, runner, {image}).front(), model(value, mix, value / 3), tolerance) == "");
     }
-    CHECK(device.counters().compilations == before.compilations);
     CHECK(device.counters().allocations == before.allocations);
-    CHECK(pipeline.explain({size_of(image)}).kernels.back().source == source);
     // Values belong to the runner.
     CHECK(mismatch(outputs_of(pipeline, {image}).front(), model(1, matrix.initial(), 1), tolerance) == "");
   }
+
+  // A described device keeps no kernel on disk, so every new one counts as compiled.
+  const Pipeline described = graph.compile(described_device(cuda_card()));
+  Runner runner = described.runner();
+  outputs_of(described, runner, {image});
+  const std::uint64_t compiled = described.device().counters().compilations;
+  runner.set(sigma, 3);
+  runner.set(gain, 0);
+  outputs_of(described, runner, {image});
+  CHECK(compiled > 0);
+  CHECK(described.device().counters().compilations == compiled);
 }
 
 TEST_CASE("a parameter stays within what was declared", "[planning]") {

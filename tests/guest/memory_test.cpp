@@ -1,6 +1,8 @@
 // The caller's memory: every kind of view, rings, reallocation and overlap.
 #include "runtime/execution/inspection.hpp"
+#include "runtime/planner/request.hpp"
 #include "tests/guest/frames.hpp"
+#include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
 
 namespace texflow::test {
@@ -111,6 +113,52 @@ TEST_CASE("Memory that is freed and allocated again is read anew") {
   });
 }
 
+TEST_CASE("Views of one memory that differ only in their pitch, size or place get their own textures") {
+  each_application([](Application& application) {
+    const OwnStream own = application.create_stream();
+    Runner runner = two_blurs(application).runner(own.stream);
+    const cv::Mat pixels = frame(0);
+    const Surface input = application.linear(pixels);
+    // Each reaches further into the memory than a texture of the one before.
+    for (const auto& [top, rows, row_step] : {std::array{0, 8, 1}, {0, 8, 2}, {0, 16, 2}, {8, 16, 2}}) {
+      const Size size{128, rows};
+      const std::size_t pitch = pixels.step * row_step;
+      const std::size_t offset = pixels.step * top;
+      auto* memory = input.view.handle();
+      const View view = input.view.memory() == Memory::cuda_pointer
+                            ? View::cuda(static_cast<std::byte*>(memory) + offset, size, Format::u8x4, pitch)
+                            : View::opencl_buffer(static_cast<_cl_mem*>(memory), size, Format::u8x4, pitch, offset);
+      const Surface output = application.linear(frame(1, size));
+      runner.run(view, output.view);
+      runner.wait();
+      CHECK_SAME(application.read(output), blurred(cv::Mat(rows, 128, CV_8UC4, pixels.data + offset, pitch), 2));
+    }
+  });
+}
+
+// Many devices forgive a misaligned access, so this asks the planner.
+TEST_CASE("Wide accesses are planned only where the start, the pitch and the planes all allow them") {
+  std::array<std::byte, 1> stand_in{};
+  const auto placement = [&](Api api, std::size_t start, std::size_t pitch, std::size_t plane_pitch) {
+    constexpr Format format = Format::u8x4;
+    View view = api == Api::cuda
+                    ? View::cuda(reinterpret_cast<void*>(4096 + start), {4, 4}, format, pitch)
+                    : View::opencl_buffer(reinterpret_cast<_cl_mem*>(&stand_in), {4, 4}, format, pitch, start);
+    if (plane_pitch != 0) view = view.planar(pitch, plane_pitch);
+    return planner::placement_of(view, {}, api == Api::cuda ? cuda_card() : minimal_opencl_gpu());
+  };
+  for (const Api api : {Api::cuda, Api::opencl}) {
+    for (const int step : {16, 4, 1}) {
+      CHECK(placement(api, step, 64, 1024).traits.alignment == step);
+      CHECK(placement(api, 0, 64 + step, 1024).traits.alignment == step);
+      CHECK(placement(api, 0, 64, 1024 + step).traits.alignment == step);
+    }
+    CHECK(placement(api, 0, 64, 0).texture_obstacle == nullptr);
+    CHECK(placement(api, 2, 64, 0).texture_obstacle != nullptr);
+    CHECK(placement(api, 0, 66, 0).texture_obstacle != nullptr);
+  }
+}
+
 TEST_CASE("Overlapping views give the right result or a clear error") {
   each_application([](Application& application) {
     const OwnStream own = application.create_stream();
@@ -120,6 +168,7 @@ TEST_CASE("Overlapping views give the right result or a clear error") {
       const View whole = held.view();
       CHECK_REFUSED(once.run(whole, whole), "output 0 overlaps input 0");
       CHECK_REFUSED(once.run(whole.roi({0, 0, 64, 24}), whole.roi({63, 23, 64, 24})), "overlaps");
+      CHECK_REFUSED(once.run(whole.roi({63, 0, 64, 24}), whole.roi({0, 23, 64, 24})), "overlaps");
       CHECK_REFUSED(once.run(whole.roi({0, 0, 64, 24}).with_margin({.right = 2}), whole.roi({64, 0, 64, 24})),
                     "overlaps");
       CHECK_SAME(held.read(), frame(0));

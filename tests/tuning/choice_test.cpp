@@ -151,6 +151,19 @@ TEST_CASE("tuning lists every variant and pair of storages that is not known", "
   CHECK(tuning::list_tasks(forced.outline, {}, forced.device).at(0).attempts.size() == 3);
 }
 
+TEST_CASE("work that costs differently has its own records", "[choice]") {
+  const auto signature = [](const char* text, Format format = Format::u8x3, Size size = {640, 480}) {
+    const Pipeline pipeline = compile(parse_pipeline(text), format, described_device(cuda_card()));
+    return Internals::state(pipeline).outline(planner::host_request({size})).jobs.at(0).signature;
+  };
+  const std::string usual = signature("gaussian sigma=1 size=5x5");
+  CHECK(signature("gaussian sigma=2 size=5x5", Format::u8x3, {600, 500}) == usual);
+  CHECK(signature("gaussian sigma=1 size=15x15") != usual);
+  CHECK(signature("gaussian sigma=1 size=5x5 | gain gain=2") != usual);
+  CHECK(signature("gaussian sigma=1 size=5x5", Format::u8x4) != usual);
+  CHECK(signature("gaussian sigma=1 size=5x5", Format::u8x3, {1280, 960}) != usual);
+}
+
 TEST_CASE("the turns of an iteration are tuned once", "[choice]") {
   const Pipeline pipeline =
       compile(shift_left("step", {{"first"}}).times(100), Format::f32x1, described_device(cuda_card()));

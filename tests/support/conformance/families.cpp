@@ -45,7 +45,7 @@ void check_family(const Family& family) {
     }
   }
   CHECK_FALSE(runs.empty());
-  check_runs(runs, verify);
+  if (check_runs(runs, verify) == 0) SKIP_TEST("TEXFLOW_TEST_ONLY or TEXFLOW_TEST_MAX_PIXELS leaves nothing of it");
 }
 
 }  // namespace texflow::test
