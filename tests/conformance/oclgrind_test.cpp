@@ -27,6 +27,7 @@ Device open_oclgrind(DeviceKind kind) {
 void set_up_oclgrind() {
   setenv("OCLGRIND_DATA_RACES", "1", 1);
   setenv("OCLGRIND_CHECK_API", "1", 1);
+  setenv("OCLGRIND_LOCAL_MEM_SIZE", "65536", 1);
   setenv("OCLGRIND_MAX_ERRORS", "100000000", 1);
   // It cannot be called from two threads, and on one core there is only one.
   cpu_set_t core;
@@ -79,21 +80,26 @@ Effort effort_of(const Run& run) {
   return {Extent::corners, of_two_groups * per_sample + samples * 3e-6};
 }
 
-void simulate(const Run& run) {
+/// What is wrong, or nothing.
+std::string fault_in(const Run& run, bool optimises) {
   const bool only_corners = effort_of(run).extent == Extent::corners;
   setenv("OCLGRIND_QUICK", only_corners ? "1" : "0", 1);
-  // Oclgrind 21.10 cannot run the intrinsic that `restrict` becomes. It also negates a vector of booleans wrongly,
-  // which the optimiser brings into one kernel.
-  const bool negates_vectors = kernel_files(run).front().path.ends_with("bilateral_strips.cl");
-  setenv("OCLGRIND_BUILD_OPTIONS", negates_vectors ? "-Drestrict= -cl-opt-disable" : "-Drestrict=", 1);
+  setenv("OCLGRIND_BUILD_OPTIONS", optimises ? "-Drestrict=" : "-Drestrict= -cl-opt-disable", 1);
   const Findings findings;
-  std::string fault;
   try {
     (only_corners ? only_run : verify)(run);
   } catch (const std::exception& error) {
-    fault = error.what();
+    return findings.text() + error.what();
   }
-  if (!findings.text().empty() || !fault.empty()) throw std::runtime_error(findings.text() + fault);
+  return findings.text();
+}
+
+// Oclgrind 21.10 cannot run all that its compiler makes: what `restrict` becomes, and an optimised rotation. It also
+// negates a vector of booleans wrongly, which the optimiser brings into one kernel.
+void simulate(const Run& run) {
+  std::string fault = fault_in(run, !kernel_files(run).front().path.ends_with("bilateral_strips.cl"));
+  if (fault.find("Undefined external function: llvm.") != std::string::npos) fault = fault_in(run, false);
+  if (!fault.empty()) throw std::runtime_error(fault);
 }
 
 /// What a run would cover, in words.
@@ -110,7 +116,7 @@ void add_offers(const Device& device, GoalsOf goals_of, std::vector<Offer>& offe
   for (const Family& family : families()) {
     for (const Combination& combination : combinations_of(family, device)) {
       for (Run& run : runs_of(family, device, combination)) {
-        if (run.tested->inputs.front().total() > 100'000) continue;
+        if (run.tested->inputs.front().total() > 1'500'000) continue;
         const auto [extent, seconds] = effort_of(run);
         Offer offer{run, {}, seconds};
         for (const KernelFile& file : kernel_files(run)) {
@@ -180,14 +186,17 @@ TEST_CASE("Every variant of every stage is clean in Oclgrind", "[.][oclgrind]") 
   simulate_goals({DeviceKind::discrete_gpu, DeviceKind::cpu},
                  [](const Run& run, const KernelFile& file, Extent extent) {
                    if (extent == Extent::tiny) return Goals{file.path + " tiny"};
+                   const Format format = format_of(run.tested->inputs.front());
                    const std::string storage(to_string(run.tested->options.storage.value()));
                    Goals goals{file.path + ' ' + file.variant};
+                   goals.insert(fmt::format("{} {} bytes", file.path, sample_bytes(depth_of(format))));
                    if (extent == Extent::whole) goals.insert(file.path + " whole");
                    if (run.tested->place == Place::unaligned) {
                      goals.insert(file.path + " unaligned");
                    } else {
                      goals.insert(file.path + ' ' + storage);
-                     goals.insert(fmt::format("{} {}", storage, to_string(format_of(run.tested->inputs.front()))));
+                     goals.insert(file.path + ' ' + file.variant + (storage == "buffer" ? " plain" : " texture"));
+                     goals.insert(fmt::format("{} {}", storage, to_string(format)));
                    }
                    return goals;
                  });
