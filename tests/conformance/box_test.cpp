@@ -2,7 +2,6 @@
 #include <texflow/box.hpp>
 #include <texflow/pointwise.hpp>
 
-#include "tests/conformance/spoiled_picture.hpp"
 #include "tests/conformance/stencils.hpp"
 #include "tests/support/devices.hpp"
 
@@ -70,7 +69,7 @@ CONFORMANCE("A NaN or an infinity spoils only the boxes that hold it", "[box][na
 TEST_CASE("The longest box keeps a flat 16-bit image", "[box]") {
   const cv::Mat flat(9, 20, CV_16U, cv::Scalar(65529));
   for (const Device& device : devices()) {
-    CHECK(mismatch(to_mat(apply(view_of(flat), Box({.size = {4095, 4095}}), device)), flat).empty());
+    CHECK(mismatch(to_mat(apply(view_of(flat), Box({.size = {4095, 4095}}), device)), flat) == "");
   }
 }
 

@@ -119,7 +119,7 @@ TEST_CASE("Letterbox puts the image where it says", "[geometry]") {
       const auto [offset, inner, scale_x, scale_y] = letterbox.placement(size);
       cv::Mat expected(48, 64, CV_8UC3, cv::Scalar::all(114));
       cv::resize(image, expected({offset.x, offset.y, inner.width, inner.height}), {inner.width, inner.height});
-      CHECK(mismatch(to_mat(apply(view_of(image), letterbox, device)), expected).empty());
+      CHECK(mismatch(to_mat(apply(view_of(image), letterbox, device)), expected) == "");
     }
   }
 }

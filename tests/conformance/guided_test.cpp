@@ -7,6 +7,7 @@
 #include "runtime/core/numbers.hpp"
 #include "tests/support/conformance.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/running.hpp"
 
 namespace texflow::test {
 namespace {
@@ -139,12 +140,9 @@ TEST_CASE("A NaN in either of JointBilateral's images spoils its own pixel and n
   expected.at<float>(12, 20) = NAN;
   image.at<float>(12, 20) = 1;
   for (const Device& device : devices()) {
-    Graph graph;
-    const std::vector inputs{graph.input(Format::f32x1), graph.input(Format::f32x1)};
-    graph.output(JointBilateral({.diameter = 5, .sigma_color = 1, .sigma_space = 3})(inputs));
-    const cv::Mat result(image.size(), CV_32F);
-    graph.compile(device).run(std::vector{view_of(image), view_of(guide)}, view_of(result));
-    CHECK(mismatch(result, expected).empty());
+    const cv::Mat result =
+        filtered(JointBilateral({.diameter = 5, .sigma_color = 1, .sigma_space = 3}), {image, guide}, device);
+    CHECK(mismatch(result, expected) == "");
   }
 }
 

@@ -4,7 +4,6 @@
 #include <texflow/pointwise.hpp>
 #include <texflow/rank.hpp>
 
-#include "tests/conformance/spoiled_picture.hpp"
 #include "tests/conformance/stencils.hpp"
 #include "tests/support/devices.hpp"
 
@@ -99,7 +98,7 @@ TEST_CASE("The median's networks are right for every sorted window of two values
     }
     for (const Device& device : devices()) {
       const cv::Mat result = to_mat(apply(view_of(image), Median({.size = size}), device));
-      CHECK(mismatch(result, sorted_median(image, size, Border::replicate), identical()).empty());
+      CHECK_SAME(result, sorted_median(image, size, Border::replicate));
     }
   }
 }

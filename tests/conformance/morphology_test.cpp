@@ -3,7 +3,6 @@
 #include <texflow/rank.hpp>
 
 #include "filters/rank/element.hpp"
-#include "tests/conformance/spoiled_picture.hpp"
 #include "tests/conformance/stencils.hpp"
 
 namespace texflow::test {

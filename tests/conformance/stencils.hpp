@@ -41,12 +41,4 @@ void add_at_awkward_sizes(Sample& sample, Format format, Content content, MakeCa
   }
 }
 
-/// Float pixels with a NaN inside, and one in a corner.
-inline cv::Mat picture_with_nans(int channels) {
-  cv::Mat pixels = picture({75, 41}, make_format(Depth::f32, channels), Content::blocks);
-  pixels.ptr<float>(20, 37)[channels - 1] = NAN;
-  pixels.ptr<float>(0, 74)[0] = NAN;
-  return pixels;
-}
-
 }  // namespace texflow::test

@@ -6,6 +6,7 @@
 #include "tests/support/conformance.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/running.hpp"
 
 namespace texflow::test::warps {
 namespace {
@@ -278,20 +279,6 @@ CONFORMANCE("A snapped lens takes the nearest pixel from a position that is a fl
 TEST_CASE("Snapped warps match OpenCV 4", "[warp]") { SKIP_TEST("this OpenCV does not snap"); }
 #endif
 
-cv::Mat run_warp(const Filter& filter, const Mats& inputs, const Device& device) {
-  Graph graph;
-  std::vector<Node> nodes;
-  std::vector<View> views;
-  for (const cv::Mat& input : inputs) {
-    nodes.push_back(graph.input(format_of(input)));
-    views.push_back(view_of(input));
-  }
-  graph.output(filter(nodes));
-  cv::Mat result(inputs.back().size(), inputs.front().type());
-  graph.compile(device).run(views, view_of(result));
-  return result;
-}
-
 TEST_CASE("Wild positions give the border, and a NaN pixel reaches only its taps", "[warp]") {
   const auto method = GENERATE(nearest, linear, cubic);
   const Reading reading{method, Border::constant, {0.25, 0, 0, 0}};
@@ -309,7 +296,7 @@ TEST_CASE("Wild positions give the border, and a NaN pixel reaches only its taps
     column += 9;
   }
   for (const Device& device : devices()) {
-    CHECK(mismatch(run_warp(Remap(reading.with<Remap::Options>({})), {image, map}, device), expected).empty());
+    CHECK(mismatch(filtered(Remap(reading.with<Remap::Options>({})), {image, map}, device), expected) == "");
   }
 }
 
@@ -319,7 +306,7 @@ TEST_CASE("A horizon across the result reads nothing outside the image", "[warp]
     for (const double scale : {1.0, 1e30, 1e300}) {
       const Perspective warp(
           {.matrix = {scale, 0, 0, 0, scale, 0, 0, 1 / 32.0, -1}, .inverse = true, .border = Border::wrap});
-      CHECK(mismatch(run_warp(warp, {grey}, device), grey, identical()).empty());
+      CHECK_SAME(filtered(warp, {grey}, device), grey);
     }
   }
 }
@@ -337,13 +324,12 @@ TEST_CASE("A matrix changes between runs without compiling", "[warp]") {
       runner.run(view_of(image), view_of(result));
       return result;
     };
-    CHECK(mismatch(run_with(matrix.initial()), image, identical()).empty());
+    CHECK_SAME(run_with(matrix.initial()), image);
     const auto compilations = device.counters().compilations;
     // Half a pixel is a tie everywhere, and each goes to the even pixel.
     const cv::Mat ties = matrix_map(cv::Mat(cv::Matx23d(1, 0, -0.5, 0, 1, 3.5)), size_of(image));
-    CHECK(mismatch(run_with({1, 0, 0.5, 0, 1, -3.5}),
-                   interpolated(to_double(image), ties, {nearest, Border::constant, {9}}), identical())
-              .empty());
+    CHECK_SAME(run_with({1, 0, 0.5, 0, 1, -3.5}),
+               interpolated(to_double(image), ties, {nearest, Border::constant, {9}}));
     CHECK(cv::countNonZero(run_with({1, 2, 0, 2, 4, 0}) != 9) == 0);
     CHECK(device.counters().compilations == compilations);
   }
@@ -355,10 +341,10 @@ TEST_CASE("Rotate turns counter-clockwise about the centre", "[warp]") {
     const auto rotated = [&](const char* text) { return to_mat(apply(view_of(image), parse_pipeline(text), device)); };
     cv::Mat expected;
     cv::rotate(image, expected, cv::ROTATE_90_COUNTERCLOCKWISE);
-    CHECK(mismatch(rotated("rotate degrees=450 expand=true"), expected, identical()).empty());
+    CHECK_SAME(rotated("rotate degrees=450 expand=true"), expected);
     const cv::Mat map = matrix_map(backward_of(cv::getRotationMatrix2D({35, 19.5}, 20, 1)), size_of(image));
     const Tolerance tolerance{.levels = device.info().api == Api::cuda ? 2.0 : 1.0};
-    CHECK(mismatch(rotated("rotate degrees=20"), interpolated(to_double(image), map, {}), tolerance).empty());
+    CHECK(mismatch(rotated("rotate degrees=20"), interpolated(to_double(image), map, {}), tolerance) == "");
     CHECK(size_of(rotated("rotate degrees=-30 expand=true")) == Size{82, 71});
   }
 }
@@ -369,7 +355,7 @@ TEST_CASE("A warp takes sides beyond 32,767", "[warp]") {
   cv::flip(image, expected, 1);
   for (const Device& device : devices()) {
     const Affine mirror({.matrix = {-1, 0, 140000, 0, 1, 0}});
-    CHECK(mismatch(run_warp(mirror, {image}, device), expected, identical()).empty());
+    CHECK_SAME(filtered(mirror, {image}, device), expected);
   }
 }
 

@@ -7,10 +7,10 @@
 #include "runtime/backend/cuda/compiler.hpp"
 #include "runtime/backend/opencl/build_log.hpp"
 #include "runtime/core/files.hpp"
-#include "tests/graphs/running.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/running.hpp"
 #include "tests/support/tolerance.hpp"
 
 namespace texflow::test {
@@ -201,7 +201,7 @@ TEST_CASE("pipeline text loads a stage from beside it, and sets its parameters",
   const cv::Mat image = (cv::Mat_<std::uint8_t>(1, 7) << 0, 0, 0, 0, 9, 0, 0);
   const cv::Mat wanted = (cv::Mat_<std::uint8_t>(1, 7) << 0, 9, 0, 0, 9, 0, 9);
   for (const Device& device : devices()) {
-    CHECK(mismatch(to_mat(apply(view_of(image), filter, device)), wanted, identical()) == "");
+    CHECK_SAME(to_mat(apply(view_of(image), filter, device)), wanted);
   }
 }
 

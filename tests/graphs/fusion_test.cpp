@@ -1,9 +1,9 @@
 #include <texflow/texflow.hpp>
 
-#include "tests/graphs/running.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/running.hpp"
 #include "tests/support/tolerance.hpp"
 
 namespace texflow::test {
@@ -100,7 +100,7 @@ TEST_CASE("transparent pixels lend no colour, and faint ones keep theirs", "[run
   wanted.colRange(17, 32) = 0;
   for (const Device& device : devices()) {
     const Pipeline pipeline = compile(Premultiplied(mean), Format::u8x4, device);
-    CHECK(mismatch(outputs_of(pipeline, {image}).front(), wanted, identical()) == "");
+    CHECK_SAME(outputs_of(pipeline, {image}).front(), wanted);
     CHECK(launches_in(pipeline.explain({size_of(image)})) == 1);
   }
 }

@@ -1,10 +1,10 @@
 #include <opencv2/imgproc.hpp>
 #include <texflow/texflow.hpp>
 
-#include "tests/graphs/running.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/running.hpp"
 #include "tests/support/tolerance.hpp"
 
 namespace texflow::test {
@@ -78,8 +78,8 @@ TEST_CASE("carried images swap at every count", "[run]") {
     const auto step = [](const std::vector<Node>& last) { return std::vector{Add()(last[0], last[1]), last[0]}; };
     for (const Node& node : repeat(count, {input, input}, step)) graph.output(node);
     const auto results = outputs_of(graph.compile(devices().front()), {one});
-    CHECK(mismatch(results[0], one * fibonacci, identical()) == "");
-    CHECK(mismatch(results[1], one * previous, identical()) == "");
+    CHECK_SAME(results[0], one * fibonacci);
+    CHECK_SAME(results[1], one * previous);
   }
 }
 
@@ -89,7 +89,7 @@ TEST_CASE("times= equals so many applications", "[run]") {
   for (int time = 0; time < 5; ++time) cv::GaussianBlur(wanted, wanted, {}, 0.8);
   for (const Device& device : devices()) {
     const Image result = apply(view_of(image), parse_pipeline("gaussian sigma=0.8 times=5"), device);
-    CHECK(mismatch(to_mat(result), wanted, identical()) == "");
+    CHECK_SAME(to_mat(result), wanted);
   }
 }
 

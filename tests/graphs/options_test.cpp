@@ -2,9 +2,9 @@
 #include <opencv2/imgproc.hpp>
 #include <texflow/texflow.hpp>
 
-#include "tests/graphs/running.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/running.hpp"
 #include "tests/support/tolerance.hpp"
 
 namespace texflow::test {
@@ -87,7 +87,7 @@ TEST_CASE("a tall element erodes an image that is taller than a grid", "[run]") 
   cv::Mat wanted;
   cv::erode(image, wanted, mask);
   for (const Device& device : devices()) {
-    CHECK(mismatch(to_mat(apply(view_of(image), Erode({.element = element}), device)), wanted, identical()) == "");
+    CHECK_SAME(to_mat(apply(view_of(image), Erode({.element = element}), device)), wanted);
   }
 }
 

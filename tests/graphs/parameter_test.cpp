@@ -1,7 +1,7 @@
 #include <opencv2/imgproc.hpp>
 #include <texflow/texflow.hpp>
 
-#include "tests/graphs/running.hpp"
+#include "tests/support/running.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"

@@ -12,7 +12,7 @@
 #include "runtime/planner/lowering.hpp"
 #include "runtime/planner/plan.hpp"
 #include "tests/graphs/random_graph.hpp"
-#include "tests/graphs/running.hpp"
+#include "tests/support/running.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"

@@ -34,6 +34,4 @@ inline std::array<std::uint64_t, 6> setup_counts(const Device& device) {
   return {now.allocations, now.compilations, now.textures, now.uploads, now.copies, now.downloads};
 }
 
-#define CHECK_SAME(result, reference) CHECK(mismatch(result, reference, identical()) == "")
-
 }  // namespace texflow::test

@@ -38,7 +38,7 @@ void check_stays_on_its_device(ArrayKind kind) {
   CHECK(after.uploads + after.downloads + after.copies == before.uploads + before.downloads + before.copies);
   CHECK(after.allocations + after.compilations == before.allocations + before.compilations);
   CHECK(after.waits - before.waits == (kind == ArrayKind::umat ? 0 : 1));
-  CHECK(mismatch(src.pixels(), blurred(blurred(frame())), identical()) == "");
+  CHECK_SAME(src.pixels(), blurred(blurred(frame())));
 }
 
 }  // namespace
@@ -70,7 +70,7 @@ TEST_CASE("Work on UMats keeps its place in OpenCV's queue, and keeps its arrays
   clSetUserEventStatus(gate, CL_COMPLETE);
   clReleaseEvent(gate);
 
-  CHECK(mismatch(dst.getMat(cv::ACCESS_READ), blurred(frame(1)), identical()) == "");
+  CHECK_SAME(dst.getMat(cv::ACCESS_READ), blurred(frame(1)));
   ocv::clear_cache();
   CHECK(src.u->urefcount == 1);
 }
@@ -80,7 +80,7 @@ TEST_CASE("UMats that lie in Mats, or that have no device, are filtered too") {
   const cv::Mat source = frame();
   cv::Mat result = frame(1);
   ocv::GaussianBlur(source.getUMat(cv::ACCESS_READ), result.getUMat(cv::ACCESS_WRITE), {5, 5}, 1);
-  CHECK(mismatch(result, blurred(source), identical()) == "");
+  CHECK_SAME(result, blurred(source));
 
   AnyArray mapped(ArrayKind::umat, source);
   const cv::Mat mapping = mapped.array().getMat();
@@ -91,7 +91,7 @@ TEST_CASE("UMats that lie in Mats, or that have no device, are filtered too") {
   CHECK_REFUSED(ocv::view(stranded.array()), "OpenCL is off");
   AnyArray on_host(ArrayKind::umat, source);
   ocv::GaussianBlur(on_host.array(), on_host.array(), {5, 5}, 1);
-  CHECK(mismatch(on_host.pixels(), blurred(source), identical()) == "");
+  CHECK_SAME(on_host.pixels(), blurred(source));
   cv::ocl::setUseOpenCL(true);
 }
 
@@ -101,7 +101,7 @@ TEST_CASE("Every kind of array goes through any filter, pipeline or runner") {
     AnyArray src(kind, frame());
     AnyArray once(kind, frame(1));
     ocv::apply(src.array(), once.array(), same_blur());
-    CHECK(mismatch(once.pixels(), blurred(frame()), identical()) == "");
+    CHECK_SAME(once.pixels(), blurred(frame()));
 
     Graph graph;
     const Node first = graph.input(ocv::format_of(CV_8UC4));
@@ -110,14 +110,14 @@ TEST_CASE("Every kind of array goes through any filter, pipeline or runner") {
     const Pipeline pipeline = graph.compile(ocv::device_for(src.array()));
     cv::Mat twice;
     ocv::run(pipeline, {src.array(), once.array()}, {twice, src.array()});
-    CHECK(mismatch(twice, blurred(blurred(frame())), identical()) == "");
-    CHECK(mismatch(src.pixels(), blurred(frame()), identical()) == "");
+    CHECK_SAME(twice, blurred(blurred(frame())));
+    CHECK_SAME(src.pixels(), blurred(frame()));
     CHECK_REFUSED(ocv::run(pipeline, src.array(), twice), "has 2 outputs");
 
     Runner runner = compile(same_blur(), Format::u8x4, pipeline.device()).runner(ocv::stream_for(src.array()));
     runner.run(ocv::view(src.array()), ocv::view(once.array()));
     if (kind == ArrayKind::gpu_mat) runner.wait();
-    CHECK(mismatch(once.pixels(), twice, identical()) == "");
+    CHECK_SAME(once.pixels(), twice);
   }
 }
 

@@ -66,7 +66,7 @@ void Trial::compare(const std::string& arguments, const Tolerance& tolerance, co
     ours(way == 0 ? dst.array() : src.array(), dst.array());
     CHECK(dst.array().type() == expected.type());
     CHECK(mismatch(dst.pixels(), expected, tolerance) == "");
-    CHECK(mismatch(source_parent.pixels(), parent_, identical()) == "");
+    CHECK_SAME(source_parent.pixels(), parent_);
     return;
   }
 
@@ -78,7 +78,7 @@ void Trial::compare(const std::string& arguments, const Tolerance& tolerance, co
   const cv::Mat after = target_parent.pixels();
   CHECK(mismatch(after(place), expected, tolerance) == "");
   after(place).copyTo(before(place));
-  CHECK(mismatch(after, before, identical()) == "");
+  CHECK_SAME(after, before);
 }
 
 }  // namespace texflow::test

@@ -1,6 +1,7 @@
 #include "tests/support/pictures.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <opencv2/imgproc.hpp>
 
 #include "runtime/core/numbers.hpp"
@@ -45,6 +46,23 @@ cv::Mat picture(Size size, Format format, Content content, int seed) {
   unit_picture(size, channels_of(format), content, random)
       .convertTo(result, cv_type(format), full_scale(depth) - lowest, lowest);
   return result;
+}
+
+cv::Mat picture_with_nans(int channels) {
+  cv::Mat pixels = picture({75, 41}, make_format(Depth::f32, channels), Content::blocks);
+  pixels.ptr<float>(20, 37)[channels - 1] = NAN;
+  pixels.ptr<float>(0, 74)[0] = NAN;
+  return pixels;
+}
+
+cv::Mat spoiled_picture(Format format) {
+  cv::Mat image = picture({150, 90}, make_format(Depth::f32, channels_of(format)));
+  image.ptr<float>(0)[0] = image.ptr<float>(40, 75)[0] = NAN;
+  image.ptr<float>(10, 110)[0] = INFINITY;
+  image.ptr<float>(80, 120)[0] = -INFINITY;
+  image(cv::Rect(10, 60, 9, 9)).setTo(cv::Scalar::all(NAN));
+  image.convertTo(image, cv_type(format));
+  return image;
 }
 
 std::vector<Size> awkward_sizes(Format format) {

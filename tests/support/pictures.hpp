@@ -18,6 +18,11 @@ enum class Content {
 /// The same arguments give the same pixels.
 cv::Mat picture(Size size, Format format, Content content = Content::noise, int seed = 0);
 
+/// Float pixels with a NaN inside, and one in a corner.
+cv::Mat picture_with_nans(int channels);
+/// Floats with lone NaNs and infinities far apart, and a patch of NaNs.
+cv::Mat spoiled_picture(Format format);
+
 /// An odd size that has tiles of every variant inside and on each edge, then sizes smaller than any window.
 /// In a simulator the first is only just larger than a tile.
 std::vector<Size> awkward_sizes(Format format);

@@ -28,3 +28,5 @@ inline Tolerance identical() { return {.levels = 0, .relative = 0}; }
 std::string mismatch(const cv::Mat& result, const cv::Mat& reference, const Tolerance& tolerance = {});
 
 }  // namespace texflow::test
+
+#define CHECK_SAME(...) CHECK(::texflow::test::mismatch(__VA_ARGS__, ::texflow::test::identical()) == "")

@@ -13,7 +13,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
-#include "tests/support/pictures.hpp"
+#include "tests/support/running.hpp"
 #include "tests/support/tolerance.hpp"
 #include "tests/tuning/fixtures.hpp"
 
@@ -29,11 +29,7 @@ cv::Mat shifted(const cv::Mat& source) {
   return result;
 }
 
-cv::Mat result_of(const Pipeline& pipeline, const View& source) {
-  Image result(source.size(), pipeline.output_formats().front());
-  pipeline.run(source, result);
-  return to_mat(result);
-}
+cv::Mat result_of(const Pipeline& pipeline, const cv::Mat& source) { return outputs_of(pipeline, {source}).front(); }
 
 planner::Timings only_record(const Device& device) {
   const auto records = tuning::load_records(Internals::context(device).abilities());
@@ -52,7 +48,7 @@ TEST_CASE("tuning measures every storage, and later pipelines follow its records
     TuneOptions options = unhurried;
     options.progress = [&](int done, int total) { steps.emplace_back(done, total); };
     const Pipeline tuned = compile(filter, Format::u8x4, device, {.tune = options});
-    CHECK(mismatch(result_of(tuned, view_of(source)), shifted(source), identical()).empty());
+    CHECK_SAME(result_of(tuned, source), shifted(source));
     CHECK(own.take_warnings().empty());
 
     const planner::Timings timings = only_record(device);
@@ -73,7 +69,7 @@ TEST_CASE("tuning measures every storage, and later pipelines follow its records
               "default rules");
 
     steps.clear();
-    result_of(compile(filter, Format::u8x4, device, {.tune = options}), view_of(source));
+    result_of(compile(filter, Format::u8x4, device, {.tune = options}), source);
     CHECK(steps.empty());
   }
 }
@@ -87,7 +83,7 @@ TEST_CASE("a variant that does not build or is wrong in one pixel is dropped for
   for (const Device& device : devices()) {
     OwnRecords own;
     const Pipeline tuned = compile(filter, Format::u8x4, device, {.storage = Storage::buffer, .tune = unhurried});
-    CHECK(mismatch(result_of(tuned, view_of(source)), shifted(source), identical()).empty());
+    CHECK_SAME(result_of(tuned, source), shifted(source));
     const std::string warnings = own.take_warnings();
     CHECK_HAS(warnings, "broken from buffer to buffer, because it does not build");
     CHECK_HAS(warnings, "wrong from buffer to buffer, because its pixels are off by up to 3");
@@ -97,7 +93,7 @@ TEST_CASE("a variant that does not build or is wrong in one pixel is dropped for
       CHECK(std::isinf(time) == (trial.variant == "broken" || trial.variant == "wrong"));
     }
     const Pipeline later = compile(filter, Format::u8x4, device, {.storage = Storage::buffer});
-    CHECK(mismatch(result_of(later, view_of(source)), shifted(source), identical()).empty());
+    CHECK_SAME(result_of(later, source), shifted(source));
   }
 }
 
@@ -107,7 +103,7 @@ TEST_CASE("a fused stage that magnifies a tolerated difference gets no variant d
   for (const Device& device : devices()) {
     OwnRecords own;
     result_of(compile(filter, Format::u8x1, device, {.storage = Storage::buffer, .tune = unhurried}),
-              view_of(picture(tuned_size, Format::u8x1)));
+              picture(tuned_size, Format::u8x1));
     const planner::Timings timings = only_record(device);
     CHECK(std::isfinite(timings.at({"near"})));
     CHECK(std::isinf(timings.at({"far"})));
@@ -133,7 +129,7 @@ TEST_CASE("a variant of an exact stage is dropped for one level", "[tuner]") {
   for (const Device& device : devices()) {
     OwnRecords own;
     result_of(compile(filter, Format::u8x1, device, {.storage = Storage::buffer, .tune = unhurried}),
-              view_of(picture(tuned_size, Format::u8x1)));
+              picture(tuned_size, Format::u8x1));
     CHECK(std::isinf(only_record(device).at({"near"})));
     CHECK(std::isfinite(only_record(device).at({"direct"})));
   }
@@ -156,7 +152,7 @@ TEST_CASE("planes, margins and unaligned rows are tuned on images of their kind"
     cv::Mat green;
     cv::extractChannel(expected, green, 1);
     const cv::Mat planes(3 * inner.height, inner.width, CV_8U, result.view().handle());
-    CHECK(mismatch(planes.rowRange(inner.height, 2 * inner.height), green, identical()).empty());
+    CHECK_SAME(planes.rowRange(inner.height, 2 * inner.height), green);
   }
 }
 
@@ -166,14 +162,14 @@ TEST_CASE("without time, the rules choose; an interrupted tuning keeps what it h
   for (const Device& device : devices()) {
     OwnRecords own;
     const Pipeline hurried = compile(filter, Format::u8x4, device, {.tune = TuneOptions{.budget = {}}});
-    CHECK(mismatch(result_of(hurried, view_of(source)), shifted(source), identical()).empty());
+    CHECK_SAME(result_of(hurried, source), shifted(source));
     CHECK_HAS(hurried.explain({tuned_size}).kernels.at(0).reason, "default rules");
 
     TuneOptions options = unhurried;
     options.progress = [](int done, int /*total*/) {
       if (done == 3) throw std::runtime_error("stop");
     };
-    CHECK_THROWS_WITH(result_of(compile(filter, Format::u8x4, device, {.tune = options}), view_of(source)), "stop");
+    CHECK_THROWS_WITH(result_of(compile(filter, Format::u8x4, device, {.tune = options}), source), "stop");
     CHECK(only_record(device).size() == 3);
   }
 }

@@ -12,6 +12,7 @@
 #include "runtime/execution/pipeline.hpp"
 #include "tests/support/conformance/staging.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/running.hpp"
 
 namespace texflow::test {
 namespace {
@@ -27,13 +28,9 @@ std::string case_label(const Case& tested, const Device& device) {
 }
 
 Pipeline pipeline_of(const Case& tested, const Device& device) {
-  Graph graph;
-  std::vector<Node> inputs;
-  for (const cv::Mat& input : tested.inputs) inputs.push_back(graph.input(format_of(input)));
-  graph.output(tested.filter(inputs));
   CompileOptions options = tested.options;
   options.use_records = false;
-  return graph.compile(device, options);
+  return compile_for_inputs(tested.filter, tested.inputs, device, options);
 }
 
 cv::Mat cropped_reference(const Case& tested) {

@@ -1,5 +1,7 @@
+// Runs pipelines on OpenCV's matrices.
 #pragma once
 
+#include <texflow/graph.hpp>
 #include <texflow/pipeline.hpp>
 
 #include "tests/support/pictures.hpp"
@@ -24,6 +26,20 @@ inline std::vector<cv::Mat> outputs_of(const Pipeline& pipeline, Runner& runner,
 inline std::vector<cv::Mat> outputs_of(const Pipeline& pipeline, const std::vector<cv::Mat>& inputs) {
   Runner runner = pipeline.runner();
   return outputs_of(pipeline, runner, inputs);
+}
+
+/// The filter as a pipeline that takes images of these formats.
+inline Pipeline compile_for_inputs(const Filter& filter, const std::vector<cv::Mat>& inputs, const Device& device,
+                                   const CompileOptions& options = {}) {
+  Graph graph;
+  std::vector<Node> nodes;
+  for (const cv::Mat& input : inputs) nodes.push_back(graph.input(format_of(input)));
+  graph.output(filter(nodes));
+  return graph.compile(device, options);
+}
+
+inline cv::Mat filtered(const Filter& filter, const std::vector<cv::Mat>& inputs, const Device& device) {
+  return outputs_of(compile_for_inputs(filter, inputs, device), inputs).front();
 }
 
 inline int launches_in(const PlanReport& plan) {
