@@ -15,7 +15,7 @@ FUNCTION int $count_row(SHARED uchar* counts, SHARED const uint* tile_row, int c
   int below = 0;
   NO_UNROLL for (int first = 0; first < $SIZE; first += $BATCH) {
     int values[$BATCH];
-    UNROLL for (int i = 0; i < $BATCH; ++i) values[i] = taps[(first + i) * SRC_CHANNELS];
+    UNROLL for (int i = 0; i < $BATCH; ++i) values[i] = first + i < $SIZE ? taps[(first + i) * SRC_CHANNELS] : 0;
     UNROLL for (int i = 0; i < $BATCH; ++i) {
       if (first + i >= $SIZE) break;
       $CHANGE(values[i], change);
