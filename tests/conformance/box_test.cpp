@@ -50,6 +50,15 @@ CONFORMANCE("Box gives exact sums at another depth, between fused stages", "[box
        .window = options.size});
 }
 
+CONFORMANCE("A box that is long both ways adds up the totals of its runs", "[box]", 1) {
+  const Box::Options options{.size = {70, 70}};
+  sample.add({.name = "long box",
+              .filter = Box(options),
+              .inputs = {picture({131, 90}, Format::u16x1)},
+              .reference = [=](const Mats& inputs) { return opencv_box(inputs[0], options); },
+              .window = options.size});
+}
+
 CONFORMANCE("A NaN or an infinity spoils only the boxes that hold it", "[box][nan]", 2) {
   const Size size = sample.one_of<Size>({{19, 7}, {3, 3}, {67, 5}});
   const Format format = sample.each_of({Format::f32x1, Format::f16x3});

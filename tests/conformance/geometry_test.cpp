@@ -87,6 +87,20 @@ CONFORMANCE("Placements agree with OpenCV inside a neighbour's kernel", "[geomet
               .tolerance = identical()});
 }
 
+TEST_CASE("Each border holds at every distance from a small image", "[geometry]") {
+  constexpr Margin margin{13, 9, 13, 9};
+  for (const Device& device : devices()) {
+    for (const Border border : {Border::reflect101, Border::reflect, Border::replicate, Border::wrap}) {
+      for (const Size size : {Size{3, 2}, Size{1, 1}}) {
+        INFO(to_string(border) << ' ' << to_string(size));
+        const cv::Mat image = picture(size, Format::u8x4);
+        CHECK_SAME(to_mat(apply(view_of(image), Pad({.margin = margin, .border = border}), device)),
+                   extended(image, margin, border));
+      }
+    }
+  }
+}
+
 TEST_CASE("A border's value is rounded and saturated as a pixel is", "[geometry]") {
   const cv::Mat image = picture({5, 3}, Format::u8x4);
   const Pad pad({.margin = {1, 0, 0, 0}, .border = Border::constant, .border_value = {99.7, 2.5, -4, 300}});
