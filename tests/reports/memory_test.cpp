@@ -92,9 +92,10 @@ TEST_CASE("opencv#5263, opencv#10683: a stencil reads beyond a ROI only into its
       const std::string keys = subject.stage.example.substr(name.size());
       const cv::Mat first = result_of((name == "open" ? "erode" : "dilate") + keys, parent, subject.device)(roi);
       expected = result_of((name == "open" ? "dilate" : "erode") + keys, first, subject.device);
-    } else if (subject.stage.role == text::Role::spatial) {
+    } else if (subject.stage.role == text::Role::spatial && name != "guided") {
       expected = subject.result(parent)(roi);
     } else {
+      // The guided filter's windows take products of pixels, and not the view.
       expected = subject.result(parent(roi));
     }
     CHECK(mismatch(result, expected, subject.tolerance()) == "");
