@@ -65,7 +65,7 @@ TEST_CASE("contrib#4153: any stage takes an image taller than a grid") {
   for_each_subject([](const Subject& subject) {
     check_long_image(subject, {3, 524'281}, Depth::f32);
     // More than 65,535 groups of 64 rows.
-    if (runs_everything(subject.device)) check_long_image(subject, {2, 4'200'000}, Depth::f32);
+    if (is_full_run()) check_long_image(subject, {2, 4'200'000}, Depth::f32);
   });
 }
 

@@ -34,7 +34,9 @@ void check_spread(const Pipeline& resize, double wild, bool copies_pixels) {
   const cv::Mat_<float> result = result_of(resize, with_pixel(clean, at, wild));
   const auto is_near = [](int output, int outputs, int input, int inputs) {
     const double step = 1.0 * inputs / outputs;
-    return std::abs((output + 0.5) * step - 0.5 - input) <= std::max(8.0, 3 * step + 2);
+    const double reach = 3 * step;
+    const double centre = std::clamp((output + 0.5) * step, reach, inputs - reach);  // Windows stay inside.
+    return std::abs(centre - 0.5 - input) <= std::max(8.0, reach + 2);
   };
   int hidden = 0;
   int strayed = 0;
