@@ -9,6 +9,7 @@
 #include "filters/custom/translation.hpp"
 #include "filters/text/words.hpp"
 #include "runtime/core/checks.hpp"
+#include "runtime/core/encoding.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/hash.hpp"
 #include "runtime/graph/description.hpp"
@@ -118,8 +119,9 @@ Filter custom_filter(const Custom::Options& options) {
   common::check_border("custom", options.border, options.border_value);
   if (options.size != Size{}) check_size(options.size, "custom");
 
-  const std::string text = options.source.empty() ? read_file(options.file, most_source_bytes) : options.source;
-  Translation translation = translate({options.file.empty() ? "source" : options.file.string(), text});
+  const std::string name = options.file.empty() ? "source" : options.file.string();
+  const std::string bytes = options.source.empty() ? read_file(options.file, most_source_bytes) : options.source;
+  Translation translation = translate({name, decoded_text(bytes, name)});
   const auto inputs = static_cast<int>(translation.read_anywhere.size());
   return graph::stage_filter(std::make_shared<CustomStage>(std::move(translation), options), inputs);
 }

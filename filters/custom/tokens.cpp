@@ -69,7 +69,6 @@ void check_brackets(const std::vector<Token>& tokens, const Source& source) {
 
 std::vector<Token> read_tokens(const Source& source) {
   std::string_view rest = source.text;
-  if (constexpr std::string_view mark = "\xef\xbb\xbf"; rest.starts_with(mark)) rest.remove_prefix(mark.size());
   std::vector<Token> tokens;
   int line = 1;
   bool follows_gap = false;

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "filters/text/words.hpp"
+#include "runtime/core/encoding.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/report.hpp"
 
@@ -22,8 +23,6 @@ class CubeReader {
   explicit CubeReader(std::string_view name) : name_(name) {}
 
   CubeFile read(std::string_view text) {
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) refuse("it is UTF-16; save it as UTF-8");
     while (true) {
       const auto end = std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; }) - text.begin();
       read_line(text.substr(0, end));
@@ -131,7 +130,13 @@ class CubeReader {
     if (rows_ == expected_rows()) refuse("there are more than the {} rows that the size calls for", rows_);
     if (rows_ == 0 && domain_line_ > 0) {
       check_domain(domain_, domain_line_);
-      (file_.curves.side > 0 ? file_.curves : file_.cube).domain = domain_;
+      const bool has_curves = file_.curves.side > 0;
+      Domain& first = (has_curves ? file_.curves : file_.cube).domain;
+      if (seen_.contains(has_curves ? "lut_1d_input_range" : "lut_3d_input_range") && first != domain_) {
+        line_ = domain_line_;
+        refuse("the domain contradicts the input range");
+      }
+      first = domain_;
     }
     auto& triples = (rows_++ < file_.curves.side ? file_.curves : file_.cube).triples;
     for (const double value : numbers<3>(line, "a row")) triples.push_back(static_cast<float>(value));
@@ -148,7 +153,9 @@ class CubeReader {
 
 }  // namespace
 
-CubeFile parse_cube(std::string_view text, std::string_view name) { return CubeReader(name).read(text); }
+CubeFile parse_cube(std::string bytes, std::string_view name) {
+  return CubeReader(name).read(decoded_text(std::move(bytes), name));
+}
 
 CubeFile read_cube(const std::filesystem::path& path) {
   constexpr std::size_t max_bytes = std::size_t{1} << 30;  // The largest cube, at 64 bytes a row.

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,8 @@ inline constexpr int longest_cube_side = 256;
 struct Domain {
   std::array<double, 3> low{0, 0, 0};
   std::array<double, 3> high{1, 1, 1};
+
+  friend bool operator==(const Domain&, const Domain&) = default;
 };
 
 struct CubeTable {
@@ -30,7 +33,7 @@ struct CubeFile {
 };
 
 /// Throws a `file` error that starts with `name` and the number of the line.
-CubeFile parse_cube(std::string_view text, std::string_view name);
+CubeFile parse_cube(std::string bytes, std::string_view name);
 CubeFile read_cube(const std::filesystem::path& path);
 
 }  // namespace texflow::lookup

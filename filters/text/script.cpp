@@ -5,6 +5,7 @@
 
 #include "data/pipelines/embedded.hpp"
 #include "filters/text/words.hpp"
+#include "runtime/core/encoding.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/limits.hpp"
 #include "runtime/core/numbers.hpp"
@@ -44,6 +45,29 @@ auto blaming(const Document& document, const Word& word, std::string_view subjec
   }
 }
 
+const StageDeclaration& declaration_named(const Document& document, const Word& name) {
+  if (name.text == output_declaration().name) return output_declaration();
+  if (const auto* found = find_by_name(catalog(), name.text)) return *found;
+  if (find_by_name(ready_pipelines(), name.text) != nullptr) {
+    fail_at(document, name, fmt::format("a ready pipeline is written @{}", name.text));
+  }
+  auto names = names_in(catalog());
+  names.push_back(output_declaration().name);
+  fail_at(document, name, fmt::format("there is no stage {}; {}", in_quotes(name.text), suggest(name.text, names)));
+}
+
+// Puts keys in lower case, except for the names in a user's own source, and refuses one that is repeated.
+void settle_keys(ScriptStage& stage) {
+  std::set<std::string_view> seen;
+  for (Setting& setting : stage.statement.settings) {
+    const std::string lower = lower_case(setting.key.text);
+    if (lower == "times" || find_by_name(stage.declaration->keys, lower) != nullptr) setting.key.text = lower;
+    if (!seen.insert(setting.key.text).second) {
+      fail_at(*stage.document, setting.key, fmt::format("{} is given twice", in_quotes(setting.key.text)));
+    }
+  }
+}
+
 void assign_settings(const ScriptStage& stage, std::any& options, const ValueContext& context) {
   const StageDeclaration& declaration = *stage.declaration;
   for (const Setting& setting : stage.statement.settings) {
@@ -57,9 +81,7 @@ void assign_settings(const ScriptStage& stage, std::any& options, const ValueCon
     }
     blaming(*stage.document, setting.value, key != nullptr ? key->name : "", [&] {
       if (key != nullptr) return key->assign(options, setting.value.text, context);
-      // A user's own names keep their letter case.
-      const auto name = std::string_view(stage.document->text).substr(setting.key.offset, setting.key.length);
-      declaration.other_key(options, name, setting.value.text);
+      declaration.other_key(options, setting.key.text, setting.value.text);
     });
   }
 }
@@ -81,6 +103,7 @@ class ScriptReader {
     if (bytes_ > limits::text_bytes) {
       fail(ErrorKind::limit, "the pipeline text is beyond the limit of {} bytes", limits::text_bytes);
     }
+    text.text = decoded_text(std::move(text.text), text.name);
     const auto document = std::make_shared<const Document>(std::move(text));
     for (Statement& statement : read_statements(*document)) {
       if (statement.is_include) {
@@ -145,28 +168,14 @@ class ScriptReader {
   void add(ScriptStage stage) {
     const Document& document = *stage.document;
     const Word& name = stage.statement.name;
-    std::set<std::string_view> keys;
-    for (const Setting& setting : stage.statement.settings) {
-      if (!keys.insert(setting.key.text).second) {
-        fail_at(document, setting.key, fmt::format("{} is given twice", in_quotes(setting.key.text)));
-      }
-    }
-    if (name.text == output_declaration().name) {
-      stage.declaration = &output_declaration();
+    stage.declaration = &declaration_named(document, name);
+    settle_keys(stage);
+    if (stage.declaration == &output_declaration()) {
       std::any options = script.file_options;
       assign_settings(stage, options, {});
       script.file_options = std::any_cast<FileOptions>(options);
       saw_output_ = true;
       return;
-    }
-    stage.declaration = find_by_name(catalog(), name.text);
-    if (stage.declaration == nullptr) {
-      auto names = names_in(catalog());
-      names.push_back(output_declaration().name);
-      fail_at(document, name,
-              find_by_name(ready_pipelines(), name.text) != nullptr
-                  ? fmt::format("a ready pipeline is written @{}", name.text)
-                  : fmt::format("there is no stage {}; {}", in_quotes(name.text), suggest(name.text, names)));
     }
     take_times(stage);
     count(document, name, stage.times);
@@ -205,7 +214,8 @@ class ScriptReader {
 };
 
 std::string value_as_text(std::string_view value) {
-  if (!value.empty() && value.find_first_of(" \t|\"#=") == std::string_view::npos) return std::string(value);
+  const auto is_plain = [](char c) { return c > ' ' && c <= '~' && c != '|' && c != '"' && c != '#' && c != '='; };
+  if (!value.empty() && std::ranges::all_of(value, is_plain)) return std::string(value);
   std::string text = "\"";
   for (const char c : value) {
     if (c == '"' || c == '\\') text += '\\';

@@ -1,9 +1,10 @@
 // Pipeline text that has been read and checked, with its includes in place.
 #pragma once
 
+#include <memory>
+
 #include "filters/text/declaration.hpp"
 #include "filters/text/syntax.hpp"
-#include "runtime/core/source.hpp"
 
 namespace texflow::text {
 
@@ -20,7 +21,7 @@ struct FileOptions {
 struct ScriptStage {
   const StageDeclaration* declaration;
   std::shared_ptr<const Document> document;
-  Statement statement;  ///< Without `times`.
+  Statement statement;  ///< Without `times`, and with the declared keys in lower case.
   int times = 1;
   /// A stage that reads files is made at once for each depth, so that they may then change or go.
   std::vector<Filter> made{};

@@ -9,10 +9,6 @@
 namespace texflow::text {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
-
 std::size_t count_characters(std::string_view text) {
   return text.size() - std::ranges::count_if(text, continues_character);
 }
@@ -23,7 +19,8 @@ class Scanner {
 
   std::vector<Statement> statements() {
     if (text_.find('\0') != std::string_view::npos) {
-      fail(ErrorKind::invalid_argument, "{} is not UTF-8 text; if it is UTF-16, save it as UTF-8", document_.name);
+      fail(ErrorKind::invalid_argument, "{} is not text, or is UTF-16 without a byte order mark; save it as UTF-8",
+           document_.name);
     }
     std::vector<Statement> all;
     for (skip_blanks(); at_ < text_.size(); skip_blanks()) {
@@ -31,7 +28,7 @@ class Scanner {
         at_ = peek() == '#' ? std::min(text_.find_first_of("\r\n", at_), text_.size()) : at_ + 1;
       } else if (peek() == '@') {
         all.push_back(include());
-      } else if (Word name = identifier(); name.text == "version") {
+      } else if (Word name = identifier(); lower_case(name.text) == "version") {
         if (!all.empty()) fail_at(document_, name, "the version must come before the first stage");
         version();
       } else {
@@ -52,7 +49,7 @@ class Scanner {
   // Editors and web pages leave no-break spaces, zero-width spaces and byte order marks.
   [[nodiscard]] std::size_t blank_length() const {
     if (at_any(" \t\f\v")) return 1;
-    for (const std::string_view blank : {std::string_view("\xC2\xA0"), {"\xE2\x80\x8B"}, byte_order_mark}) {
+    for (const std::string_view blank : {std::string_view("\xC2\xA0"), {"\xE2\x80\x8B"}, {"\xEF\xBB\xBF"}}) {
       if (peek() == blank.front() && text_.substr(at_).starts_with(blank)) return blank.size();
     }
     return 0;
@@ -71,7 +68,6 @@ class Scanner {
   Word identifier() {
     Word word = bare("=");
     if (word.text.empty()) fail_at(document_, word, "expected a name before \"=\"");
-    word.text = lower_case(word.text);
     return word;
   }
 
@@ -128,6 +124,7 @@ class Scanner {
 
   Statement stage(Word name) {
     if (before_equals()) fail_at(document_, name, "a stage starts with its name, and its keys stay on its line");
+    name.text = lower_case(name.text);
     Statement statement{false, std::move(name)};
     for (; !at_statement_end(); skip_blanks()) {
       Word key = identifier();
@@ -181,14 +178,11 @@ void fail_at(const Document& document, const Word& word, std::string_view messag
   std::string_view after = std::string_view(document.text).substr(before.size());
   const auto line = 1 + std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
   before.remove_prefix(before.find_last_of("\r\n") + 1);
-  if (before.starts_with(byte_order_mark)) before.remove_prefix(byte_order_mark.size());
   const std::size_t column = 1 + count_characters(before);
 
   if (before.size() > context) before.remove_prefix(before.size() - context);
   while (!before.empty() && continues_character(before.front())) before.remove_prefix(1);
-  std::size_t shown = std::min({after.find_first_of("\r\n"), after.size(), context});
-  while (shown > 0 && shown < after.size() && continues_character(after[shown])) --shown;
-  after = after.substr(0, shown);
+  after = shortened(after.substr(0, after.find_first_of("\r\n")), context);
 
   std::string excerpt = fmt::format("{}{}", before, after);
   std::ranges::replace_if(

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <string>
 #include <texflow/error.hpp>
 #include <vector>
@@ -23,7 +22,7 @@ struct Word {
 };
 
 struct Setting {
-  Word key;  ///< In lower case.
+  Word key;
   Word value;
 };
 

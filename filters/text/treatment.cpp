@@ -56,7 +56,8 @@ Filter with_treated_border(const ScriptStage& stage, Format format, bool linear,
   }
   std::vector<double> colour = Value<Numbers>::parse(given->value.text, {.unit = 1 / 255.0}).initial();
   const int channels = channels_of(format);
-  if (alpha && channels == 4 && colour.size() == 3) colour.push_back(1);
+  if (alpha && colour.size() == 3) colour.push_back(1);
+  if (alpha && channels == 2 && colour.size() == 4) colour = {colour.front(), colour.back()};
   colour.resize(channels, colour.size() == 1 ? colour.front() : 0);
   if (linear || !is_float(depth_of(format))) {
     for (double& value : colour) value = std::clamp(value, 0.0, 1.0);

@@ -54,8 +54,13 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
   }
 }
 
+std::string_view shortened(std::string_view text, std::size_t bytes) {
+  while (bytes > 0 && bytes < text.size() && continues_character(text[bytes])) --bytes;
+  return text.substr(0, bytes);
+}
+
 std::string in_quotes(std::string_view text) {
-  std::string shown(text.substr(0, longest_shown_word));
+  std::string shown(shortened(text, longest_shown_word));
   std::ranges::replace_if(
       shown, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
   return fmt::format("\"{}{}\"", shown, text.size() > shown.size() ? "..." : "");

@@ -15,6 +15,12 @@ std::string_view trimmed(std::string_view text);
 /// The trimmed parts between any of the separators. There is always at least one.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
+/// Whether the byte is not the first of its UTF-8 character.
+inline bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
+
+/// The whole characters among the first `bytes`.
+std::string_view shortened(std::string_view text, std::size_t bytes);
+
 /// In double quotes for a message: shortened, and on one line.
 std::string in_quotes(std::string_view text);
 

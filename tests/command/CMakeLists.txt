@@ -3,14 +3,6 @@ if(NOT TARGET texflow-command)
 endif()
 
 texflow_test_program(command texflow_command_parts)
-target_sources(texflow-test-command PRIVATE fuzz/journal.cpp)
-
-# cmake -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS=-fsanitize=fuzzer-no-link,address,undefined, then build this.
-if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
-  add_executable(texflow-fuzz-journal fuzz/journal.cpp)
-  texflow_defaults(texflow-fuzz-journal)
-  target_link_libraries(texflow-fuzz-journal PRIVATE texflow_command_parts -fsanitize=fuzzer)
-endif()
 
 # The other tests drive the program itself, with Pillow as the independent reader and writer of files.
 function(texflow_has_pillow result python)

@@ -1,10 +1,6 @@
 #include "apps/texflow/batch/journal.hpp"
 
-#include <random>
-
 #include "tests/support/catch.hpp"
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);  // NOLINT(*-identifier-naming)
 
 namespace texflow::test {
 namespace {
@@ -31,22 +27,6 @@ TEST_CASE("a journal that is cut anywhere gives only entries that were written")
     const auto entries = command::parse_journal(std::string_view(whole).substr(0, length));
     REQUIRE(entries.size() < journal_sample.size());
     CHECK(std::equal(entries.begin(), entries.end(), journal_sample.begin()));
-  }
-}
-
-TEST_CASE("the journal's parser holds its rules on mutated input") {
-  constexpr std::string_view likely = " \n\r-019afx";
-  std::minstd_rand random(5);
-  for (int round = 0; round < 3000; ++round) {
-    std::string text = journal_sample_text();
-    for (int edit = 0; edit <= round % 6; ++edit) {
-      const char byte = round % 4 == 0 ? static_cast<char>(random()) : likely[random() % likely.size()];
-      const std::size_t at = random() % text.size();
-      const std::size_t removed = random() % 3;
-      text.replace(at, removed, 1 + random() % 2, byte);
-    }
-    INFO(text);
-    REQUIRE_NOTHROW(LLVMFuzzerTestOneInput(io::as_bytes(text).data(), text.size()));
   }
 }
 

@@ -83,6 +83,8 @@ class Inputs(CommandTest):
         self.put("list.txt", b"\xef\xbb\xbfin/x/a.png\r\n\r\n./in/x/a.png\r\n")
         self.texflow("run", "--list", "list.txt", "-o", "listed")
         self.assertEqual(names("listed"), ["in/x/a.png"])
+        self.put("in/x/é.png")
+        self.assertEqual(self.statuses("-", "-o", "wide", input="in/x/é.png\r\n".encode("utf-16")), {"in/x/é.png": "ok"})
         self.put("blank ", format="PNG")
         self.assertEqual(self.statuses("-", "-o", "typed", input=b" in/x/a.png \t\nblank \n"), {"in/x/a.png": "ok", "blank ": "ok"})
         absolute = b"".join(os.fsencode(Path("in", name).resolve()) + b"\0" for name in names("in"))

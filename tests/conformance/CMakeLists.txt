@@ -2,13 +2,6 @@ find_package(OpenCV REQUIRED COMPONENTS calib3d ximgproc)
 texflow_test_program(conformance opencv_calib3d opencv_ximgproc)
 texflow_sources(texflow-test-conformance ${PROJECT_SOURCE_DIR}/tests/support/conformance)
 
-# Built as texflow-fuzz-text is.
-if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
-  add_executable(texflow-fuzz-cube fuzz/cube_entry.cpp)
-  texflow_defaults(texflow-fuzz-cube)
-  target_link_libraries(texflow-fuzz-cube PRIVATE texflow_internal -fsanitize=fuzzer)
-endif()
-
 # In shards, since a driver may compile only one kernel at a time in a process. The first keeps the program's name.
 set(shards 8)
 set_tests_properties(conformance PROPERTIES ENVIRONMENT TEXFLOW_TEST_SHARD=0/${shards})

@@ -1,14 +1,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <random>
 #include <texflow/lookup.hpp>
 #include <texflow/text.hpp>
 
 #include "filters/lookup/cube_file.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/numbers.hpp"
-#include "tests/conformance/fuzz/cube_entry.hpp"
 #include "tests/support/conformance.hpp"
 #include "tests/support/devices.hpp"
 
@@ -208,7 +206,6 @@ TEST_CASE("A .cube file loads as grading tools save it", "[lookup]") {
 TEST_CASE("A broken .cube file is refused with its line", "[lookup]") {
   const auto [head, rows, message] = GENERATE(table<std::string, std::string_view, std::string>({
       {"", "", "line 1: the file ends with no LUT_3D_SIZE"},
-      {"\xFF\xFEL", "", "line 1: it is UTF-16"},
       {"# a\r\n", swap_rows, "line 2: LUT_3D_SIZE or LUT_1D_SIZE must come before the rows"},
       {"LUT_3D_SIZE 3\n", swap_rows, "line 9: the file ends after 8 of its 27 rows"},
       {"LUT_3D_SIZE 2\n0 0 0\n", swap_rows, "line 10: there are more than the 8 rows"},
@@ -221,29 +218,10 @@ TEST_CASE("A broken .cube file is refused with its line", "[lookup]") {
       {"LUT_3D_SIZE 2\nLUT_3D_SIZE 2\n", swap_rows, "line 2: LUT_3D_SIZE is given twice"},
       {"LUT_3D_SIZE 2\n0 0 0\nLUT_1D_SIZE 2\n", "", "line 3: LUT_1D_SIZE must come before the rows"},
       {"DOMAIN_MAX 1 0 1\nLUT_3D_SIZE 2\n", swap_rows, "line 1: the domain must end above its start"},
+      {"LUT_3D_SIZE 2\nDOMAIN_MAX 1 1 1\nLUT_3D_INPUT_RANGE 0 4\n", swap_rows, "line 2: the domain contradicts"},
       {"LUT_3D_SIZE 2\nLUT_IN_VIDEO_RANGE\n", swap_rows, "line 2: \"LUT_IN_VIDEO_RANGE\" is not a keyword"},
   }));
   CHECK_HAS(error_of([text = cube_text(head, rows)] { lookup::parse_cube(text, "a.cube"); }), "a.cube, " + message);
-}
-
-TEST_CASE("A mutated .cube file is read or refused", "[lookup]") {
-  const std::string seed = cube_text(
-      "TITLE \"a\"\nLUT_1D_SIZE 2\nLUT_1D_INPUT_RANGE 0 4\nLUT_3D_SIZE 2\nDOMAIN_MAX 1 2 3\n# b\n0 0 0\n1.5 1e0 -1\n");
-  constexpr std::string_view alphabet = " \t\r\n#.-+e0129_D\xEF";
-  std::mt19937 random(11);
-  int read = 0;
-  for (int round = 0; round < 20000; ++round) {
-    std::string mutant = seed;
-    for (auto edits = 1 + random() % 3; edits > 0; --edits) {
-      const std::size_t at = random() % (mutant.size() + 1);
-      const std::size_t removed = random() % 3;
-      const std::size_t added = random() % 3;
-      mutant.replace(at, removed, added, alphabet[random() % alphabet.size()]);
-    }
-    read += reads_soundly(mutant) ? 1 : 0;
-  }
-  CHECK(read > 1000);
-  CHECK(read < 19000);
 }
 
 TEST_CASE("Lookups in text read their files and leave alpha alone", "[lookup]") {

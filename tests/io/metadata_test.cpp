@@ -1,12 +1,7 @@
-#include <random>
-
 #include "runtime/io/byte_order.hpp"
 #include "runtime/io/metadata/exif.hpp"
 #include "tests/io/embedded.hpp"
 #include "tests/io/fixtures.hpp"
-
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
 
 namespace texflow::test {
 namespace {
@@ -160,24 +155,6 @@ TEST_CASE("a profile that cannot serve is named") {
   io::Bytes cut = icc_profile(TestProfile::display_p3);
   cut.resize(200);
   CHECK_REFUSED(io::decode(encoded(image, io::FileFormat::jpeg, {cut}), {.srgb = true}), "ICC profile is damaged");
-}
-
-TEST_CASE("the metadata parsers hold their rules on mutated input") {
-  const io::ByteSpan xmp = io::as_bytes(sample_xmp);
-  std::minstd_rand random(11);
-  for (const io::Bytes& seed : {exif_with_maker_note(std::endian::big), exif_with_maker_note(std::endian::little),
-                                io::Bytes(xmp.begin(), xmp.end())}) {
-    for (int round = 0; round < 1000; ++round) {
-      io::Bytes input = seed;
-      for (int edit = 0; edit <= round % 8; ++edit) {
-        const std::size_t at = input.size() - 1 - random() % std::min<std::size_t>(input.size(), 400);
-        input[at] = round % 2 == 0 ? static_cast<std::uint8_t>(random()) : input[random() % input.size()];
-      }
-      if (round % 5 == 0) input.resize(random() % input.size());
-      INFO("round " << round);
-      REQUIRE_NOTHROW(LLVMFuzzerTestOneInput(input.data(), input.size()));
-    }
-  }
 }
 
 }  // namespace

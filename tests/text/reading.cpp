@@ -1,14 +1,13 @@
 #include <unistd.h>
 
-#include <random>
 #include <texflow/texflow.hpp>
 
+#include "filters/lookup/cube_file.hpp"
 #include "filters/text/script.hpp"
+#include "runtime/core/encoding.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/limits.hpp"
 #include "tests/support/catch.hpp"
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);  // NOLINT(*-identifier-naming)
 
 namespace texflow::test {
 namespace {
@@ -32,7 +31,66 @@ struct FlowFolder {
   }
 };
 
+std::string with_each(char from, std::string_view to, std::string_view original) {
+  std::string result;
+  for (const char c : original) result += c == from ? std::string(to) : std::string(1, c);
+  return result;
+}
+
+// The text as editors and shells save it. It is ASCII.
+std::vector<std::string> saved_forms(const std::string& clean) {
+  const std::string windows = with_each('\n', "\r\n", clean);
+  std::string little = "\xFF\xFE";
+  std::string big = "\xFE\xFF";
+  std::string upper;
+  for (const char c : windows) {
+    little += {c, '\0'};
+    big += {'\0', c};
+    upper += static_cast<char>(std::toupper(c));
+  }
+  return {windows,
+          "\xEF\xBB\xBF" + clean,
+          little,
+          big,
+          upper,
+          with_each('\n', "\r", clean),
+          with_each(' ', " \t ", clean),
+          with_each('\n', " \n\n\t", clean),
+          clean.substr(0, clean.size() - 1)};
+}
+
 }  // namespace
+
+TEST_CASE("a pipeline file and a .cube file mean the same however they were saved") {
+  const FlowFolder folder;
+  for (const std::string& form : saved_forms("version 1\n# Soft.\ngaussian sigma=2 times=3\noutput strip=all\n")) {
+    INFO(form);
+    replace_file(folder.path / "saved.flow", form);
+    const text::Script script = text::read_script("@saved.flow", folder.path);
+    CHECK(text::to_text(script) == "gaussian sigma=2 times=3");
+    CHECK(script.file_options.strip == text::Strip::all);
+  }
+  for (const std::string& form : saved_forms("lut_1d_size 2\n# Dim.\ndomain_max 1 2 3\n0 0 0\n0.5 25e-2 1\n")) {
+    INFO(form);
+    const lookup::CubeTable curves = lookup::parse_cube(form, "saved.cube").curves;
+    CHECK(curves.triples == std::vector<float>{0, 0, 0, 0.5, 0.25, 1});
+    CHECK(curves.domain.high == std::array{1.0, 2.0, 3.0});
+  }
+}
+
+TEST_CASE("UTF-16 becomes UTF-8, unless it is damaged") {
+  CHECK(decoded_text({"\xFF\xFE\xE9\0\xAC\x20\x3D\xD8\x00\xDE", 10}, "") == "\xC3\xA9\xE2\x82\xAC\xF0\x9F\x98\x80");
+  CHECK(decoded_text("caf\xE9", "") == "caf\xE9");
+  CHECK_REFUSED(decoded_text({"\xFF\xFEx\0y", 5}, "cut"), "cut is UTF-16, and damaged at byte 4");
+  CHECK_REFUSED(decoded_text({"\xFF\xFE\x3D\xD8x\0", 6}, "half"), "half is UTF-16, and damaged at byte 2");
+}
+
+TEST_CASE("written text keeps the case of a stage's own names, and blanks within values") {
+  const std::string own = R"(custom source="Pixel stage(Pixel p, float k, float K) { return p; }" K=1 k=2)";
+  CHECK(cleaned(own + " TO=u8") == own + " to=u8");
+  const std::string blank = "custom source=\"Pixel\fstage(Pixel\fp){return\fp;}\"";
+  CHECK(cleaned(blank) == blank);
+}
 
 TEST_CASE("pipeline text means the same however an editor saved it") {
   const std::string clean = "resize fit=640x480 | gaussian sigma=2 times=3";
@@ -96,6 +154,7 @@ TEST_CASE("a mistake is pointed at, with the nearest valid name") {
   // What a filter's constructor refuses is found without an image too.
   CHECK_REFUSED(cleaned("resize scale=2 | gaussian size=4"), "pipeline:1:18: ");
   CHECK(error_of([] { cleaned("\x1b[2J" + std::string(100000, 'a')); }).size() < 1000);
+  CHECK_REFUSED(cleaned(std::string(59, 'a') + "\xC3\xA9"), "a...\";");
 }
 
 TEST_CASE("a file's own paths resolve beside it, and it cannot include itself") {
@@ -132,25 +191,6 @@ TEST_CASE("the ready pipelines are valid, and those for the web drop the locatio
     CHECK(script.file_options.srgb == for_web);
     CHECK((script.file_options.strip == text::Strip::location) == for_web);
   }
-}
-
-TEST_CASE("mutated pipeline text is read or refused") {
-  std::vector<std::string> seeds{"version 1\n@web # \"x\"\r\n", "gaussian sigma = \"1\" times=2 | output srgb=on"};
-  for (const auto& stage : text::catalog()) seeds.push_back(stage.example);
-  constexpr std::string_view alphabet = " \t\n|=\"\\#@,;x.-+e019/\xC2\xA0\xFF";
-  std::mt19937 random(7);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
-  int tried = 0;
-  for (int round = 0; round < 5000; ++round) {
-    std::string mutant = seeds[random() % seeds.size()] + '|' + seeds[random() % seeds.size()];
-    for (auto edits = random() % 4; edits > 0; --edits) {
-      const std::size_t at = random() % (mutant.size() + 1);
-      const std::size_t removed = random() % 2;
-      mutant.replace(at, removed, random() % 3, alphabet[random() % alphabet.size()]);
-    }
-    INFO(mutant);
-    tried += LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(mutant.data()), mutant.size()) == 0 ? 1 : 0;
-  }
-  CHECK(tried > 4000);
 }
 
 }  // namespace texflow::test

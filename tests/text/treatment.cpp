@@ -71,6 +71,8 @@ TEST_CASE("a stage that changes a flat image leaves alpha as it is") {
 TEST_CASE("a border of three values is opaque") {
   CHECK(filter_row<std::uint8_t>("letterbox size=2x1 border_value=10,20,30", Row8{1, 2, 3, 255}, Format::u8x4,
                                  {.alpha = true}) == Row8{1, 2, 3, 255, 10, 20, 30, 255});
+  CHECK(filter_row<std::uint8_t>("letterbox size=2x1 border_value=10,10,10", Row8{1, 255}, Format::u8x2,
+                                 {.alpha = true}) == Row8{1, 255, 10, 255});
 }
 
 TEST_CASE("a mask follows the geometry alone") {

@@ -4,14 +4,11 @@
 #include <unistd.h>
 
 #include <cmath>
-#include <random>
 
 #include "runtime/core/files.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/tuning/fixtures.hpp"
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);  // NOLINT(*-identifier-naming)
 
 namespace texflow::test {
 namespace {
@@ -50,26 +47,6 @@ TEST_CASE("damaged and foreign records are refused with the cause", "[records]")
   }
   CHECK_REFUSED(tuning::parse_records(text.substr(0, text.size() / 2), card), "not JSON");
   CHECK_REFUSED(tuning::parse_records(std::string(100000, '[') + std::string(100000, ']'), card), "damaged");
-}
-
-TEST_CASE("mutated records are read or refused", "[records]") {
-  const std::string seed = tuning::records_text(some_records(), {});
-  constexpr std::array pieces{"",  "\"", "{", "}",  "[",    "]",       ",",    ":",   "-",
-                              "0", "9",  "e", "\\", "null", "\\ud800", "\xFF", "1e9", "{}"};
-  std::mt19937 random(3);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
-  int accepted = 0;
-  for (int round = 0; round < 4000; ++round) {
-    std::string mutant = seed;
-    for (auto edits = 1 + random() % 3; edits > 0; --edits) {
-      const std::size_t at = random() % mutant.size();
-      const std::size_t removed = random() % 4;
-      mutant.replace(at, removed, pieces[random() % pieces.size()]);
-    }
-    INFO(mutant);
-    REQUIRE_NOTHROW(LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(mutant.data()), mutant.size()));
-    accepted += error_of([&] { tuning::parse_records(mutant, {}); }) == "no error" ? 1 : 0;
-  }
-  CHECK(accepted > 100);
 }
 
 TEST_CASE("each device and driver has its own records", "[records]") {

@@ -7,6 +7,7 @@
 
 #include "apps/texflow/batch/journal.hpp"
 #include "filters/text/words.hpp"
+#include "runtime/core/encoding.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/hash.hpp"
 #include "runtime/core/report.hpp"
@@ -31,11 +32,8 @@ std::string list_content(const fs::path& list) {
 }
 
 std::vector<std::string> read_list(const fs::path& list) {
-  const std::string content = list_content(list);
+  const std::string content = decoded_text(list_content(list), list.string());
   std::string_view rest = content;
-  require(!rest.starts_with("\xFF\xFE") && !rest.starts_with("\xFE\xFF"), "{} is UTF-16; save it as UTF-8",
-          list.string());
-  if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
   const auto separators = rest.find('\0') == std::string_view::npos ? "\r\n" : std::string_view("\0", 1);
   std::vector<std::string> names;
   while (!rest.empty()) {
