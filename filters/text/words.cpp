@@ -72,10 +72,12 @@ std::string suggest(std::string_view word, const std::vector<std::string>& names
   const auto distance = [&](const std::string& name) {
     const bool shares_start = typed.size() >= 3 && (name.starts_with(typed) || typed.starts_with(name));
     const std::size_t edits = edit_distance(typed, name);
-    return std::pair(shares_start && name.size() >= 3 ? std::min<std::size_t>(edits, 2) : edits, edits);
+    return std::pair(shares_start && name.size() >= 3 ? std::min<std::size_t>(edits, 1) : edits, edits);
   };
   const std::string& nearest = *std::ranges::min_element(names, {}, distance);
-  if (distance(nearest).first <= std::max<std::size_t>(1, (typed.size() + 1) / 3) + (typed.size() > 2 ? 1 : 0)) {
+  const std::size_t slips = distance(nearest).first;
+  // With half of its letters changed, it is another word and no slip.
+  if (slips <= 1 || 2 * slips < typed.size()) {
     return fmt::format("did you mean \"{}\"?", nearest);
   }
   return fmt::format("choose from {}", fmt::join(names, ", "));
