@@ -1,10 +1,10 @@
 #include <opencv2/imgproc.hpp>
 #include <texflow/texflow.hpp>
 
-#include "tests/support/running.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/running.hpp"
 #include "tests/support/tolerance.hpp"
 
 namespace texflow::test {

@@ -12,10 +12,10 @@
 #include "runtime/planner/lowering.hpp"
 #include "runtime/planner/plan.hpp"
 #include "tests/graphs/random_graph.hpp"
-#include "tests/support/running.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/running.hpp"
 #include "tests/support/tolerance.hpp"
 
 namespace texflow::test {

@@ -108,7 +108,7 @@ void check_stages() {
   CHECK_NOTHROW(planned(chain));
 
   Filter doubled = blur;
-  for (int turn = 0; turn < 60; ++turn) doubled = doubled | doubled;
+  for (int turn = 0; turn < 60; ++turn) doubled = Filter(doubled) | doubled;
   CHECK_REFUSED(planned(doubled), "limit of 10000 stages");
   CHECK_REFUSED(planned(joined("erode size=4095", "\n", 1'000'000)), "limit of 10000 stages");
   CHECK_REFUSED(planned(joined("@denoise", "\n", 9000)), "limit of 10000 stages");

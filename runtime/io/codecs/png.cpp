@@ -53,7 +53,9 @@ class PngReader final : public Reader {
     });
     png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
     // libpng would inflate and keep a thousand texts of 8 MB each. Only XMP is wanted, which is an `iTXt`.
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, as_bytes({"tEXt\0zTXt\0sPLT", 15}).data(), 3);
+    for (const char* chunk : {"tEXt", "zTXt", "sPLT"}) {
+      png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, as_bytes(chunk).data(), 1);
+    }
     png_set_chunk_cache_max(png, 10);
     png_read_info(png, info);
 
