@@ -4,6 +4,7 @@
 #include "runtime/io/byte_order.hpp"
 #include "runtime/io/codecs/codec.hpp"
 #include "runtime/io/metadata/exif.hpp"
+#include "runtime/io/metadata/iptc.hpp"
 
 namespace texflow::io {
 namespace {
@@ -38,6 +39,10 @@ Header upright_header(Reader& reader) {
   if (header.metadata.xmp.empty() && !stored.xmp.empty()) {
     reader.warnings.emplace_back("its XMP is damaged, and is dropped");
   }
+  if (!iptc_without(stored.iptc, [](int /*field*/) { return false; })) {
+    reader.warnings.emplace_back("its IPTC is damaged, and is dropped");
+  }
+  if (says_motion_photo(stored)) header.uncarried = "its video";
   if (!stored.exif.empty() && !parse_exif(stored.exif)) {
     reader.warnings.emplace_back("its EXIF is damaged, and is dropped");
   }

@@ -23,6 +23,7 @@ struct Header {
   bool lossy = false;
   bool cmyk = false;                  ///< Stored as CMYK, and decoded to sRGB.
   bool reduced = false;               ///< It has channels, bits or colours that are not decoded.
+  std::string_view uncarried;         ///< What else it holds that no output gets, such as "its video".
   Metadata metadata;                  ///< Of the decoded pixels: the orientation is reset, and a CMYK profile is gone.
   std::vector<std::string> warnings;  ///< Such as dropped frames.
 

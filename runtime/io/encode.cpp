@@ -90,7 +90,13 @@ Encoded encode(const Image& image, const EncodeOptions& options, const Metadata&
     source = image.clone();  // A grey profile cannot go with RGB pixels.
     convert_to_srgb(source, written);
   }
-  return codec.write(adapt(source, format, options.background), settled, written);
+  Encoded encoded = codec.write(adapt(source, format, options.background), settled, written);
+  // Programs that write XMP copy IPTC's fields into it.
+  const bool holds_iptc = options.format == FileFormat::jpeg || options.format == FileFormat::tiff;
+  if (!holds_iptc && !written.iptc.empty() && written.xmp.empty()) {
+    encoded.warnings.push_back(fmt::format("IPTC is not written to {}, and is dropped", codec.name));
+  }
+  return encoded;
 }
 
 }  // namespace texflow::io

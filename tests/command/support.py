@@ -35,6 +35,12 @@ def swapped_profile():
     return profile.replace(b"rXYZ", b"----").replace(b"bXYZ", b"rXYZ").replace(b"----", b"bXYZ")
 
 
+def with_segment(path, app, data):
+    """Adds an application segment to a JPEG."""
+    content = path.read_bytes()
+    path.write_bytes(content[:2] + struct.pack(">HH", 0xFFE0 + app, len(data) + 2) + data + content[2:])
+
+
 def raw_tiff(samples):
     """For what Pillow cannot write: integers of any type, in any number of bands."""
     height, width, bands = samples.shape

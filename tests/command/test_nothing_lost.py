@@ -12,7 +12,8 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, PngImagePlugin
-from support import BRIGHTER, HALF, CommandTest, contents, load, manifest, names, noise, picture, raw_tiff, wait_until
+from support import (BRIGHTER, HALF, CommandTest, contents, load, manifest, names, noise, picture, raw_tiff, wait_until,
+                     with_segment)
 
 
 def brightened(image):
@@ -134,6 +135,26 @@ class NothingLost(CommandTest):
                            ("stereo.jpg", "2 frames"), ("bands.tif", "channels"), ("lab.tif", "colours")]:
             self.assertIn(loss, self.lines[f"in/{name}"]["error"])
         self.assertEqual(contents("in"), before)
+
+    def test_in_place_drops_attachments_only_when_told_to(self):
+        self.put("in/hdr.jpg", format="MPO", save_all=True, append_images=[picture(seed=1)])
+        self.put("in/map.tif", tiffinfo={33922: (0.0, 0.0, 0.0, 4.5, 52.0, 0.0)})
+        with_segment(self.put("in/motion.jpg"), 1, b'http://ns.adobe.com/xap/1.0/\0<Container:Item Item:Mime="video/mp4"/>')
+        with_segment(self.put("in/long.jpg"), 1, b"http://ns.adobe.com/xmp/extension/\0" + bytes(50))
+        before = contents("in")
+        self.statuses("in", "--in-place", "-p", BRIGHTER, status=1)
+        for name, loss in [("hdr.jpg", "gain map"), ("map.tif", "GeoTIFF"), ("motion.jpg", "video"), ("long.jpg", "XMP")]:
+            self.assertIn(loss, self.lines[f"in/{name}"]["error"])
+        self.assertEqual(contents("in"), before)
+        self.assertEqual(set(self.statuses("in", "--in-place", "-p", BRIGHTER, "--strip", "all").values()), {"ok"})
+
+    def test_an_input_is_known_under_any_name(self):
+        self.put("in/a.png")
+        os.mkdir("out")
+        os.link(self.put("in/b.png", picture(seed=1)), "out/a.png")
+        self.statuses("in", "-o", "out", "--overwrite", status=1)
+        self.assertIn("is another input", self.lines["in/a.png"]["error"])
+        self.assertTrue(os.path.samefile("in/b.png", "out/a.png"))
 
     def test_in_place_filters_each_file_once(self):
         self.put("in/sub/a.png").chmod(0o640)

@@ -2,11 +2,13 @@
 
 import os
 import re
+import struct
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageCms, ImageOps, JpegImagePlugin
-from support import BRIGHTER, HALF, CommandTest, contents, load, names, noise, picture, pixels, raw_tiff, swapped_profile
+from PIL import Image, ImageCms, ImageOps, IptcImagePlugin, JpegImagePlugin, TiffImagePlugin
+from support import (BRIGHTER, HALF, CommandTest, contents, load, names, noise, picture, pixels, raw_tiff, swapped_profile,
+                     with_segment)
 
 ORIENTATION, COPYRIGHT, GPS = 0x0112, 0x8298, 0x8825
 
@@ -15,6 +17,15 @@ def exif_with(tags):
     exif = Image.Exif()
     exif.update(tags)
     return exif
+
+
+def iptc_records(fields):
+    return b"".join(struct.pack(">BBBH", 0x1C, *key, len(value)) + value for key, value in fields.items())
+
+
+def put_iptc(jpeg, records):
+    other_resource = b"8BIM\x04\x0a\x02id\0" + struct.pack(">I", 1) + b"\1\0"
+    with_segment(jpeg, 13, b"Photoshop 3.0\0" + other_resource + b"8BIM\4\4\0\0" + struct.pack(">I", len(records)) + records)
 
 
 class Pictures(CommandTest):
@@ -128,6 +139,27 @@ class Pictures(CommandTest):
                 self.assertEqual(bool(result.getexif().get_ifd(GPS)), has_location)
                 self.assertEqual(result.info.get("icc_profile") == profile, has_profile)
                 self.assert_close(result, Image.new("RGB", result.size, (200, 90, 30) if has_profile else (30, 90, 200)), 3)
+
+    def test_iptc_is_carried_between_jpeg_and_tiff(self):
+        credit = {(2, 80): b"A camera", (2, 116): b"Ours!"}
+        fields = {**credit, (2, 90): b"Delft", (2, 101): b"Netherlands"}
+        records = iptc_records({**fields, (2, 202): b"preview"})
+        put_iptc(self.put("in/a.jpg"), records)
+        as_longs = TiffImagePlugin.ImageFileDirectory_v2()
+        as_longs.tagtype[33723] = 4
+        as_longs[33723] = tuple(np.frombuffer(records + bytes(-len(records) % 4), "<u4").tolist())
+        self.put("in/b.tif", tiffinfo=as_longs)
+        self.texflow("run", "in", "-p", HALF, "-o", "tiff", "--format", "tiff")
+        self.texflow("run", "tiff", "--format", "jpeg", "-o", "kept", "-o", "private", "--strip", "location",
+                     "-o", "bare", "--strip", "all")
+        for name in "ab":
+            self.assertEqual(load(f"tiff/{name}.tif").tag_v2[33723], iptc_records(fields))
+            for folder, expected in [("kept", fields), ("private", credit), ("bare", None)]:
+                self.assertEqual(IptcImagePlugin.getiptcinfo(load(f"{folder}/{name}.jpg")), expected)
+        self.assertIn("IPTC is not written to PNG", self.texflow("run", "in/a.jpg", "-o", "a.png"))
+        put_iptc(self.put("cut.jpg"), records[:-3])
+        self.assertIn("IPTC is damaged", self.texflow("run", "cut.jpg", "-o", "without.jpg"))
+        self.assertIsNone(IptcImagePlugin.getiptcinfo(load("without.jpg")))
 
     def test_an_srgb_profile_is_dropped_without_changing_a_pixel(self):
         self.put("in.png", icc_profile=ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())

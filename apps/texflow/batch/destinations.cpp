@@ -1,5 +1,7 @@
 #include "apps/texflow/batch/destinations.hpp"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 
 #include "runtime/core/hash.hpp"
@@ -11,12 +13,19 @@ namespace {
 
 std::uint64_t path_hash(const Input& input) { return hash64(fs::absolute(input.path).lexically_normal().native()); }
 
+// Paths differ for one file on a disk that is mounted twice, or that ignores letter case.
+std::uint64_t identity_of(const fs::path& path) {
+  struct stat status {};
+  return hash64(stat(path.c_str(), &status) == 0 ? fmt::format("{} {}", status.st_dev, status.st_ino)
+                                                 : resolved(path).native());
+}
+
 // The input may have been moved since.
 bool has_same_input(const JournalEntry& entry, const Input& input, const SourceFile& source) {
   return entry.input == source.stamp() && entry.input_name == hash64(input.name);
 }
 
-void refuse_loss_in_place(const Target& target, const io::Header& header, Format result) {
+void refuse_loss_in_place(const Target& target, const io::Header& header, Format result, text::Strip strip) {
   const auto refuse = [](std::string_view loss) {
     fail(ErrorKind::file, "--in-place would lose {}; write it elsewhere with -o", loss);
   };
@@ -24,6 +33,7 @@ void refuse_loss_in_place(const Target& target, const io::Header& header, Format
   if (target.format != header.file_format) refuse(fmt::format("its format, {}", io::name_of(header.file_format)));
   if (header.cmyk) refuse("its CMYK colours");
   if (header.reduced) refuse("the channels, depth or colours that texflow does not read");
+  if (!header.uncarried.empty() && strip != text::Strip::all) refuse(header.uncarried);
   const Depth depth = depth_of(header.format);
   if (sample_bytes(depth_of(io::stored_format(target.format, result))) < sample_bytes(depth)) {
     refuse(fmt::format("its depth, {}", to_string(depth)));
@@ -172,10 +182,10 @@ std::optional<JournalEntry> Destinations::entry_for(const Target& target) {
 }
 
 bool Destinations::is_an_input(const fs::path& path) {
-  std::call_once(input_paths_known_, [&] {
-    for (const Input& input : inputs_.all) input_paths_.insert(hash64(resolved(input.path).native()));
+  std::call_once(input_files_known_, [&] {
+    for (const Input& input : inputs_.all) input_files_.insert(identity_of(input.path));
   });
-  return input_paths_.contains(hash64(resolved(path).native()));
+  return input_files_.contains(identity_of(path));
 }
 
 Target Destinations::locate(std::size_t pair, const Input& input, const SourceFile& source, std::uint64_t recipe) {
@@ -204,7 +214,7 @@ void Destinations::authorise(Target& target, const Input& input, const SourceFil
       fail(ErrorKind::file,
            "it was already filtered in place, with other options; without --resume it is filtered again");
     }
-    refuse_loss_in_place(target, source.header(), result);
+    refuse_loss_in_place(target, source.header(), result, options_.outputs[target.pair].stripped());
   } else if (fs::exists(target.path, ignored) && !fs::is_regular_file(target.path, ignored)) {
     fail(ErrorKind::file, "{} exists, and is not a regular file", name);
   } else if (is_an_input(target.path)) {

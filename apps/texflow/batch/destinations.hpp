@@ -59,8 +59,8 @@ class Destinations {
   std::vector<Place> places_;  // For each pair.
   std::mutex entries_mutex_;
   std::map<fs::path, JournalEntries> entries_;
-  std::once_flag input_paths_known_;
-  std::unordered_set<std::uint64_t> input_paths_;
+  std::once_flag input_files_known_;
+  std::unordered_set<std::uint64_t> input_files_;
 };
 
 }  // namespace texflow::command

@@ -29,6 +29,8 @@ struct OutputOptions {
   std::optional<text::Strip> strip;  ///< Default: as the script says.
   bool srgb = false;
   bool linear = false;
+
+  [[nodiscard]] text::Strip stripped() const { return strip.value_or(script.file_options.strip); }
 };
 
 struct BatchOptions {

@@ -42,10 +42,7 @@ Filter filter_for_files(const BatchOptions& batch, const OutputOptions& output) 
 }
 
 Recipe::Recipe(const BatchOptions& batch, const OutputOptions& output, const Device& device)
-    : output_(output),
-      mask_(batch.mask),
-      strip_(output.strip.value_or(output.script.file_options.strip)),
-      keeps_pixels_(output.script.stages.empty()) {
+    : output_(output), mask_(batch.mask), strip_(output.stripped()), keeps_pixels_(output.script.stages.empty()) {
   // Without its profile, an image is taken for sRGB.
   if (!mask_ && (output.srgb || output.script.file_options.srgb || strip_ == text::Strip::all)) {
     const bool cares = output.linear || std::ranges::any_of(output.script.stages, may_change_colours);

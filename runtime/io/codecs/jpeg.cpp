@@ -9,18 +9,22 @@
 #include "runtime/io/codecs/codec.hpp"
 #include "runtime/io/codecs/jpeg_source.hpp"
 #include "runtime/io/metadata/exif.hpp"
+#include "runtime/io/metadata/iptc.hpp"
 
 namespace texflow::io {
 namespace {
 
 constexpr std::string_view jpeg_xmp_label{"http://ns.adobe.com/xap/1.0/\0", 29};
+constexpr std::string_view jpeg_extended_xmp_label = "http://ns.adobe.com/xmp/extension/";
+constexpr std::string_view jpeg_resources_label{"Photoshop 3.0\0", 14};
 constexpr std::string_view jpeg_icc_label{"ICC_PROFILE\0", 12};
 constexpr std::string_view jpeg_frames_label{"MPF\0", 4};
 constexpr std::size_t jpeg_segment_bytes = 65533;
 
-/// The views of a stereo or multi-angle picture, from its MPF index. Previews and gain maps are not frames.
-int count_jpeg_frames(ByteSpan index) {
+/// Counts the views of a stereo or multi-angle picture as frames. Previews and gain maps are not frames.
+void read_picture_index(ByteSpan index, Header& header) {
   constexpr std::uint32_t entries_tag = 0xb002;
+  constexpr std::uint32_t preview_class = 1;
   constexpr std::uint32_t multi_frame_class = 2;
   const std::endian order = has_text(index, 0, "II") ? std::endian::little : std::endian::big;
   const auto number = [&](std::uint64_t at, int width) -> std::uint64_t { return number_at(index, at, width, order); };
@@ -29,13 +33,16 @@ int count_jpeg_frames(ByteSpan index) {
     const std::uint64_t first = number(field + 8, 4);
     const std::uint64_t bytes = number(field + 4, 4);
     if (number(field, 2) != entries_tag || !holds(index, first, bytes)) continue;
-    int frames = 1;
     for (std::uint64_t entry = first + 16; entry < first + bytes; entry += 16) {
-      if ((number(entry, 4) >> 16 & 0xff) == multi_frame_class) ++frames;
+      const std::uint64_t kind = number(entry, 4) >> 16 & 0xff;
+      if (kind == multi_frame_class) {
+        ++header.frames;
+      } else if (kind != preview_class) {
+        header.uncarried = "its HDR gain map or other attached picture";
+      }
     }
-    return frames;
+    return;
   }
-  return 1;
 }
 
 class JpegReader final : public Reader {
@@ -91,6 +98,7 @@ class JpegReader final : public Reader {
 
   void read_metadata() {
     Metadata& metadata = header.metadata;
+    Bytes resources;
     for (const auto* marker = source_.info.marker_list; marker != nullptr; marker = marker->next) {
       const ByteSpan data(marker->data, marker->data_length);
       if (metadata.exif.empty() && has_text(data, 0, jpeg_exif_label)) {
@@ -98,9 +106,14 @@ class JpegReader final : public Reader {
       } else if (metadata.xmp.empty() && has_text(data, 0, jpeg_xmp_label)) {
         metadata.xmp = as_text(data.subspan(jpeg_xmp_label.size()));
       } else if (has_text(data, 0, jpeg_frames_label)) {
-        header.frames = count_jpeg_frames(data.subspan(jpeg_frames_label.size()));
+        read_picture_index(data.subspan(jpeg_frames_label.size()), header);
+      } else if (has_text(data, 0, jpeg_resources_label)) {
+        append(resources, data.subspan(jpeg_resources_label.size()));
+      } else if (has_text(data, 0, jpeg_extended_xmp_label)) {
+        header.uncarried = "its extended XMP";
       }
     }
+    append(metadata.iptc, iptc_in_resources(resources));
     JOCTET* profile = nullptr;
     unsigned length = 0;
     if (jpeg_read_icc_profile(&source_.info, &profile, &length) != 0) {
@@ -182,6 +195,11 @@ void add_jpeg_metadata(Encoded& jpeg, const Metadata& metadata) {
   for (std::size_t i = 0; i < pieces; ++i) {
     const std::string label = std::string(jpeg_icc_label) + static_cast<char>(i + 1) + static_cast<char>(pieces);
     append_jpeg_segment(segments, 2, label, icc.subspan(i * piece, std::min(piece, icc.size() - i * piece)));
+  }
+
+  const Bytes resources = resources_of_iptc(metadata.iptc);
+  if (fits("IPTC", resources.size(), jpeg_segment_bytes - jpeg_resources_label.size())) {
+    append_jpeg_segment(segments, 13, jpeg_resources_label, resources);
   }
 
   const bool has_jfif = has_text(jpeg.bytes, 2, "\xff\xe0");  // It must stay first.

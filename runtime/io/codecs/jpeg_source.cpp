@@ -47,8 +47,7 @@ JpegSource::JpegSource(ByteSpan file) : file_(file) {
     jpeg_create_decompress(&info);
     info.progress = &progress_;
     jpeg_mem_src(&info, file.data(), file.size());
-    jpeg_save_markers(&info, JPEG_APP0 + 1, 0xffff);
-    jpeg_save_markers(&info, JPEG_APP0 + 2, 0xffff);
+    for (const int app : {1, 2, 13}) jpeg_save_markers(&info, JPEG_APP0 + app, 0xffff);
     jpeg_read_header(&info, TRUE);
   } catch (...) {
     jpeg_destroy_decompress(&info);

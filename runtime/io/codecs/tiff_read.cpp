@@ -3,11 +3,15 @@
 #include <utility>
 
 #include "runtime/core/numbers.hpp"
+#include "runtime/io/byte_order.hpp"
 #include "runtime/io/codecs/tiff_file.hpp"
 #include "runtime/io/metadata/exif.hpp"
 
 namespace texflow::io {
 namespace {
+
+/// Tie points, a transformation, and the keys of the coordinate system.
+constexpr std::array<std::uint32_t, 3> geotiff_tags{33922, 34264, 34735};
 
 /// Sample `index` of a row of `bits`-bit samples, for 1 to 16 bits.
 std::uint16_t packed_sample(const std::uint8_t* row, std::size_t index, int bits) {
@@ -39,13 +43,7 @@ class TiffReader final : public Reader {
     }
     choose_format();
 
-    const ByteSpan icc = file_.blob(TIFFTAG_ICCPROFILE);
-    header.metadata = {.icc = {icc.begin(), icc.end()}, .xmp = std::string(as_text(file_.blob(TIFFTAG_XMLPACKET)))};
-    if (const std::optional<Exif> exif = parse_exif(bytes)) {
-      header.metadata.exif = serialize_exif(*exif);
-    } else if (file_.field<std::uint64_t>(TIFFTAG_EXIFIFD) != 0) {
-      warnings.emplace_back("EXIF is not read from BigTIFF, and is dropped");
-    }
+    read_metadata(bytes);
     orientation = std::clamp(short_field(TIFFTAG_ORIENTATION), 1, 8);
   }
 
@@ -70,6 +68,24 @@ class TiffReader final : public Reader {
 
  private:
   [[nodiscard]] int short_field(std::uint32_t tag) const { return file_.field<std::uint16_t>(tag); }
+
+  void read_metadata(ByteSpan bytes) {
+    const ByteSpan icc = file_.blob(TIFFTAG_ICCPROFILE);
+    header.metadata = {.icc = {icc.begin(), icc.end()}, .xmp = std::string(as_text(file_.blob(TIFFTAG_XMLPACKET)))};
+    if (const std::optional<Exif> exif = parse_exif(bytes)) {
+      header.metadata.exif = serialize_exif(*exif);
+    } else if (file_.field<std::uint64_t>(TIFFTAG_EXIFIFD) != 0) {
+      warnings.emplace_back("EXIF is not read from BigTIFF, and is dropped");
+    }
+    // Photoshop stores these bytes as longs, which libtiff does not take.
+    const ByteSpan iptc = stored_field(bytes, TIFFTAG_RICHTIFFIPTC);
+    append(header.metadata.iptc, iptc.empty() ? file_.blob(TIFFTAG_RICHTIFFIPTC) : iptc);
+
+    for (int i = 0; i < TIFFGetTagListCount(file_.get()); ++i) {
+      const std::uint32_t tag = TIFFGetTagListEntry(file_.get(), i);
+      if (std::ranges::count(geotiff_tags, tag) != 0) header.uncarried = "its GeoTIFF coordinates";
+    }
+  }
 
   void count_pages() {
     if (TIFFLastDirectory(file_.get()) != 0) return;

@@ -44,6 +44,7 @@ void write_tiff_page(const TiffFile& file, const Image& image, const EncodeOptio
   };
   set_blob(TIFFTAG_ICCPROFILE, metadata.icc);
   set_blob(TIFFTAG_XMLPACKET, as_bytes(metadata.xmp));
+  set_blob(TIFFTAG_RICHTIFFIPTC, metadata.iptc);
 
   file.check(TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE) != 0);
   TIFFSetField(tiff, TIFFTAG_ZIPQUALITY, 3);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "runtime/io/byte_order.hpp"
 
@@ -58,7 +59,7 @@ class DirectoryParser {
   [[nodiscard]] std::endian order() const { return order_; }
   [[nodiscard]] std::uint32_t first() const { return number(4, 4); }
 
-  ExifDirectory parse(std::uint64_t offset, bool (*wanted)(std::uint16_t) = is_any_tag) {
+  ExifDirectory parse(std::uint64_t offset, const std::function<bool(std::uint16_t)>& wanted = is_any_tag) {
     ExifDirectory directory;
     const std::uint32_t entries = offset < tiff_header_bytes ? 0 : number(offset, 2);
     for (std::uint32_t i = 0; i < entries; ++i) {
@@ -188,6 +189,13 @@ bool add_exif_to_tiff(Bytes& tiff, Exif exif) {
   exif.order = parser.order();
   append_directories(tiff, std::move(exif), 0);
   return true;
+}
+
+ByteSpan stored_field(ByteSpan tiff, std::uint16_t tag) {
+  DirectoryParser parser(tiff);
+  if (!parser.valid()) return {};
+  ExifDirectory page = parser.parse(parser.first(), [&](std::uint16_t found) { return found == tag; });
+  return tiff.subspan(page[tag].offset, page[tag].value.size());
 }
 
 bool has_sensor_data(ByteSpan tiff) {

@@ -49,6 +49,9 @@ Bytes serialize_exif(const Exif& exif);
 /// Adds the fields to the first page of a TIFF file. False, and no change, for BigTIFF.
 bool add_exif_to_tiff(Bytes& tiff, Exif exif);
 
+/// A field of a TIFF file's first page as it is stored, whatever type it claims. Empty for BigTIFF.
+ByteSpan stored_field(ByteSpan tiff, std::uint16_t tag);
+
 /// Whether a TIFF file holds a sensor's data.
 bool has_sensor_data(ByteSpan tiff);
 

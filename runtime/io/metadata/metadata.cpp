@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "runtime/io/metadata/exif.hpp"
+#include "runtime/io/metadata/iptc.hpp"
 #include "runtime/io/metadata/xmp.hpp"
 
 namespace texflow::io {
@@ -18,6 +19,10 @@ void edit_exif(Metadata& metadata, Edit edit) {
 
 void edit_xmp(Metadata& metadata, XmpFilter unwanted) {
   metadata.xmp = xmp_without(metadata.xmp, unwanted).value_or("");
+}
+
+void edit_iptc(Metadata& metadata, IptcFilter unwanted) {
+  metadata.iptc = iptc_without(metadata.iptc, unwanted).value_or(Bytes{});
 }
 
 void update_field(ExifDirectory& directory, std::uint16_t tag, int value) {
@@ -53,6 +58,8 @@ void strip_location(Metadata& metadata) {
     exif.photo.erase(exif_tag::maker_note);  // Several makers keep place names there.
   });
   edit_xmp(metadata, names_a_location);
+  // The places shown, and the city, district, state and country.
+  edit_iptc(metadata, [](int field) { return field == 26 || field == 27 || (field >= 90 && field <= 101); });
 }
 
 int take_orientation(Metadata& metadata) {
@@ -62,6 +69,7 @@ int take_orientation(Metadata& metadata) {
     update_field(exif.image, exif_tag::orientation, 1);
   });
   edit_xmp(metadata, describes_stored_pixels);
+  edit_iptc(metadata, [](int field) { return field == 131 || (field >= 200 && field <= 202); });  // Shape and preview.
   return orientation >= 1 && orientation <= 8 ? static_cast<int>(orientation) : 1;
 }
 
@@ -73,6 +81,11 @@ void set_dimensions(Metadata& metadata, Size size) {
   edit_xmp(metadata, [](std::string_view name) {
     return is_among(name, {"tiff:ImageWidth", "tiff:ImageLength", "exif:PixelXDimension", "exif:PixelYDimension"});
   });
+}
+
+bool says_motion_photo(const Metadata& metadata) {
+  const auto says = [&](std::string_view words) { return metadata.xmp.find(words) != std::string::npos; };
+  return says("Camera:MicroVideoOffset") || says("video/mp4") || says("video/quicktime");
 }
 
 bool says_adobe_rgb(const Metadata& metadata) {

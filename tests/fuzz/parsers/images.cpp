@@ -1,8 +1,9 @@
-// Image files, and the EXIF and XMP within them.
+// Image files, and the EXIF, XMP and IPTC within them.
 #include <algorithm>
 
 #include "runtime/io/codecs/jpeg.hpp"
 #include "runtime/io/metadata/exif.hpp"
+#include "runtime/io/metadata/iptc.hpp"
 #include "tests/fuzz/parser.hpp"
 
 namespace texflow::fuzz {
@@ -18,15 +19,20 @@ io::Metadata seed_metadata(std::endian order) {
   exif.gps[2] = {5, {1, 0, 0, 0, 2, 0, 0, 0}};
   return {.exif = io::serialize_exif(exif),
           .xmp = R"(<?xpacket begin=""?><x:xmpmeta><!-- <b> --><d tiff:Orientation="6" exif:GPSLatitude = '48,51N')"
-                 R"( dc:title="a > b"><photoshop:City><a><b/>X</a></photoshop:City></d></x:xmpmeta>)"};
+                 R"( dc:title="a > b"><photoshop:City><a><b/>X</a></photoshop:City></d></x:xmpmeta>)",
+          .iptc = {0x1c, 2, 90, 0, 1, 'X', 0x1c, 2, 116, 0x80, 2, 0, 2, 'U', 's'}};
 }
 
-// The input is tried as both EXIF and XMP.
+// The input is tried as each kind of block.
 bool accepts_metadata(std::string_view input) {
   const io::ByteSpan bytes = io::as_bytes(input);
   io::has_sensor_data(bytes);
 
-  io::Metadata metadata{.exif = {bytes.begin(), bytes.end()}, .xmp = std::string(input)};
+  io::iptc_in_resources(bytes);
+  promise(std::ranges::equal(io::iptc_in_resources(io::resources_of_iptc(bytes)), bytes), "resources hold their IPTC");
+
+  const io::Bytes block(bytes.begin(), bytes.end());
+  io::Metadata metadata{.exif = block, .xmp = std::string(input), .iptc = block};
   const int orientation = io::take_orientation(metadata);
   promise(orientation >= 1 && orientation <= 8, "the orientation is 1 to 8");
   promise(io::take_orientation(metadata) == 1, "the orientation is reset");
@@ -43,10 +49,10 @@ bool accepts_metadata(std::string_view input) {
   promise(exif.has_value() != metadata.exif.empty(), "what is written can be read");
   promise(!exif || exif->gps.empty(), "the location is gone");
 
-  const std::string xmp = metadata.xmp;
+  const io::Metadata once = metadata;
   io::strip_location(metadata);
-  promise(metadata.xmp == xmp, "a second strip changes nothing");
-  return exif || !xmp.empty();
+  promise(metadata.xmp == once.xmp && metadata.iptc == once.iptc, "a second strip changes nothing");
+  return exif || !once.xmp.empty() || !once.iptc.empty();
 }
 
 bool accepts_image_file(std::string_view input) {
@@ -92,7 +98,8 @@ Parser metadata() {
   const io::Metadata little = seed_metadata(std::endian::little);
   Parser parser{"metadata",
                 accepts_metadata,
-                {std::string(io::as_text(big.exif)), std::string(io::as_text(little.exif)), big.xmp},
+                {std::string(io::as_text(big.exif)), std::string(io::as_text(little.exif)), big.xmp,
+                 std::string(io::as_text(big.iptc)), std::string(io::as_text(io::resources_of_iptc(big.iptc)))},
                 binary_words()};
   parser.words.insert(parser.words.end(), {"<", ">", "</", "/>", "\"", "'", "=", ":", "<![CDATA[", "]]>", "<!--", "-->",
                                            "<?", "?>", "exif:GPS", "tiff:Orientation"});
