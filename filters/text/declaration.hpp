@@ -117,7 +117,4 @@ class Declare {
   StageDeclaration& stage_;
 };
 
-/// Every family's stages. Each family defines `void declare_<family>(std::vector<StageDeclaration>&)` here.
-const std::vector<StageDeclaration>& catalog();
-
 }  // namespace texflow::text

@@ -6,7 +6,7 @@ import struct
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageCms, ImageOps, IptcImagePlugin, JpegImagePlugin, TiffImagePlugin
+from PIL import Image, ImageCms, ImageOps, IptcImagePlugin, JpegImagePlugin
 from support import (BRIGHTER, HALF, CommandTest, contents, load, names, noise, picture, pixels, raw_tiff, swapped_profile,
                      with_segment)
 
@@ -145,10 +145,11 @@ class Pictures(CommandTest):
         fields = {**credit, (2, 90): b"Delft", (2, 101): b"Netherlands"}
         records = iptc_records({**fields, (2, 202): b"preview"})
         put_iptc(self.put("in/a.jpg"), records)
-        as_longs = TiffImagePlugin.ImageFileDirectory_v2()
-        as_longs.tagtype[33723] = 4
-        as_longs[33723] = tuple(np.frombuffer(records + bytes(-len(records) % 4), "<u4").tolist())
-        self.put("in/b.tif", tiffinfo=as_longs)
+        padded = records + bytes(-len(records) % 4)
+        tiff = self.put("in/b.tif", tiffinfo={33723: padded}).read_bytes()
+        as_bytes = struct.pack("<HHI", 33723, 7, len(padded))
+        self.assertIn(as_bytes, tiff)
+        self.put("in/b.tif", tiff.replace(as_bytes, struct.pack("<HHI", 33723, 4, len(padded) // 4)))  # As Photoshop does.
         self.texflow("run", "in", "-p", HALF, "-o", "tiff", "--format", "tiff")
         self.texflow("run", "tiff", "--format", "jpeg", "-o", "kept", "-o", "private", "--strip", "location",
                      "-o", "bare", "--strip", "all")

@@ -6,7 +6,7 @@
 #include <texflow/io.hpp>
 #include <texflow/text.hpp>
 
-#include "filters/text/declaration.hpp"
+#include "filters/script/catalog.hpp"
 #include "runtime/core/numbers.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/devices.hpp"

@@ -5,7 +5,7 @@
 #include <random>
 #include <texflow/texflow.hpp>
 
-#include "filters/text/declaration.hpp"
+#include "filters/script/catalog.hpp"
 #include "filters/text/words.hpp"
 #include "runtime/core/numbers.hpp"
 #include "tests/support/described_device.hpp"

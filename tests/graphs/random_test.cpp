@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "filters/text/declaration.hpp"
+#include "filters/script/catalog.hpp"
 #include "runtime/core/hash.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/parallel.hpp"

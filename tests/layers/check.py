@@ -2,6 +2,7 @@
 
 import re
 import sys
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -40,17 +41,40 @@ def is_allowed(source: str, include: str) -> bool:
     return not is_ours or (folder is not None and place.startswith(tuple(ALLOWED[folder])))
 
 
+def filter_folder_of(include: str) -> str | None:
+    places = [ROOT / include, *(ROOT / "filters").glob(f"*/include/{include}")]
+    found = next((place.relative_to(ROOT).parts for place in places if place.exists()), ("",))
+    return found[1] if found[0] == "filters" else None
+
+
+def cycle_among_filters(includes: list[tuple[str, str]]) -> list[str]:
+    sorter: TopologicalSorter[str] = TopologicalSorter()
+    for source, include in includes:
+        user, used = filter_folder_of(source), filter_folder_of(include)
+        if user and used and user != used:
+            sorter.add(user, used)
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        return error.args[1]
+    return []
+
+
 def main() -> int:
     assert not is_allowed("runtime/tuning/tuner.cpp", "runtime/execution/runner.hpp")
     assert not is_allowed("runtime/graph/graph.cpp", "texflow/linear.hpp")
     assert not is_allowed("filters/box/box.cpp", "CL/cl.h")
+    assert cycle_among_filters([("filters/text/words.cpp", "texflow/box.hpp"),
+                                ("filters/box/declare.cpp", "filters/text/declaration.hpp")])
     tops = ("apps", "filters", "runtime", "tests/interface")
-    strays = [
-        f"FAILED: {source} includes {include}"
+    includes = [
+        (source, include)
         for source in sorted(str(path.relative_to(ROOT)) for top in tops for path in (ROOT / top).rglob("*.[ch]pp"))
         for include in re.findall(r'^#include [<"](.*)[>"]', (ROOT / source).read_text(), re.MULTILINE)
-        if not is_allowed(source, include)
     ]
+    strays = [f"FAILED: {source} includes {include}" for source, include in includes if not is_allowed(source, include)]
+    if cycle := cycle_among_filters(includes):
+        strays.append(f"FAILED: these folders of filters/ include one another: {', '.join(cycle)}")
     print(*strays, f"{int(not strays)} passed, {int(bool(strays))} failed, 0 skipped", sep="\n")
     return 1 if strays else 0
 

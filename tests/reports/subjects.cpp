@@ -2,6 +2,7 @@
 
 #include <texflow/text.hpp>
 
+#include "filters/script/catalog.hpp"
 #include "tests/support/conformance/staging.hpp"
 
 namespace texflow::test {

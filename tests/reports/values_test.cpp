@@ -2,6 +2,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "filters/script/catalog.hpp"
 #include "runtime/execution/inspection.hpp"
 #include "tests/reports/subjects.hpp"
 

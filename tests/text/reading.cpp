@@ -3,7 +3,7 @@
 #include <texflow/texflow.hpp>
 
 #include "filters/lookup/cube_file.hpp"
-#include "filters/text/script.hpp"
+#include "filters/script/script.hpp"
 #include "runtime/core/encoding.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/limits.hpp"

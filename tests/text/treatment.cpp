@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <texflow/texflow.hpp>
 
-#include "filters/text/script.hpp"
+#include "filters/script/script.hpp"
 #include "tests/support/catch.hpp"
 
 namespace texflow::test {

@@ -2,7 +2,7 @@
 
 #include "apps/texflow/commands/all.hpp"
 #include "apps/texflow/common/console.hpp"
-#include "filters/text/script.hpp"
+#include "filters/script/script.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow::command {

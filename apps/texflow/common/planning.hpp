@@ -4,7 +4,7 @@
 #include <texflow/graph.hpp>
 
 #include "apps/texflow/common/command.hpp"
-#include "filters/text/script.hpp"
+#include "filters/script/script.hpp"
 
 template <>
 inline constexpr std::string_view texflow::text::enum_names<texflow::Storage> = "array|pitch|image|texel|buffer";

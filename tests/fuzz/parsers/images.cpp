@@ -28,7 +28,7 @@ bool accepts_metadata(std::string_view input) {
   const io::ByteSpan bytes = io::as_bytes(input);
   io::has_sensor_data(bytes);
 
-  io::iptc_in_resources(bytes);
+  const bool has_resources = !io::iptc_in_resources(bytes).empty();
   promise(std::ranges::equal(io::iptc_in_resources(io::resources_of_iptc(bytes)), bytes), "resources hold their IPTC");
 
   const io::Bytes block(bytes.begin(), bytes.end());
@@ -52,7 +52,7 @@ bool accepts_metadata(std::string_view input) {
   const io::Metadata once = metadata;
   io::strip_location(metadata);
   promise(metadata.xmp == once.xmp && metadata.iptc == once.iptc, "a second strip changes nothing");
-  return exif || !once.xmp.empty() || !once.iptc.empty();
+  return exif || !once.xmp.empty() || !once.iptc.empty() || has_resources;
 }
 
 bool accepts_image_file(std::string_view input) {

@@ -2,7 +2,7 @@
 #include <array>
 #include <texflow/graph.hpp>
 
-#include "filters/text/script.hpp"
+#include "filters/script/script.hpp"
 #include "filters/text/words.hpp"
 #include "runtime/core/hash.hpp"
 #include "tests/fuzz/parser.hpp"

@@ -1,4 +1,4 @@
-#include "filters/text/syntax.hpp"
+#include "filters/script/syntax.hpp"
 
 #include <algorithm>
 

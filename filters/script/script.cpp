@@ -1,4 +1,4 @@
-#include "filters/text/script.hpp"
+#include "filters/script/script.hpp"
 
 #include <algorithm>
 #include <set>

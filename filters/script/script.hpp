@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "filters/text/declaration.hpp"
-#include "filters/text/syntax.hpp"
+#include "filters/script/catalog.hpp"
+#include "filters/script/syntax.hpp"
 
 namespace texflow::text {
 

@@ -8,7 +8,7 @@
 
 #include "filters/pointwise/alpha.hpp"
 #include "filters/pointwise/light.hpp"
-#include "filters/text/script.hpp"
+#include "filters/script/script.hpp"
 #include "runtime/core/numbers.hpp"
 
 namespace texflow {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "filters/text/declaration.hpp"
+
+namespace texflow::text {
+
+/// Every family's stages. Each family defines `void declare_<family>(std::vector<StageDeclaration>&)` in this
+/// namespace.
+const std::vector<StageDeclaration>& catalog();
+
+}  // namespace texflow::text
