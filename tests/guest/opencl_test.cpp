@@ -1,4 +1,6 @@
 // What only OpenCL has: aliases of one memory, access flags, unordered queues and counted references.
+#include <thread>
+
 #include "runtime/backend/backend.hpp"
 #include "runtime/backend/opencl/api.hpp"
 #include "runtime/core/internals.hpp"
@@ -79,6 +81,35 @@ TEST_CASE("A runner's images do not hoard the buffers that the caller has releas
     runner.wait();
   }
   CHECK(alive.use_count() < 80);
+}
+
+// On PoCL, every buffer, image, program, queue and event holds a reference to its context.
+TEST_CASE("No OpenCL object outlives the device") {
+  Application* application = application_with(Api::opencl);
+  if (application == nullptr) SKIP_TEST("there is no OpenCL device");
+  auto* id = query<cl_device_id>(clGetContextInfo, context_of(application->linear(frame(0))), CL_CONTEXT_DEVICES);
+  const Owned<cl_context> context(clCreateContext(nullptr, 1, &id, nullptr, nullptr, nullptr));
+  const auto references = [&] { return query<cl_uint>(clGetContextInfo, context.get(), CL_CONTEXT_REFERENCE_COUNT); };
+  std::uint64_t expected = references();
+  for (const Storage storage : {Storage::buffer, Storage::image, Storage::texel}) {
+    const Owned<cl_command_queue> queue(clCreateCommandQueue(context.get(), id, 0, nullptr));
+    const Device device = Device::adopt(queue.get());
+    const Pipeline pipeline = compile(blur_filter() | blur_filter(), Format::u8x4, device, {.storage = storage});
+    const Image input({128, 48}, Format::u8x4);
+    Image output({128, 48}, Format::u8x4);
+    Runner runner = pipeline.runner(device.create_stream());
+    runner.run(input, output);
+    runner.wait();
+    pipeline.run(input, output);
+    CHECK(references() > expected);
+    // PoCL 3.1 never gives back the reference of an image over a buffer. One that we kept would keep its buffer too.
+    if (storage == Storage::texel) expected += device.counters().textures;
+  }
+  // A driver's threads let go of finished commands in their own time.
+  for (int turn = 0; turn < 1000 && references() > expected; ++turn) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  CHECK(references() <= expected);
 }
 
 }  // namespace texflow::test
