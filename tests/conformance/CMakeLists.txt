@@ -18,3 +18,5 @@ if(OCLGRIND)
   set(simulator ${OCLGRIND})
 endif()
 add_test(NAME oclgrind COMMAND ${simulator} $<TARGET_FILE:texflow-test-conformance> "[oclgrind-tiles]")
+# Oclgrind is loaded ahead of AddressSanitizer, and deletes its images as their base class.
+set_tests_properties(oclgrind PROPERTIES ENVIRONMENT ASAN_OPTIONS=verify_asan_link_order=0:new_delete_type_mismatch=0)
