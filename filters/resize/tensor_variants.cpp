@@ -174,6 +174,11 @@ std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Sit
   if (std::max({axes.x.source, axes.x.target, axes.y.source, axes.y.target}) > longest_side) return {};
   // Rows and columns that no tap reaches would be loaded all the same.
   if (axes.x.step > 2 * axes.x.taps || axes.y.step > 2 * axes.y.taps) return {};
+  // Short weights round about 1% of the sums along rows otherwise than Pillow does, and enlarging can turn that into
+  // two levels. Among few sums, that may be more samples than the tolerance allows.
+  constexpr int fewest_sums = 4096;
+  const bool spreads_roundings = axes.y.like == Resize::Like::pillow && axes.y.target > axes.y.source;
+  if (spreads_roundings && axes.y.source * axes.x.target < fewest_sums) return {};
 
   const auto x = std::make_shared<const BandedAxis>(axes.x, input.channels(), 32, 8);
   const auto y = std::make_shared<const BandedAxis>(axes.y, 1, 16, 1);

@@ -203,6 +203,15 @@ CONFORMANCE("Resize takes very wide and very tall images", "[resize][extreme]", 
   sample.add(resize_case({.size = {2, 540000}, .method = method, .like = like}, picture(extreme_sizes[1], format)));
 }
 
+TEST_CASE("A few pixels are not enlarged with short weights", "[resize]") {
+  const Pipeline pipeline = compile(Resize({.size = {320, 200}}), Format::u8x3, described_device(cuda_card()));
+  const auto is_on_tensor_cores = [&](Size input) {
+    return pipeline.explain({input}).kernels.front().variant.starts_with("tensor");
+  };
+  CHECK_FALSE(is_on_tensor_cores({2, 3}));
+  CHECK(is_on_tensor_cores({160, 100}));
+}
+
 TEST_CASE("Resize works out its size", "[resize]") {
   const Device card = described_device(cuda_card());
   const auto size_for = [&](const Resize::Options& options, Size input) {

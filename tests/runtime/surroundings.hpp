@@ -66,11 +66,20 @@ class CapturedWarnings {
   LogHandler previous_;
 };
 
+inline std::string opencl_drivers() {
+  const char* names = std::getenv("OCL_ICD_FILENAMES");
+  return names != nullptr ? names : "";
+}
+/// Khronos' loader cuts the variable short after its first name, in place.
+inline const std::string opencl_drivers_at_start = opencl_drivers();
+
 /// This program again, running the hidden test with this tag in the present environment.
 class ChildTest {
  public:
   explicit ChildTest(const std::string& tag) {
     const ScopedVariable program("TEXFLOW_TEST_PROGRAM", std::filesystem::read_symlink("/proc/self/exe"));
+    std::optional<ScopedVariable> drivers;
+    if (!opencl_drivers().empty()) drivers.emplace("OCL_ICD_FILENAMES", opencl_drivers_at_start);
     pipe_ = popen(("\"$TEXFLOW_TEST_PROGRAM\" '" + tag + "' 2>&1").c_str(), "r");
     REQUIRE(pipe_ != nullptr);
   }
