@@ -19,6 +19,11 @@ void check_number(std::string_view stage, std::string_view option, const Number&
   check_finite(stage, option, {number.initial()});
 }
 
+double checked_divisor(std::string_view stage, std::string_view option, double value) {
+  require(value >= FLT_MIN && value <= FLT_MAX, "{}: {} must be above 0 and fit a float, not {}", stage, option, value);
+  return value;
+}
+
 void check_border(std::string_view stage, Border border, const Numbers& border_value) {
   require(border <= Border::constant, "{}: border must be reflect101, reflect, replicate, wrap or constant", stage);
   require(border_value.initial().size() <= 4, "{}: border_value has at most 4 values, not {}", stage,

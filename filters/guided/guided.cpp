@@ -1,5 +1,4 @@
 // He, Sun and Tang's guided filter, as pointwise stages that fuse into the boxes between them.
-#include <limits>
 #include <texflow/box.hpp>
 #include <texflow/guided.hpp>
 
@@ -12,12 +11,6 @@
 namespace texflow {
 namespace guided {
 namespace {
-
-double checked_eps(std::string_view name, double eps) {
-  require(eps >= std::numeric_limits<float>::min() && eps <= std::numeric_limits<float>::max(),
-          "{}: eps must be above 0 and fit a float, not {}", name, eps);
-  return eps;
-}
 
 /// `inputs` is the image, then the guide unless the image is its own.
 Node add_guided(const std::string& name, const Guided::Options& options, const std::vector<Node>& inputs) {
@@ -39,7 +32,7 @@ Node add_guided(const std::string& name, const Guided::Options& options, const s
   };
   const kernel::Code fit{.source = embedded::guided_fit,
                          .arguments = [name, eps = options.eps](kernel::Arguments& arguments) {
-                           arguments.set_float("eps", checked_eps(name, arguments.value(eps)));
+                           arguments.set_float("eps", common::checked_divisor(name, "eps", arguments.value(eps)));
                          }};
 
   std::vector<Node> of_guide;
@@ -63,7 +56,7 @@ Filter guided_filter(const std::string& name, const Guided::Options& options, in
     fail(ErrorKind::limit, "{}: radius {} is beyond the limit of {}", name, options.radius, max_radius);
   }
   common::check_number(name, "eps", options.eps);
-  checked_eps(name, options.eps.initial());
+  common::checked_divisor(name, "eps", options.eps.initial());
   require(options.border < Border::constant, "{}: border must be reflect101, reflect, replicate or wrap", name);
   return {name, input_count,
           [name, options](const std::vector<Node>& inputs) { return add_guided(name, options, inputs); }};

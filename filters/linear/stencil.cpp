@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "filters/common/pixel_stage.hpp"
 #include "filters/linear/embedded.hpp"
 
 namespace texflow::linear {
@@ -21,7 +22,7 @@ class StencilStage final : public kernel::Stage {
   explicit StencilStage(Stencil stencil) : Stage(stencil.name, Kind::neighbourhood), stencil_(std::move(stencil)) {}
 
   [[nodiscard]] Format output_format(std::span<const Format> inputs) const override {
-    return make_format(stencil_.to.value_or(depth_of(inputs[0])), channels_of(inputs[0]));
+    return common::with_depth(inputs[0], stencil_.to);
   }
 
   [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {

@@ -6,6 +6,7 @@
 #include <texflow/pointwise.hpp>
 #include <texflow/text.hpp>
 
+#include "filters/common/pixel_stage.hpp"
 #include "filters/pointwise/alpha.hpp"
 #include "filters/pointwise/light.hpp"
 #include "filters/script/script.hpp"
@@ -85,7 +86,7 @@ Node apply_to_picture(const Script& script, const Treatment& treatment, Node nod
       encoded = depth;
       node = node | ToLinear();
     }
-    const bool alpha = treatment.alpha && channels_of(node.format()) % 2 == 0;
+    const bool alpha = treatment.alpha && common::has_alpha(node.format());
     const auto& keeps_flat = stage.declaration->keeps_flat;
     const bool keeps_alpha = alpha && keeps_flat && !keeps_flat(stage_options(stage, 1));
     const bool premultiplied = alpha && mixes_pixels(stage) && !keeps_alpha;

@@ -1,5 +1,4 @@
 #include <array>
-#include <cfloat>
 #include <texflow/video.hpp>
 
 #include "filters/common/options.hpp"
@@ -11,11 +10,7 @@
 namespace texflow {
 namespace {
 
-double checked_deviation(double deviation) {
-  require(deviation >= FLT_MIN && deviation <= FLT_MAX, "normalize: deviation must be above 0 and fit a float, not {}",
-          deviation);
-  return deviation;
-}
+double checked_deviation(double deviation) { return common::checked_divisor("normalize", "deviation", deviation); }
 
 Node add_normalize(const Normalize::Options& options, const Node& input) {
   const Format format = input.format();

@@ -33,7 +33,7 @@ TEST_CASE("opencv#20486, opencv#9593: texflow follows OpenCV's OpenCL context, a
     cv::UMat result;
     ocv::GaussianBlur(input, result, {5, 5}, 1);
     CHECK(cv::ocl::Context::getDefault().ptr() == context);
-    CHECK(mismatch(result.getMat(cv::ACCESS_READ), expected, identical()) == "");
+    CHECK_SAME(result.getMat(cv::ACCESS_READ), expected);
   };
 
   cv::UMat live;

@@ -116,7 +116,7 @@ TEST_CASE("NPP forum thread 43974: any stage writes every pixel of its output") 
         device.copy(output, view_of(pixels));
         return pixels;
       };
-      CHECK(mismatch(over_noise(1), over_noise(2), identical()) == "");
+      CHECK_SAME(over_noise(1), over_noise(2));
     }
   });
 }

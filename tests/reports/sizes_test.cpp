@@ -81,7 +81,7 @@ TEST_CASE("contrib#3997: a Gaussian has more than 32 taps") {
   cv::Mat expected;
   cv::GaussianBlur(input, expected, {33, 33}, 0);
   for (const Device& device : devices()) {
-    CHECK(mismatch(result_of("gaussian size=33", input, device), expected, identical()) == "");
+    CHECK_SAME(result_of("gaussian size=33", input, device), expected);
   }
 }
 
@@ -112,8 +112,7 @@ TEST_CASE("contrib#3035: five iterations of morphology are five applications") {
     for (const Device& device : devices()) {
       if (name != "erode" && !runs_everything(device)) continue;
       INFO(name << " on " << device.info().id);
-      CHECK(mismatch(result_of(name + " size=3 shape=ellipse iterations=5", input, device), expected, identical()) ==
-            "");
+      CHECK_SAME(result_of(name + " size=3 shape=ellipse iterations=5", input, device), expected);
     }
   }
 }

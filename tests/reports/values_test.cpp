@@ -141,7 +141,7 @@ TEST_CASE("CV-CUDA#249, contrib#2361: a warp with huge or undefined positions re
         if (!runs_everything(device) && !(warp.starts_with("perspective") && reading.ends_with("constant"))) continue;
         const std::string text = fmt::format("{} {} border_value=77", warp, reading);
         INFO(text << " on " << device.info().id);
-        CHECK(mismatch(result_of(text, grey, device, {Place::unaligned}), grey, identical()) == "");
+        CHECK_SAME(result_of(text, grey, device, {Place::unaligned}), grey);
       }
     }
   }

@@ -46,7 +46,7 @@ void run_host_frame(Survivors& kept) {
   if (!kept.runner) kept.runner = kept.pipeline.runner();
   cv::Mat output = picture(faulted_result, faulted_format);
   kept.runner->run(view_of(input), view_of(output));
-  CHECK(mismatch(output, blurred_and_shrunk(input), identical()) == "");
+  CHECK_SAME(output, blurred_and_shrunk(input));
 }
 
 /// It outgrows the scratch of the host frame.
@@ -57,7 +57,7 @@ void run_pinned_frame(Survivors& kept) {
   cv::Mat output = picture(faulted_result, faulted_format);
   kept.runner->enqueue(pinned, view_of(output));
   kept.runner->wait();
-  CHECK(mismatch(output, blurred_and_shrunk(input), identical()) == "");
+  CHECK_SAME(output, blurred_and_shrunk(input));
 }
 
 void run_device_frame(Survivors& kept, Storage storage) {
@@ -69,7 +69,7 @@ void run_device_frame(Survivors& kept, Storage storage) {
   device.copy(view_of(input), source);
   kept.pipeline.run(source, result);
   device.copy(result, view_of(output));
-  CHECK(mismatch(output, blurred_and_shrunk(input), identical()) == "");
+  CHECK_SAME(output, blurred_and_shrunk(input));
 }
 
 /// One transfer for each channel.

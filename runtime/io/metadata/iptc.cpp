@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/core/numbers.hpp"
 #include "runtime/io/byte_order.hpp"
 
 namespace texflow::io {
@@ -10,8 +11,6 @@ namespace {
 constexpr std::uint8_t iptc_field_marker = 0x1c;
 constexpr int iptc_application_record = 2;
 constexpr std::string_view iptc_resource = "8BIM\4\4";
-
-std::uint64_t padded_to_even(std::uint64_t bytes) { return bytes + bytes % 2; }
 
 }  // namespace
 
@@ -35,20 +34,20 @@ std::optional<Bytes> iptc_without(ByteSpan iptc, IptcFilter unwanted) {
 // A resource is a signature, a number, a counted name and counted data.
 ByteSpan iptc_in_resources(ByteSpan resources) {
   for (std::uint64_t at = 0; holds(resources, at, 12);) {
-    const std::uint64_t data = at + 6 + padded_to_even(1 + resources[at + 6]) + 4;
+    const std::uint64_t data = at + 6 + round_up(1 + resources[at + 6], 2) + 4;
     if (data > resources.size()) break;
     const std::uint64_t length = number_at(resources, data - 4, 4, std::endian::big);
     if (has_text(resources, at, iptc_resource)) {
       return resources.subspan(data, std::min(length, resources.size() - data));
     }
-    at = data + padded_to_even(length);
+    at = data + round_up<std::uint64_t>(length, 2);
   }
   return {};
 }
 
 Bytes resources_of_iptc(ByteSpan iptc) {
   if (iptc.empty()) return {};
-  Bytes resources(12 + padded_to_even(iptc.size()));
+  Bytes resources(12 + round_up<std::size_t>(iptc.size(), 2));
   std::ranges::copy(iptc_resource, resources.begin());
   put_number(resources, 8, 4, std::endian::big, iptc.size());
   std::ranges::copy(iptc, resources.begin() + 12);
