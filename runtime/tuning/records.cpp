@@ -8,7 +8,6 @@
 #include <cmath>
 #include <mutex>
 #include <nlohmann/json.hpp>
-#include <texflow/version.hpp>
 
 #include "runtime/core/files.hpp"
 #include "runtime/core/hash.hpp"
@@ -26,11 +25,12 @@ constexpr double longest_time = 1e12;
 
 std::string dump(const json& value) { return value.dump(-1, ' ', true, json::error_handler_t::replace); }
 
-/// All that a time depends on besides the job. A part of a card has fewer compute units than the whole.
+/// A part of a card has fewer compute units than the whole. The release is left out, so that records outlast an
+/// upgrade.
 std::string identity_of(const backend::Abilities& device) {
   const std::string text =
-      fmt::format("{} {}, {} compute units, driver {}, texflow {}", device.info.api == Api::cuda ? "cuda" : "opencl",
-                  device.info.name, device.compute_units, device.info.driver, version());
+      fmt::format("{} {}, {} compute units, driver {}", device.info.api == Api::cuda ? "cuda" : "opencl",
+                  device.info.name, device.compute_units, device.info.driver);
   return json::parse(dump(text)).get<std::string>();  // As it reads back, should a driver's text not be UTF-8.
 }
 
@@ -79,7 +79,7 @@ planner::Records parse_records(std::string_view text, const backend::Abilities& 
     const json file = json::parse(text);
     if (file.at("version") != records_version) fail(ErrorKind::file, "its version is not {}", records_version);
     if (file.at("device").get_ref<const std::string&>() != identity_of(device)) {
-      fail(ErrorKind::file, "it is from another device, driver or release of texflow");
+      fail(ErrorKind::file, "it is from another device, driver or part of a card");
     }
     planner::Records records;
     for (const auto& [signature, trials] : file.at("jobs").get_ref<const json::object_t&>()) {

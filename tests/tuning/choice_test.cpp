@@ -100,6 +100,15 @@ TEST_CASE("records of one slow storage do not draw later plans to it", "[choice]
   CHECK(chain.choose().storages == std::vector{Storage::buffer, Storage::buffer});
 }
 
+TEST_CASE("an earlier release's record of a variant that is gone does no harm", "[choice]") {
+  Chain chain(1, cuda_card(), {.storage = Storage::buffer});
+  chain.timings(0)[{"retired"}] = 1;
+  CHECK(chain.choose().candidates == std::vector{0});
+  chain.timings(0)[{"first"}] = 1000;
+  chain.timings(0)[{"second"}] = 900;
+  CHECK(chain.choose().candidates == std::vector{1});
+}
+
 TEST_CASE("a variant does not displace a default that was not measured", "[choice]") {
   Chain chain(1, cuda_card(), {.storage = Storage::buffer});
   chain.timings(0)[{"direct"}] = 900;

@@ -1,6 +1,5 @@
 // The tuning that docs/storage.md shows, and a file of records as release 1.0 wrote it.
 #include <cmath>
-#include <texflow/version.hpp>
 
 #include "runtime/core/files.hpp"
 #include "runtime/tuning/records.hpp"
@@ -31,9 +30,7 @@ TEST_CASE("records of version 1 open", "[records]") {
   auto card = cuda_card();
   card.info.name = "NVIDIA H200";
   card.info.driver = "CUDA 13.0";
-  std::string text = read_file(STORED_FILES "/tuning_records_1.json", 1 << 20);
-  // Times are of one release's kernels, so each release reads only its own. The format is what must stay.
-  text.replace(text.find("1.0.0"), 5, version());
+  const std::string text = read_file(STORED_FILES "/tuning_records_1.json", 1 << 20);
   const planner::Records expected{{"u8x3@21 gaussian(5x5) u8x3@21",
                                    {{{"direct", Storage::array, Storage::buffer}, 70},
                                     {{"direct", Storage::pitch, Storage::array}, HUGE_VAL},
