@@ -1,19 +1,19 @@
-#include "runtime/io/files.hpp"
-
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
+#include <texflow/files.hpp>
 #include <tuple>
 #include <utility>
 
 #include "runtime/core/report.hpp"
 
-namespace texflow::io {
+namespace texflow {
 namespace {
 
 // Temporary names are `.texflow-PID.SERIAL-OWNER.tmp`: short, however long the final name is.
@@ -63,6 +63,29 @@ bool rename_unless_taken(const char* from, const char* to) {
   return false;
 }
 
+/// What a call of the `getxattr` family gives, which is asked for its size first.
+template <class Call>
+std::optional<std::string> attribute_text(Call call) {
+  std::string text(std::max<ssize_t>(call(nullptr, 0), 0), '\0');
+  const ssize_t size = call(text.data(), text.size());
+  if (size < 0 || static_cast<std::size_t>(size) > text.size()) return std::nullopt;
+  text.resize(size);
+  return text;
+}
+
+/// False if one of the user's own is lost. The system's are copied where it allows.
+bool copy_attributes(const char* from, int to) {
+  const auto list = [&](char* text, std::size_t size) { return listxattr(from, text, size); };
+  const std::string names = attribute_text(list).value_or("");
+  for (std::size_t at = 0; at < names.size(); at = names.find('\0', at) + 1) {
+    const char* name = &names[at];
+    const auto value = attribute_text([&](char* text, std::size_t size) { return getxattr(from, name, text, size); });
+    const bool copied = value && fsetxattr(to, name, value->data(), value->size(), 0) == 0;
+    if (!copied && std::string_view(name).starts_with("user.") && errno != ENOTSUP && errno != EACCES) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Bytes read_bytes(const std::filesystem::path& path, std::size_t at_most) {
@@ -94,7 +117,7 @@ StagedFile::StagedFile(std::filesystem::path path, ByteSpan content, const Write
   if (replaces && !S_ISREG(replaced.st_mode)) {
     fail(ErrorKind::file, "cannot write {}: it exists, and is not a regular file", path_.string());
   }
-  const mode_t mode = replaces ? replaced.st_mode & 0777 : 0666;
+  const mode_t mode = replaces ? 0600 : 0666;  // Attributes can be set only while the file is writable.
 
   static std::atomic<unsigned> serial = 0;
   int number = -1;
@@ -106,12 +129,13 @@ StagedFile::StagedFile(std::filesystem::path path, ByteSpan content, const Write
   if (number < 0) fail_with_errno("write", path_);
 
   Descriptor file(number);
-  if (replaces) {  // Each where it is allowed: only root can give a file away.
+  const bool has_attributes = !replaces || copy_attributes(path_.c_str(), number);
+  if (replaces && has_attributes) {  // Each where it is allowed: only root can give a file away.
     std::ignore = fchown(number, static_cast<uid_t>(-1), replaced.st_gid);
-    fchmod(number, mode);
+    fchmod(number, replaced.st_mode & 0777);
     std::ignore = fchown(number, replaced.st_uid, static_cast<gid_t>(-1));
   }
-  if (!write_fully(number, content) || (options.durable && fsync(number) != 0) || !file.close()) {
+  if (!has_attributes || !write_fully(number, content) || (options.durable && fsync(number) != 0) || !file.close()) {
     const int code = errno;
     unlink(temporary_.c_str());
     fail_with_errno("write", path_, code);
@@ -137,4 +161,4 @@ std::optional<std::string> temporary_owner(const std::filesystem::path& path) {
   return name.substr(dash + 1, name.size() - temporary_suffix.size() - dash - 1);
 }
 
-}  // namespace texflow::io
+}  // namespace texflow
