@@ -5,11 +5,11 @@
 #define $COLUMNS (BLOCK_SAMPLES + (WINDOW_WIDTH - 1) * SRC_CHANNELS)
 
 // Sums of integers stay integers. Both kinds travel as bits.
-FUNCTION uint $add(int depth, uint a, uint b) { return depth >= F16 ? as_uint(as_float(a) + as_float(b)) : a + b; }
+FUNCTION uint $add(int depth, uint a, uint b) { return IS_FLOAT(depth) ? as_uint(as_float(a) + as_float(b)) : a + b; }
 
 FUNCTION uint $term(int depth, SHARED const uint* samples, int i) {
   const uint bits = load_shared_bits(depth, (SHARED const uchar*)samples, i);
-  return depth == S16 ? (uint)(int)(short)bits : depth == F16 ? as_uint(half_to_float(bits)) : bits;
+  return depth == S16 ? (uint)(int)(short)bits : IS_FLOAT(depth) ? as_uint(from_bits(depth, bits)) : bits;
 }
 
 // Both passes work on lines: a column of samples, or one channel of a row.
@@ -60,7 +60,7 @@ FUNCTION void $pass(CONTEXT_PARAMS, bool down, SHARED const uint* from, SHARED c
     UNROLL for (int i = 0; i < count; ++i) {
       const int row = down ? first + i : line / SRC_CHANNELS;
       const int sample = down ? line : (first + i) * SRC_CHANNELS + line % SRC_CHANNELS;
-      const float sum = $DEPTH(down) >= F16 ? as_float(sums[i]) : (float)(int)sums[i];
+      const float sum = IS_FLOAT($DEPTH(down)) ? as_float(sums[i]) : (float)(int)sums[i];
       if (down && WINDOW_WIDTH > 1) {
         to[row * SUMS_PITCH + sample] = as_uint(sum);
       } else {

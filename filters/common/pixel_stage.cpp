@@ -5,21 +5,24 @@ namespace {
 
 class PixelStage final : public kernel::Stage {
  public:
-  PixelStage(std::string stage_name, Format format, kernel::Code code)
-      : Stage(std::move(stage_name), Kind::pointwise), format_(format), code_(std::move(code)) {}
+  PixelStage(std::string stage_name, Format format, kernel::Code code, bool s32)
+      : Stage(std::move(stage_name), Kind::pointwise), format_(format), code_(std::move(code)), takes_s32_(s32) {}
 
   [[nodiscard]] Format output_format(std::span<const Format> /*inputs*/) const override { return format_; }
   [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override { return code_; }
+  [[nodiscard]] bool takes_s32() const override { return takes_s32_; }
 
  private:
   Format format_;
   kernel::Code code_;
+  bool takes_s32_;
 };
 
 }  // namespace
 
-Node add_pixel_stage(std::string name, const std::vector<Node>& inputs, Format result, kernel::Code code) {
-  return graph::add_stage(std::make_shared<PixelStage>(std::move(name), result, std::move(code)), inputs);
+Node add_pixel_stage(std::string name, const std::vector<Node>& inputs, Format result, kernel::Code code,
+                     bool takes_s32) {
+  return graph::add_stage(std::make_shared<PixelStage>(std::move(name), result, std::move(code), takes_s32), inputs);
 }
 
 }  // namespace texflow::common

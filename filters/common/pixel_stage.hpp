@@ -5,7 +5,8 @@
 namespace texflow::common {
 
 /// Adds a pointwise stage whose code is settled once its inputs' formats are known.
-Node add_pixel_stage(std::string name, const std::vector<Node>& inputs, Format result, kernel::Code code);
+Node add_pixel_stage(std::string name, const std::vector<Node>& inputs, Format result, kernel::Code code,
+                     bool takes_s32 = false);
 
 constexpr bool has_alpha(Format format) { return channels_of(format) % 2 == 0; }
 

@@ -12,7 +12,7 @@ void declare_derivative_keys(Declare<Derivative>& stage) {
       .key("delta", &Options::delta, "Added to the result.", Units::pixel)
       .border()
       .key("to", &Options::to,
-           "The result's depth. Default: s16 for u8, f16 for f16, otherwise f32. Give u8 for a picture.");
+           "The result's depth. Default: s16 for u8, the same for floats, otherwise f32. Give u8 for a picture.");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <texflow/edges.hpp>
 
 #include "filters/linear/stages.hpp"
+#include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow {
@@ -51,7 +52,7 @@ Filter signed_filter(const std::string& name, Filter (*make)(const std::string&,
   return {name, 1, [=](const std::vector<Node>& inputs) {
             const Depth depth = depth_of(inputs.front().format());
             Weights typed = weights;
-            typed.to = depth == Depth::u8 ? Depth::s16 : depth == Depth::f16 ? Depth::f16 : Depth::f32;
+            typed.to = depth == Depth::u8 ? Depth::s16 : is_float(depth) ? depth : Depth::f32;
             return make(name, typed)(inputs);
           }};
 }

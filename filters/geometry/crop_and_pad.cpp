@@ -84,6 +84,7 @@ class PadStage final : public kernel::Stage {
                        {.border = options_.border, .border_value = options_.border_value});
   }
   [[nodiscard]] MapHelpers map_helpers() const override { return {.shift = true}; }
+  [[nodiscard]] bool takes_s32() const override { return true; }
 
  private:
   [[nodiscard]] Rect window(Size input) const {

@@ -29,6 +29,10 @@ void declare_geometry(std::vector<StageDeclaration>& stages) {
       .key("degrees", &Turn::Options::degrees, "Counter-clockwise; a multiple of 90.")
       .example("turn degrees=-90")
       .reference("cv::rotate, identical. A NaN stays NaN.");
+  Declare<Patches>(stages, "patches", Role::placement, "Makes each patch a row, as vision transformers take them.")
+      .key("size", &Patches::Options::size, "A patch's size. Whole patches must fill the image.")
+      .example("crop size=48x32 | patches size=8")
+      .reference("a reshape and transposition of the tensor, identical. A NaN stays NaN.");
   Declare<Letterbox>(stages, "letterbox", Role::resampling, "Resizes to fit within a size, then pads to that size.")
       .key("size", &Letterbox::Options::size, "The result's size. Required.")
       .key("enlarge", &Letterbox::Options::enlarge, "Whether a small image may grow.")

@@ -15,7 +15,7 @@ FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y) {
   const bool inside = $shift(CONTEXT, &x, &y, 1);
 #if $src_BORDER == BORDER_CONSTANT
   // `src_at` would first work out the nearest pixel, which may be a whole absorbed stage.
-  return inside ? src_read(x, y) : PIXEL_OF($src_fill);
+  return inside ? src_read(x, y) : holding(SRC_DEPTH, PIXEL_OF($src_fill));
 #else
   return PADS ? src_at(x, y) : src_read(x, y);
 #endif

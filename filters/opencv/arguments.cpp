@@ -9,21 +9,24 @@
 namespace texflow::ocv {
 namespace {
 
+constexpr int no_depth = -1;
 /// In the order of `Depth`.
-constexpr std::array opencv_depths{CV_8U, CV_16U, CV_16S, CV_16F, CV_32F};
+constexpr std::array opencv_depths{CV_8U, CV_16U, CV_16S, CV_16F, CV_32F, no_depth, CV_32S};
 
 }  // namespace
 
 Format format_of(int type) {
   const auto* depth = std::find(opencv_depths.begin(), opencv_depths.end(), CV_MAT_DEPTH(type));
   if (depth == opencv_depths.end() || CV_MAT_CN(type) > 4) {
-    fail(ErrorKind::unsupported, "{} is not supported; use 1 to 4 channels of CV_8U, CV_16U, CV_16S, CV_16F or CV_32F",
+    fail(ErrorKind::unsupported,
+         "{} is not supported; use 1 to 4 channels of CV_8U, CV_16U, CV_16S, CV_32S, CV_16F or CV_32F",
          cv::typeToString(type));
   }
   return make_format(static_cast<Depth>(depth - opencv_depths.begin()), CV_MAT_CN(type));
 }
 
 int type_of(Format format) {
+  if (depth_of(format) == Depth::bf16) fail(ErrorKind::unsupported, "OpenCV's arrays cannot hold bf16");
   return CV_MAKETYPE(opencv_depths.at(static_cast<std::size_t>(depth_of(format))), channels_of(format));
 }
 

@@ -8,7 +8,6 @@
 #include "filters/pointwise/embedded.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
-#include "runtime/kernel/dialect/embedded.hpp"
 
 namespace texflow {
 namespace {
@@ -31,13 +30,13 @@ Filter convert_filter(const Convert::Options& options) {
             if (!options.scale.parameter() && !options.offset.parameter() && options.scale.initial() * white == 1 &&
                 options.offset.initial() == 0) {
               return to == from ? inputs.front()
-                                : common::add_pixel_stage("convert", inputs, to, {.source = embedded::copy});
+                                : common::add_pixel_stage("convert", inputs, to, {.source = embedded::convert}, true);
             }
             const auto write = [options, white](kernel::Arguments& arguments) {
               arguments.set_array("gain", std::vector(4, arguments.value(options.scale) * white));
               arguments.set_array("bias", std::vector(4, arguments.value(options.offset)));
             };
-            return common::add_pixel_stage("convert", inputs, to, {.source = embedded::gain, .arguments = write});
+            return common::add_pixel_stage("convert", inputs, to, {.source = embedded::gain, .arguments = write}, true);
           }};
 }
 

@@ -7,7 +7,7 @@ FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel value) {
 #else
 #if SRC_CHANNELS <= 2
   const float grey = green;
-#elif SRC_DEPTH >= F16
+#elif IS_FLOAT(SRC_DEPTH)
   const float grey = fma(red, 0.299f, fma(green, 0.587f, blue * 0.114f));
 #else
   // OpenCV's 15-bit weights. An 8-bit sum is exact, and the last term makes its halves round up.

@@ -13,7 +13,7 @@
 
 // At least `low` and below `high`. Between floats it halves their count, so that 32 passes always suffice.
 FUNCTION float $halfway(float low, float high) {
-  if (SRC_DEPTH < F16) return floor(0.5f * (low + high));
+  if (!IS_FLOAT(SRC_DEPTH)) return floor(0.5f * (low + high));
   const int from = low < 0.0f ? -(int)as_uint(fabs(low)) : (int)as_uint(fabs(low));
   const int to = high < 0.0f ? -(int)as_uint(fabs(high)) : (int)as_uint(fabs(high));
   const int middle = from + (int)(((uint)to - (uint)from) / 2);

@@ -71,7 +71,7 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
     UNROLL for (int k = 0; k < KEYS; ++k) {
       UNROLL for (int i = 0; i < $SIZE; ++i) {
         const uint key = TAP(shared, row, i, k);
-        rows[k][row * $SIZE + i] = SRC_DEPTH >= F16 ? $MIN(key, as_uint(INFINITY)) : key;
+        rows[k][row * $SIZE + i] = IS_FLOAT(SRC_DEPTH) ? $MIN(key, as_uint(INFINITY)) : key;
       }
       $sort(rows[k] + row * $SIZE, $SIZE);
       if (y >= 0) medians[k] = $median(rows[k] + y * $SIZE, y % 2 == 0);

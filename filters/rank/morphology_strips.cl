@@ -15,7 +15,7 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   NO_UNROLL for (int row = 0; row < rows + WINDOW_HEIGHT - 1; ++row) {
     $EACH(row < rows ? count : 0) put_lanes(best[row] + s, loser);
     src_load_row(line, x - ANCHOR_X, count + WINDOW_WIDTH - 1, top + row - ANCHOR_Y);
-    $EACH(SRC_DEPTH >= F16 ? count + WINDOW_WIDTH - 1 : 0) put_lanes(line + s, $winner(loser, get_lanes(line + s)));
+    $EACH(IS_FLOAT(SRC_DEPTH) ? count + WINDOW_WIDTH - 1 : 0) put_lanes(line + s, $winner(loser, get_lanes(line + s)));
     NO_UNROLL for (int stretch = 1; stretch <= WINDOW_WIDTH; stretch *= 2) {
       $EACH(stretch > 1 ? count + WINDOW_WIDTH - stretch : 0) {
         put_lanes(line + s, $winner(get_lanes(line + s), get_lanes(line + s + stretch / 2 * SRC_CHANNELS)));

@@ -1,6 +1,6 @@
 // Samples as keys, which one instruction compares. A key is a float, or two integers in its halves. An 8-bit sample is
 // the upper byte of its half, and whatever lies below it only breaks ties, so bytes need no unpacking.
-#define KEYS_PER_WORD(depth) ((depth) == U8 || (depth) == F16 ? 2 : 1)
+#define KEYS_PER_WORD(depth) ((depth) == U8 || (depth) == F16 || (depth) == BF16 ? 2 : 1)
 
 #if CUDA
 FUNCTION uint least_halves(uint a, uint b) { return __vminu2(a, b); }
@@ -12,21 +12,21 @@ FUNCTION uint greatest_halves(uint a, uint b) { return max(a & 65535, b & 65535)
 
 // Both pass over a NaN.
 FUNCTION uint least(int depth, uint a, uint b) {
-  return depth >= F16 ? as_uint(fmin(as_float(a), as_float(b))) : least_halves(a, b);
+  return IS_FLOAT(depth) ? as_uint(fmin(as_float(a), as_float(b))) : least_halves(a, b);
 }
 FUNCTION uint greatest(int depth, uint a, uint b) {
-  return depth >= F16 ? as_uint(fmax(as_float(a), as_float(b))) : greatest_halves(a, b);
+  return IS_FLOAT(depth) ? as_uint(fmax(as_float(a), as_float(b))) : greatest_halves(a, b);
 }
 
 FUNCTION uint key_of(int depth, uint word, int k) {
   if (depth == U8) return k == 0 ? word << 8 : word;
-  if (depth == F16) return as_uint(half_to_float(word >> 16 * k & 65535));
+  if (depth == F16 || depth == BF16) return as_uint(from_bits(depth, word >> 16 * k & 65535));
   return depth == S16 ? word ^ 0x80008000 : word;
 }
 
 FUNCTION uint word_of(int depth, const uint* keys) {
   if (depth == U8) return permute_bytes(keys[0], keys[1], 0x7351);
-  if (depth == F16) return float_to_half(as_float(keys[0])) | float_to_half(as_float(keys[1])) << 16;
+  if (depth == F16 || depth == BF16) return to_bits(depth, as_float(keys[0])) | to_bits(depth, as_float(keys[1])) << 16;
   return key_of(depth, keys[0], 0);
 }
 
@@ -53,4 +53,4 @@ FUNCTION uint key_at(int depth, SHARED const uint* words, int byte, int k) {
 
 // For morphology: what wins, and the key that never does.
 #define WINNER(a, b) (DILATE ? greatest(SRC_DEPTH, a, b) : least(SRC_DEPTH, a, b))
-#define LOSER (SRC_DEPTH >= F16 ? as_uint(DILATE ? -INFINITY : INFINITY) : DILATE ? 0 : 0xffffffff)
+#define LOSER (IS_FLOAT(SRC_DEPTH) ? as_uint(DILATE ? -INFINITY : INFINITY) : DILATE ? 0 : 0xffffffff)

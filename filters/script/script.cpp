@@ -186,7 +186,7 @@ class ScriptReader {
       const Filter filter = stage.declaration->make(options);
       if (script.files.size() == files) return;
       std::vector made{filter};
-      for (const Depth depth : {Depth::u16, Depth::s16, Depth::f16, Depth::f32}) {
+      for (const Depth depth : {Depth::u16, Depth::s16, Depth::f16, Depth::f32, Depth::bf16, Depth::s32}) {
         made.push_back(has_pixel_values(stage) ? stage_for(stage, depth) : filter);
       }
       stage.made = std::move(made);

@@ -24,7 +24,7 @@ inline constexpr std::string_view enum_names{};
 template <>
 inline constexpr std::string_view enum_names<Border> = "reflect101|reflect|replicate|wrap|constant";
 template <>
-inline constexpr std::string_view enum_names<Depth> = "u8|u16|s16|f16|f32";
+inline constexpr std::string_view enum_names<Depth> = "u8|u16|s16|f16|f32|bf16|s32";
 
 std::vector<std::string> split_choices(std::string_view names);
 /// The place of `value` among the names, in any letter case; else throws with the nearest.

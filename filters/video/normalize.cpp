@@ -38,7 +38,7 @@ Node add_normalize(const Normalize::Options& options, const Node& input) {
 }
 
 Filter normalize_filter(const Normalize::Options& options) {
-  require(is_float(options.to), "normalize: to must be f32 or f16");
+  require(is_float(options.to), "normalize: to must be f32, f16 or bf16");
   common::check_finite("normalize", "mean", options.mean.initial());
   for (const double deviation : options.deviation.initial()) checked_deviation(deviation);
   return {"normalize", 1,

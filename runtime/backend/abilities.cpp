@@ -9,6 +9,7 @@ std::string Abilities::obstacle(Storage storage, Format format, Size size) const
   if (storage == Storage::buffer) return {};
   const auto& formats = texel_formats[index_of(storage)];
   if (formats.none()) return fmt::format("{} has no {} storage", info.id, to_string(storage));
+  if (!has_texels(depth_of(format))) return fmt::format("{} lies in buffers only", to_string(format));
   const Format texel = texel_format(format);
   if (!formats[static_cast<std::size_t>(texel)]) return fmt::format("{} has no {} texels", info.id, to_string(texel));
 

@@ -11,6 +11,7 @@ namespace texflow::backend {
 inline constexpr std::array all_storages{Storage::buffer, Storage::pitch, Storage::array, Storage::texel,
                                          Storage::image};
 inline constexpr std::size_t storage_count = all_storages.size();
+/// The formats whose depth `has_texels`, which come first.
 inline constexpr std::size_t format_count = 20;
 
 constexpr std::size_t index_of(Storage storage) { return static_cast<std::size_t>(storage); }

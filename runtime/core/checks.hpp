@@ -26,7 +26,7 @@ inline void check_table_bytes(std::size_t bytes, std::string_view stage) {
 }
 
 inline void check_format(Format format, std::string_view what) {
-  require(format <= Format::f32x4, "{}: {} is no pixel format", what, static_cast<int>(format));
+  require(format <= Format::s32x4, "{}: {} is no pixel format", what, static_cast<int>(format));
 }
 
 }  // namespace texflow

@@ -8,6 +8,9 @@ namespace texflow {
 /// Whether the driver chooses the layout, so that plain loads and stores cannot reach the pixels.
 constexpr bool is_tiled(Memory memory) { return memory == Memory::cuda_array || memory == Memory::opencl_image; }
 
+/// Whether arrays, images and textures can hold the depth.
+constexpr bool has_texels(Depth depth) { return depth <= Depth::f32; }
+
 /// Bytes from a pixel to the next in its row, in linear memory.
 inline std::size_t pixel_step(const View& view) {
   return view.plane_pitch() != 0 ? sample_bytes(depth_of(view.format())) : pixel_bytes(view.format());

@@ -1,6 +1,7 @@
 #include "runtime/core/numbers.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 namespace texflow {
@@ -24,11 +25,20 @@ float from_half(std::uint16_t bits) {
   return (bits & 0x8000) != 0 ? -magnitude : magnitude;
 }
 
-float saturate(double value, Depth depth) {
+std::uint16_t to_bfloat(float value) {
+  const auto bits = std::bit_cast<std::uint32_t>(value);
+  return std::isnan(value) ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}
+
+float from_bfloat(std::uint16_t bits) { return std::bit_cast<float>(std::uint32_t{bits} << 16); }
+
+double saturate(double value, Depth depth) {
   if (depth == Depth::f32) return static_cast<float>(value);
   if (depth == Depth::f16) return from_half(to_half(static_cast<float>(value)));
+  if (depth == Depth::bf16) return from_bfloat(to_bfloat(static_cast<float>(value)));
   if (std::isnan(value)) return 0;
-  return static_cast<float>(std::clamp(std::nearbyint(value), depth == Depth::s16 ? -32768.0 : 0.0, full_scale(depth)));
+  const bool is_signed = depth == Depth::s16 || depth == Depth::s32;
+  return std::clamp(std::nearbyint(value), is_signed ? -full_scale(depth) - 1 : 0, full_scale(depth));
 }
 
 }  // namespace texflow

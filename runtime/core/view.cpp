@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <texflow/view.hpp>
@@ -32,6 +33,8 @@ View::View(Memory memory, const void* handle, Size size, Format format, std::siz
   require(handle != nullptr, "view: the memory is null");
   check_format(format, "view");
   check_size(size, "view");
+  require(!is_tiled(memory) || has_texels(depth_of(format)), "view: arrays and images cannot hold {}",
+          to_string(format));
   require(pitch_ >= row_bytes(size, format), "view: a pitch of {} bytes is less than a row of {}", pitch_,
           row_bytes(size, format));
   check_stride(pitch_, size.height, format, "pitch");
@@ -103,7 +106,8 @@ View View::with_margin(Margin margin) const {
   if (is_tiled(memory_)) {
     require(margin.left <= origin_.x && margin.top <= origin_.y, "view: the margin starts before the image does");
   } else {
-    require(step * whole.width <= pitch_, "view: a row with its margin is longer than the pitch of {} bytes", pitch_);
+    const std::size_t room = plane_pitch_ == 0 ? pitch_ : std::min(pitch_, plane_pitch_);
+    require(step * whole.width <= room, "view: a row with its margin is longer than the pitch of {} bytes", room);
     require(memory_ != Memory::opencl_buffer || pitch_ * margin.top + step * margin.left <= offset_,
             "view: the margin starts before the buffer does");
   }
@@ -122,8 +126,10 @@ View View::planar(std::size_t pitch, std::size_t plane_pitch) const {
   check_stride(view.pitch_, size_.height, format_, "pitch");
   check_stride(view.plane_pitch_, channels_of(format_), format_, "plane pitch");
   require(view.pitch_ >= row, "view: a pitch of {} bytes is less than a plane's row of {}", view.pitch_, row);
-  require(view.plane_pitch_ >= view.pitch_ * (size_.height - 1) + row, "view: planes {} bytes apart would overlap",
-          view.plane_pitch_);
+  const bool one_after_another = view.plane_pitch_ >= view.pitch_ * (size_.height - 1) + row;
+  const bool row_by_row =
+      view.plane_pitch_ >= row && view.pitch_ >= view.plane_pitch_ * (channels_of(format_) - 1) + row;
+  require(one_after_another || row_by_row, "view: planes {} bytes apart would overlap", view.plane_pitch_);
   if (channels_of(format_) == 1) view.plane_pitch_ = 0;
   return view;
 }

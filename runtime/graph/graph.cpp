@@ -45,6 +45,12 @@ Node add_stage(kernel::StagePtr stage, const std::vector<Node>& inputs) {
     formats.push_back(input.format());
   }
   vertex.format = stage->output_format(formats);
+  formats.push_back(vertex.format);
+  for (const Format format : formats) {
+    require(depth_of(format) != Depth::s32 || stage->takes_s32(),
+            "{}: it computes in floats, which cannot hold every {} sample; use f32 and convert", stage->name(),
+            to_string(format));
+  }
   vertex.stage = std::move(stage);
   ++graph.distinct_stages;
   return Internals::node(Internals::graph(inputs.front()), graph.add(std::move(vertex)));

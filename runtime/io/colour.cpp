@@ -157,7 +157,7 @@ void convert_to_srgb(Image& image, Metadata& metadata) {
   if (profile_channels(metadata.icc) != colour_channels(format)) {
     fail(ErrorKind::file, "its ICC profile is damaged or not for {} pixels", to_string(format));
   }
-  const bool native = depth_of(format) != Depth::s16 && depth_of(format) != Depth::f16;
+  const bool native = depth_of(format) <= Depth::u16 || depth_of(format) == Depth::f32;
   Image working = native ? image : adapt(image, make_format(Depth::f32, channels_of(format)), {});
   transform_to_srgb(metadata.icc, working, working);
   image = adapt(working, format, {});

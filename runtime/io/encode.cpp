@@ -53,7 +53,7 @@ Format stored_format(FileFormat file_format, Format pixels) {
   switch (file_format) {
     case FileFormat::jpeg: return make_format(Depth::u8, colour_channels(pixels));
     case FileFormat::webp: return channels % 2 == 0 ? Format::u8x4 : Format::u8x3;
-    case FileFormat::tiff: return make_format(depth == Depth::f16 ? Depth::f32 : depth, channels);
+    case FileFormat::tiff: return make_format(is_float(depth) ? Depth::f32 : depth, channels);
     default: return make_format(depth == Depth::u8 ? Depth::u8 : Depth::u16, channels);
   }
 }

@@ -33,6 +33,7 @@ void with_sample_type(Depth depth, Visit visit) {
   switch (depth) {
     case Depth::u8: return visit(std::uint8_t{});
     case Depth::s16: return visit(std::int16_t{});
+    case Depth::s32: return visit(std::int32_t{});
     case Depth::f32: return visit(float{});
     default: return visit(std::uint16_t{});
   }
@@ -45,8 +46,9 @@ void read_unit_row(const Image& image, int y, std::vector<float>& samples) {
   with_sample_type(depth, [&]<class Sample>(Sample) {
     const auto* row = image.row<Sample>(y);
     for (std::size_t i = 0; i < samples.size(); ++i) {
-      samples[i] =
-          depth == Depth::f16 ? from_half(static_cast<std::uint16_t>(row[i])) : static_cast<float>(row[i]) / white;
+      samples[i] = depth == Depth::f16    ? from_half(static_cast<std::uint16_t>(row[i]))
+                   : depth == Depth::bf16 ? from_bfloat(static_cast<std::uint16_t>(row[i]))
+                                          : static_cast<float>(row[i]) / white;
     }
   });
 }
@@ -58,7 +60,11 @@ void write_unit_row(const std::vector<float>& samples, Image& image, int y) {
     auto* row = image.row<Sample>(y);
     for (std::size_t i = 0; i < samples.size(); ++i) {
       const float value = samples[i];
-      if (is_float(depth)) {
+      if (depth == Depth::bf16) {
+        row[i] = static_cast<Sample>(to_bfloat(value));
+      } else if (depth == Depth::s32) {
+        row[i] = static_cast<Sample>(saturate(value * full_scale(depth), depth));
+      } else if (is_float(depth)) {
         row[i] = depth == Depth::f16 ? static_cast<Sample>(to_half(value)) : static_cast<Sample>(value);
       } else {
         // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and NaN becomes 0.

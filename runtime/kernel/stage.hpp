@@ -145,6 +145,8 @@ class Stage {
   /// Whether all its variants must give the same bytes, as those of a map must. Tuning drops one that does not.
   [[nodiscard]] virtual bool is_exact(const Situation& /*situation*/) const { return kind_ == Kind::map; }
   [[nodiscard]] virtual MapHelpers map_helpers() const { return {}; }
+  /// Whether it may read or write s32, whose `Pixel` holds the integers' bits. A map that can place only moves them.
+  [[nodiscard]] virtual bool takes_s32() const { return map_helpers().place; }
   /// What sets the cost besides formats and image sizes, such as `5x5`. Tuning records are kept by it.
   [[nodiscard]] virtual std::string workload(const Situation& /*situation*/) const { return {}; }
 

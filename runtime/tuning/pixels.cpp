@@ -23,6 +23,8 @@ void with_samples(Depth depth, const Work& work) {
     case Depth::s16: return plain(std::int16_t{});
     case Depth::f16: return work(to_half, from_half);
     case Depth::f32: return plain(float{});
+    case Depth::bf16: return work(to_bfloat, from_bfloat);
+    case Depth::s32: return plain(std::int32_t{});
   }
 }
 
@@ -50,7 +52,7 @@ RowDifference row_difference(const Sample* actual, const Sample* expected, int c
 /// take both levels for itself.
 double tolerance(Depth depth, double peak) {
   if (!is_float(depth)) return 2;
-  return 2 * std::max(peak, 1.0) * (1e-4 + (depth == Depth::f16 ? 0x1p-10 : 0));
+  return 2 * std::max(peak, 1.0) * (1e-4 + (depth == Depth::f16 ? 0x1p-10 : depth == Depth::bf16 ? 0x1p-7 : 0));
 }
 
 }  // namespace
@@ -88,6 +90,8 @@ Difference difference(const Image& actual, const Image& expected, int rows) {
     });
   });
   const double largest = std::ranges::max(by_row, {}, &RowDifference::largest).largest;
+  // It must be exact, and floats may not show the difference.
+  if (depth == Depth::s32) return {std::max(largest, 1.0), false};
   return {largest, largest <= tolerance(depth, std::ranges::max(by_row, {}, &RowDifference::peak).peak)};
 }
 

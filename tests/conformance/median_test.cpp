@@ -55,7 +55,7 @@ CONFORMANCE("Median is identical to cv::medianBlur", "[median]", 4) {
 }
 
 CONFORMANCE("Median gives the middle of a sorted window at every depth and border", "[median]", 4) {
-  const Format format = sample.format({Depth::s16, Depth::f32, Depth::u16, Depth::f16, Depth::u8});
+  const Format format = sample.format({Depth::s16, Depth::f32, Depth::u16, Depth::f16, Depth::u8, Depth::bf16});
   const int size = sample.one_of({3, 7, 5, 11});
   const Border border = sample.border();
   add_at_awkward_sizes(sample, format, Content::noise, [&](const cv::Mat& input) -> Case {

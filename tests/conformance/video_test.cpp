@@ -96,8 +96,8 @@ cv::Mat standardized(const cv::Mat& image, const cv::Scalar& mean, const cv::Sca
 
 CONFORMANCE("Normalize matches a model", "[video]", 3) {
   const Format format = sample.format();
-  const Depth to = sample.one_of({Depth::f32, Depth::f16});
-  const double white = std::array{255, 65535, 32767, 1, 1}[static_cast<int>(depth_of(format))];
+  const Depth to = sample.one_of({Depth::f32, Depth::f16, Depth::bf16});
+  const double white = std::array{255, 65535, 32767, 1, 1, 1}[static_cast<int>(depth_of(format))];
   const cv::Scalar mean = cv::Scalar(0.485, 0.456, 0.406, 0.5) * white;
   const cv::Scalar deviation = cv::Scalar(0.229, 0.224, 0.225, 0.25) * white;
   const auto listed = [&](const cv::Scalar& all) { return std::vector(all.val, all.val + channels_of(format)); };
@@ -168,7 +168,7 @@ TEST_CASE("Video and tensor stages refuse what has no meaning", "[video]") {
   CHECK_REFUSED(FromNv12({.to = Color::Order::grey}), "to must be rgb, rgba, bgr or bgra");
   CHECK_REFUSED(chroma | Normalize({.mean = {1, 2, 3}}), "mean has 3 numbers, but the image is u8x2");
   CHECK_REFUSED(parse_pipeline("normalize deviation=0"), "deviation must be above 0");
-  CHECK_REFUSED(parse_pipeline("normalize to=u8"), "f32 or f16");
+  CHECK_REFUSED(parse_pipeline("normalize to=u8"), "f32, f16 or bf16");
   graph.output(FromNv12()(luma, chroma));
   CHECK_REFUSED(graph.compile(described_device(cuda_card())).output_sizes({{9, 8}, {4, 4}}),
                 "of a 9x8 frame must be 5x4, not 4x4");

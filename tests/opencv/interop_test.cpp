@@ -177,7 +177,6 @@ TEST_CASE("What cannot be done is refused by name") {
   CHECK_REFUSED(ocv::blur(src, cv::noArray(), {3, 3}), "noArray");
   CHECK_REFUSED(ocv::blur(src, dst, {3, 3}, {-1, -1}, 9), "9 is no border type");
   CHECK_REFUSED(ocv::blur(src, dst, {3, 3}, {3, 0}), "anchor");
-  CHECK_REFUSED(ocv::boxFilter(src, dst, CV_32S, {3, 3}), "boxFilter: CV_32SC4 is not supported");
   CHECK_REFUSED(ocv::GaussianBlur(src, dst, {4, 3}, 1), "odd");
   CHECK_REFUSED(ocv::filter2D(src, dst, -1, cv::Mat()), "filter2D: the kernel must be");
   CHECK_REFUSED(ocv::sepFilter2D(src, dst, -1, shift, shift), "one row or one column");

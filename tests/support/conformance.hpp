@@ -51,10 +51,15 @@ struct Case {
   Margin margin{};
   CompileOptions options{};  ///< A storage here replaces the sampled one.
   Size window{1, 1};         ///< What one result reads, where that is a choice. A simulator takes the small ones.
+  bool bfloat = false;       ///< CV_16F inputs stand for bf16. A `Sample` that chose that depth sets it.
+
+  [[nodiscard]] Format input_format(const cv::Mat& input) const {
+    return bfloat && input.depth() == CV_16F ? make_format(Depth::bf16, input.channels()) : format_of(input);
+  }
 };
 
-inline const std::vector<Depth> all_depths{Depth::u8, Depth::u16, Depth::s16, Depth::f16, Depth::f32};
-inline const std::vector<Depth> deep_depths{Depth::u16, Depth::s16, Depth::f16, Depth::f32};
+inline const std::vector<Depth> all_depths{Depth::u8, Depth::u16, Depth::s16, Depth::f16, Depth::f32, Depth::bf16};
+inline const std::vector<Depth> deep_depths{Depth::u16, Depth::s16, Depth::f16, Depth::f32, Depth::bf16};
 
 /// One combination. A body makes the same choices, in the same order, every time that it runs.
 class Sample {
@@ -63,16 +68,16 @@ class Sample {
 
   template <class Value>
   Value one_of(const std::vector<Value>& values) {
-    return values[pick(static_cast<int>(values.size()))];
+    return noted(values[pick(static_cast<int>(values.size()))]);
   }
   template <class Value>
   Value one_of(std::initializer_list<Value> values) {
-    return values.begin()[pick(static_cast<int>(values.size()))];
+    return noted(values.begin()[pick(static_cast<int>(values.size()))]);
   }
   /// For formats and borders: the full product crosses these choices, while the others take turns.
   template <class Value>
   Value each_of(const std::vector<Value>& values) {
-    return values[pick(static_cast<int>(values.size()), true)];
+    return noted(values[pick(static_cast<int>(values.size()), true)]);
   }
   template <class Value>
   Value each_of(std::initializer_list<Value> values) {
@@ -87,12 +92,24 @@ class Sample {
   Place place() { return static_cast<Place>(pick(3)); }
 
   /// A combination may have any number of cases. Those that differ only in arguments share their kernels.
-  void add(Case added) { cases_.push_back(std::move(added)); }
+  void add(Case added) {
+    added.bfloat = bfloat_;
+    for (cv::Mat& input : added.inputs) {
+      if (bfloat_ && input.depth() == CV_16F) input = cut_to_bfloat(input);
+    }
+    cases_.push_back(std::move(added));
+  }
 
   [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
   [[nodiscard]] std::vector<Case>& cases() { return cases_; }
 
  private:
+  template <class Value>
+  Value noted(Value value) {
+    if constexpr (std::is_same_v<Value, Depth>) bfloat_ |= value == Depth::bf16;
+    if constexpr (std::is_same_v<Value, Format>) noted(depth_of(value));
+    return value;
+  }
   int pick(int count, bool is_crossed = false) {
     axes_.push_back({count, is_crossed});
     return axes_.size() <= picks_.size() ? picks_[axes_.size() - 1] : 0;
@@ -101,6 +118,7 @@ class Sample {
   Combination picks_;
   std::vector<Axis> axes_;
   std::vector<Case> cases_;
+  bool bfloat_ = false;
 };
 
 struct Family {

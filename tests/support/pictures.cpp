@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
+#include <span>
 
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
@@ -11,7 +12,7 @@
 namespace texflow::test {
 namespace {
 
-constexpr std::array cv_depths{CV_8U, CV_16U, CV_16S, CV_16F, CV_32F};
+constexpr std::array cv_depths{CV_8U, CV_16U, CV_16S, CV_16F, CV_32F, CV_16F, CV_32S};
 
 cv::Mat unit_noise(Size size, int channels, cv::RNG& random) {
   cv::Mat noise(size.height, size.width * channels, CV_32F);
@@ -41,10 +42,38 @@ cv::Mat unit_picture(Size size, int channels, Content content, cv::RNG& random) 
 cv::Mat picture(Size size, Format format, Content content, int seed) {
   cv::RNG random(0x9E3779B97F4A7C15U * (seed + 1U));
   const Depth depth = depth_of(format);
-  const double lowest = depth == Depth::s16 ? -32768 : 0;
+  const double lowest = is_float(depth) ? 0 : saturate(-HUGE_VAL, depth);
   cv::Mat result;
   unit_picture(size, channels_of(format), content, random)
       .convertTo(result, cv_type(format), full_scale(depth) - lowest, lowest);
+  // Floats leave the low bits clear.
+  if (depth == Depth::s32 && content == Content::noise) {
+    for (int& sample : std::span(result.ptr<int>(), result.total() * result.channels()))
+      sample ^= random.uniform(0, 256);
+  }
+  return depth == Depth::bf16 ? cut_to_bfloat(result) : result;
+}
+
+cv::Mat cut_to_bfloat(const cv::Mat& halves) {
+  cv::Mat result = halves.clone();
+  for (auto& bits : std::span(result.ptr<std::uint16_t>(), result.total() * result.channels())) bits &= 0xfff8;
+  return result;
+}
+
+cv::Mat bfloat_bits(const cv::Mat& halves) {
+  cv::Mat result = halves.clone();
+  for (auto& bits : std::span(result.ptr<std::uint16_t>(), result.total() * result.channels())) {
+    bits = to_bfloat(from_half(bits));
+  }
+  return result;
+}
+
+cv::Mat from_bfloat_bits(const cv::Mat& bits) {
+  cv::Mat result(bits.size(), CV_32FC(bits.channels()));
+  for (int y = 0; y < bits.rows; ++y) {
+    std::transform(bits.ptr<std::uint16_t>(y), bits.ptr<std::uint16_t>(y, bits.cols - 1) + bits.channels(),
+                   result.ptr<float>(y), from_bfloat);
+  }
   return result;
 }
 

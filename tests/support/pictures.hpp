@@ -18,6 +18,12 @@ enum class Content {
 /// The same arguments give the same pixels.
 cv::Mat picture(Size size, Format format, Content content = Content::noise, int seed = 0);
 
+/// OpenCV has no bfloat16, so its pictures are CV_16F with values that both hold. This makes halves such.
+cv::Mat cut_to_bfloat(const cv::Mat& halves);
+/// What a device holds for them, and such bits as CV_32F.
+cv::Mat bfloat_bits(const cv::Mat& halves);
+cv::Mat from_bfloat_bits(const cv::Mat& bits);
+
 /// Float pixels with a NaN inside, and one in a corner.
 cv::Mat picture_with_nans(int channels);
 /// Floats with lone NaNs and infinities far apart, and a patch of NaNs.

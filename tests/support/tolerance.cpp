@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/core/numbers.hpp"
 #include "tests/support/pictures.hpp"
 
 namespace texflow::test {
@@ -28,6 +29,9 @@ std::string mismatch(const cv::Mat& result, const cv::Mat& reference, const Tole
   }
   cv::Mat stored;
   reference.convertTo(stored, result.depth());
+  if (tolerance.bfloat) {
+    for (float& sample : cv::Mat_<float>(stored.reshape(1))) sample = from_bfloat(to_bfloat(sample));
+  }
   const cv::Mat_<double> got = to_double(result).reshape(1, 1);
   const cv::Mat_<double> wanted = to_double(stored).reshape(1, 1);
   const cv::Mat_<double> extra = tolerance.extra.empty() ? cv::Mat() : to_double(tolerance.extra).reshape(1, 1);
@@ -46,6 +50,7 @@ std::string mismatch(const cv::Mat& result, const cv::Mat& reference, const Tole
     if (got_samples[i] == wanted_samples[i]) continue;
     double excess = sample_error(got_samples[i], wanted_samples[i]) - allowed - (extra.empty() ? 0 : extra(i));
     if (is_half && tolerance.relative > 0) excess -= half_unit_in_last_place(wanted_samples[i]);
+    if (tolerance.bfloat && tolerance.relative > 0) excess -= 8 * half_unit_in_last_place(wanted_samples[i]);
     if (excess <= 0) continue;
     ++beyond;
     if (excess <= worst_excess) continue;

@@ -19,6 +19,7 @@ struct Tolerance {
   double range = 1;  ///< Of the data, in the result's units.
   /// More for each sample, as for a warp at a steep gradient: doubles in the result's shape, or empty.
   cv::Mat extra{};
+  bool bfloat = false;  ///< The result is CV_32F, but was stored as bf16.
 };
 
 inline Tolerance identical() { return {.levels = 0, .relative = 0}; }

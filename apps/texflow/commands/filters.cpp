@@ -69,7 +69,7 @@ identical at every depth. Other results are compared with the same formula in do
 |---|---|
 | `u16`, `s16` | 1 level |
 | `f32` | 1e-5 of the data's range, times the sum of the weights' magnitudes if that is above 1; 1e-4 for `bilateral` and `guided` |
-| `f16` | That, plus one unit in the last place |
+| `f16`, `bf16` | That, plus one unit in the last place |
 
 Each stage also gives its rule for NaN. A NaN that is stored as an integer becomes 0.
 

@@ -14,7 +14,7 @@ namespace {
 
 Format parse_pixel_format(std::string_view name) {
   std::vector<std::string_view> names;
-  for (int i = 0; i <= static_cast<int>(Format::f32x4); ++i) names.push_back(to_string(static_cast<Format>(i)));
+  for (int i = 0; i <= static_cast<int>(Format::s32x4); ++i) names.push_back(to_string(static_cast<Format>(i)));
   return static_cast<Format>(text::parse_choice(name, fmt::format("{}", fmt::join(names, "|"))));
 }
 
@@ -54,7 +54,7 @@ OptionGroup Subject::declare() {
   return {"Pipeline",
           {{"pipeline", "PIPELINE", "Stages separated by |, or @FILE, or @NAME.", take_pipeline, 'p'},
            {"size", "WxH", "The input's size. Default: 1920x1080.", take_size},
-           {"pixel", "FORMAT", "u8, u16, s16, f16 or f32, with x1 to x4. Default: u8x3.",
+           {"pixel", "FORMAT", "u8, u16, s16, s32, f16, bf16 or f32, with x1 to x4. Default: u8x3.",
             [this](const std::string& value) { format = parse_pixel_format(value); }},
            {"no-alpha", "", "The last of 2 or 4 channels is not alpha: nothing is premultiplied.",
             [this](const auto&) { treatment.alpha = false; }},

@@ -9,8 +9,16 @@
 
 namespace texflow {
 
-/// The type of one sample: unsigned, signed or floating, and its bits. White is 255, 65535, 32767, or 1 for floats.
-enum class Depth : std::uint8_t { u8, u16, s16, f16, f32 };
+/// The type of one sample: unsigned, signed or floating, and its bits. White is the largest integer, or 1 for floats.
+enum class Depth : std::uint8_t {
+  u8,
+  u16,
+  s16,
+  f16,
+  f32,
+  bf16,  ///< bfloat16, the upper half of an f32. It lies in buffers only.
+  s32,   ///< For labels, counts and sums. It lies in buffers only, and filters that would round it refuse it.
+};
 
 /// A depth and one to four channels, with no padding. It does not say what the channels mean.
 // clang-format off
@@ -20,12 +28,16 @@ enum class Format : std::uint8_t {
   s16x1, s16x2, s16x3, s16x4,
   f16x1, f16x2, f16x3, f16x4,
   f32x1, f32x2, f32x3, f32x4,
+  bf16x1, bf16x2, bf16x3, bf16x4,
+  s32x1, s32x2, s32x3, s32x4,
 };
 // clang-format on
 
 constexpr Depth depth_of(Format format) { return static_cast<Depth>(static_cast<int>(format) / 4); }
 constexpr int channels_of(Format format) { return static_cast<int>(format) % 4 + 1; }
-constexpr int sample_bytes(Depth depth) { return depth == Depth::u8 ? 1 : depth == Depth::f32 ? 4 : 2; }
+constexpr int sample_bytes(Depth depth) {
+  return depth == Depth::u8 ? 1 : depth == Depth::f32 || depth == Depth::s32 ? 4 : 2;
+}
 constexpr int pixel_bytes(Format format) { return sample_bytes(depth_of(format)) * channels_of(format); }
 
 /// Throws unless `channels` is 1 to 4.

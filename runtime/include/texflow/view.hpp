@@ -46,7 +46,8 @@ class TEXFLOW_API View {
   /// and extrapolate only beyond them, as OpenCV does on a ROI.
   [[nodiscard]] View with_margin(Margin margin) const;
   /// The same memory with one plane for each channel, as in a CHW tensor. `pitch` is a plane's row pitch and
-  /// `plane_pitch` the bytes between planes; 0 means packed. Not for arrays and images.
+  /// `plane_pitch` the bytes between planes; 0 means packed. Planes may also take turns row by row, with
+  /// `plane_pitch` below `pitch`, as in a tensor of `Patches`. Not for arrays and images.
   [[nodiscard]] View planar(std::size_t pitch = 0, std::size_t plane_pitch = 0) const;
 
   [[nodiscard]] Memory memory() const { return memory_; }

@@ -15,9 +15,9 @@ void describe_tiff_pixels(TIFF* tiff, const Image& image, const Palette& palette
   TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, channels);
   TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8 * sample_bytes(depth));
   TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT,
-               is_float(depth)       ? SAMPLEFORMAT_IEEEFP
-               : depth == Depth::s16 ? SAMPLEFORMAT_INT
-                                     : SAMPLEFORMAT_UINT);
+               is_float(depth)                              ? SAMPLEFORMAT_IEEEFP
+               : depth == Depth::s16 || depth == Depth::s32 ? SAMPLEFORMAT_INT
+                                                            : SAMPLEFORMAT_UINT);
   TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
   TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC,
                !palette.empty() ? PHOTOMETRIC_PALETTE

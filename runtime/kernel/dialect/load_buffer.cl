@@ -1,7 +1,7 @@
 // Loads the span that starts at sample `s`, with the widest accesses that the alignment allows.
 FUNCTION void $load(CONTEXT_PARAMS, int s, int y, uint* words) {
   GLOBAL const uchar* first = $$row(CONTEXT, y) + s * SAMPLE_BYTES($$DEPTH);
-#if $ALIGNMENT >= 4 || $$DEPTH == F32
+#if $ALIGNMENT >= 4 || SAMPLE_BYTES($$DEPTH) == 4
   MOVE_WORDS(load_global, words, (GLOBAL const uint*)first, $WORDS, $ALIGNMENT);
 #else
   // Memory starts on a word, but may end inside one, so the last is read in pieces. A branch here would make each load

@@ -1,14 +1,19 @@
 // Samples, pixels and borders. A `depth`, `channels`, `width` or `border` argument is a constant, and folds away.
-// A Pixel holds values in the image's own units; channels that the image lacks are 0.
+// A Pixel holds values in the image's own units; channels that the image lacks are 0. Of an S32 image it holds the
+// integers' bits, so that moving it loses nothing.
 // Words are a row's bytes as they lie in memory, and a span is a run of samples that fills whole words.
 #define U8 0
 #define U16 1
 #define S16 2
 #define F16 3
 #define F32 4
-#define SAMPLE_BYTES(depth) ((depth) == U8 ? 1 : (depth) == F32 ? 4 : 2)
+#define BF16 5
+#define S32 6
+#define IS_FLOAT(depth) ((depth) == F16 || (depth) == F32 || (depth) == BF16)
+#define SAMPLE_BYTES(depth) ((depth) == U8 ? 1 : (depth) == F32 || (depth) == S32 ? 4 : 2)
 #define SAMPLES_PER_WORD(depth) (4 / SAMPLE_BYTES(depth))
-#define FULL_SCALE(depth) ((depth) == U8 ? 255.0f : (depth) == U16 ? 65535.0f : (depth) == S16 ? 32767.0f : 1.0f)
+#define FULL_SCALE(depth) \
+  ((depth) == U8 ? 255.0f : (depth) == U16 ? 65535.0f : (depth) == S16 ? 32767.0f : (depth) == S32 ? 2147483647.0f : 1.0f)
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 #define ROUND_UP(a, b) (DIVIDE_UP(a, b) * (b))
 #define TABLES (tables + args->places[0].tables)
@@ -35,14 +40,16 @@ FUNCTION Pixel add_weighted(Pixel sum, float weight, Pixel p) { return fma(splat
 
 // ---- One sample and its stored bits.
 FUNCTION float from_bits(int depth, uint bits) {
-  if (depth == F32) return as_float(bits);
+  if (SAMPLE_BYTES(depth) == 4) return as_float(bits);
+  if (depth == BF16) return as_float(bits << 16);
   if (depth == F16) return half_to_float(bits);
   return depth == S16 ? small_to_float(bits ^ 32768) - 32768.0f : small_to_float(bits);
 }
 
 // Integers round to nearest even and saturate; what is not a number becomes 0.
 FUNCTION uint to_bits(int depth, float v) {
-  if (depth == F32) return as_uint(v);
+  if (SAMPLE_BYTES(depth) == 4) return as_uint(v);
+  if (depth == BF16) return v == v ? (as_uint(v) + 0x7fff + (as_uint(v) >> 16 & 1)) >> 16 : 0x7fc0;
   if (depth == F16) return float_to_half(v);
   return clamp(round_to_int(v), depth == S16 ? -32768 : 0, (int)FULL_SCALE(depth)) & 65535;
 }
@@ -58,9 +65,22 @@ FUNCTION Pixel round_pixel(int depth, int channels, Pixel p) {
   return p;
 }
 
+// For stages that take S32: a pixel's numbers, to the nearest float, and the pixel that holds such numbers.
+FUNCTION Pixel numbers_in(int depth, Pixel p) {
+  if (depth != S32) return p;
+  EACH_CHANNEL(p, 4, (float)(int)as_uint(channel(p, c)));
+  return p;
+}
+FUNCTION int saturate_to_int(float v) { return v >= 2147483648.0f ? 2147483647 : v == v ? (int)rint(fmax(v, -2147483648.0f)) : 0; }
+FUNCTION Pixel holding(int depth, Pixel p) {
+  if (depth != S32) return p;
+  EACH_CHANNEL(p, 4, as_float((uint)saturate_to_int(channel(p, c))));
+  return p;
+}
+
 // ---- Samples in words.
 FUNCTION uint extract_bits(int depth, const uint* words, int i) {
-  if (depth == F32) return words[i];
+  if (SAMPLE_BYTES(depth) == 4) return words[i];
   return depth == U8 ? words[i / 4] >> i % 4 * 8 & 255 : words[i / 2] >> i % 2 * 16 & 65535;
 }
 
@@ -88,7 +108,7 @@ FUNCTION void put_pixel(int channels, float* samples, int i, Pixel p) {
 
 FUNCTION uint pack_word(int depth, const float* v) {
   if (depth == U8) return pack_bytes(round_to_int(v[0]), round_to_int(v[1]), round_to_int(v[2]), round_to_int(v[3]));
-  return depth == F32 ? as_uint(v[0]) : to_bits(depth, v[0]) | to_bits(depth, v[1]) << 16;
+  return SAMPLE_BYTES(depth) == 4 ? as_uint(v[0]) : to_bits(depth, v[0]) | to_bits(depth, v[1]) << 16;
 }
 
 #define PACK(depth, words, samples, count) \
@@ -127,11 +147,11 @@ FUNCTION uint pack_word(int depth, const float* v) {
     }                                                                                        \
   }                                                                                          \
   FUNCTION uint load_##space##_bits(int depth, SPACE const uchar* row, int i) {              \
-    return depth == U8 ? row[i] : depth == F32 ? ((SPACE const uint*)row)[i] : ((SPACE const ushort*)row)[i]; \
+    return depth == U8 ? row[i] : SAMPLE_BYTES(depth) == 4 ? ((SPACE const uint*)row)[i] : ((SPACE const ushort*)row)[i]; \
   }                                                                                          \
   FUNCTION void store_##space##_bits(int depth, SPACE uchar* row, int i, uint bits) {        \
     if (depth == U8) row[i] = bits;                                                          \
-    else if (depth == F32) ((SPACE uint*)row)[i] = bits;                                     \
+    else if (SAMPLE_BYTES(depth) == 4) ((SPACE uint*)row)[i] = bits;                         \
     else ((SPACE ushort*)row)[i] = bits;                                                     \
   }
 MEMORY_FUNCTIONS(global, GLOBAL)

@@ -8,7 +8,7 @@ FUNCTION Pixel $at(CONTEXT_PARAMS, int x, int y) {
   const int column = $column_index(CONTEXT, x), row = $row_index(CONTEXT, y);
   const Pixel inside = $$read(CONTEXT, column, row);
 #if $BORDER == BORDER_CONSTANT
-  if (column != x || row != y) return PIXEL_OF($fill);
+  if (column != x || row != y) return holding($$DEPTH, PIXEL_OF($fill));
 #endif
   return inside;
 }

@@ -17,16 +17,20 @@ FUNCTION Pixel get_pixel(int channels, const float* row, int i) {
 FUNCTION Lanes load_lanes(int depth, GLOBAL const uchar* row, int i) {
   if (depth == U8) return convert_float8(convert_int8(*(GLOBAL const LooseBytes*)(row + i)));
   if (depth == F16) return vload_half8(0, (GLOBAL const half*)row + i);
-  if (depth == F32) return *(GLOBAL const LooseLanes*)(row + i * 4);
+  if (SAMPLE_BYTES(depth) == 4) return *(GLOBAL const LooseLanes*)(row + i * 4);
   const ushort8 bits = *(GLOBAL const LooseShorts*)(row + i * 2);
+  if (depth == BF16) return as_float8(convert_uint8(bits) << 16);
   return convert_float8(depth == S16 ? convert_int8(as_short8(bits)) : convert_int8(bits));
 }
 
 FUNCTION void store_lanes(int depth, GLOBAL uchar* row, int i, Lanes v) {
   if (depth == F16) {
     vstore_half8_rte(v, 0, (GLOBAL half*)row + i);
-  } else if (depth == F32) {
+  } else if (SAMPLE_BYTES(depth) == 4) {
     *(GLOBAL LooseLanes*)(row + i * 4) = v;
+  } else if (depth == BF16) {
+    const uint8 bits = as_uint8(v), rounded = (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+    *(GLOBAL LooseShorts*)(row + i * 2) = convert_ushort8(v == v ? rounded : (uint8)0x7fc0);
   } else {
     const Lanes low = depth == S16 ? -32768.0f : 0.0f, high = FULL_SCALE(depth);
     if (depth == S16) v = v == v ? v : (Lanes)0.0f;

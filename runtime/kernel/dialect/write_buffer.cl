@@ -32,7 +32,7 @@ FUNCTION void $store_run(GLOBAL uchar* first, uint* words, int room) {
     }
     return;
   }
-#if $ALIGNMENT >= 4 || $DEPTH == F32
+#if $ALIGNMENT >= 4 || SAMPLE_BYTES($DEPTH) == 4
   MOVE_WORDS(store_global, words, (GLOBAL uint*)first, $RUN, $ALIGNMENT);
 #else
   // The whole words in between, then the four bytes that are left at the two ends.

@@ -20,7 +20,7 @@ namespace {
 std::string case_label(const Case& tested, const Device& device) {
   std::string label = fmt::format("{} | {}", tested.name, device.info().id);
   for (const cv::Mat& input : tested.inputs) {
-    label += fmt::format(" {} {}", to_string(format_of(input)), to_string(inner_size(input, tested.margin)));
+    label += fmt::format(" {} {}", to_string(tested.input_format(input)), to_string(inner_size(input, tested.margin)));
   }
   return fmt::format("{}{}{} {}", label, tested.margin == Margin{} ? "" : " margin",
                      std::array{"", " host", " unaligned"}[static_cast<std::size_t>(tested.place)],
@@ -30,7 +30,11 @@ std::string case_label(const Case& tested, const Device& device) {
 Pipeline pipeline_of(const Case& tested, const Device& device) {
   CompileOptions options = tested.options;
   options.use_records = false;
-  return compile_for_inputs(tested.filter, tested.inputs, device, options);
+  Graph graph;
+  std::vector<Node> nodes;
+  for (const cv::Mat& input : tested.inputs) nodes.push_back(graph.input(tested.input_format(input)));
+  graph.output(tested.filter(nodes));
+  return graph.compile(device, options);
 }
 
 cv::Mat cropped_reference(const Case& tested) {
@@ -78,7 +82,7 @@ void verify_storages(const Run& run, const Execution& done) {
 
   const cv::Mat& first = run.tested->inputs.front();
   const bool must_bind = run.tested->place != Place::unaligned && run.tested->margin == Margin{} &&
-                         run.pipeline.device().supports(asked, format_of(first), size_of(first));
+                         run.pipeline.device().supports(asked, run.tested->input_format(first), size_of(first));
   if (must_bind && std::count(done.bound.begin(), done.bound.end(), asked) == 0) {
     throw std::runtime_error("the storage was never bound: " + done.plan.kernels.front().reason);
   }
@@ -168,6 +172,7 @@ void verify(const Run& run) {
   verify_storages(run, done);
   Tolerance tolerance = run.tested->tolerance;
   if (!may_be_coarse(run)) tolerance.outliers = 0;
+  tolerance.bfloat = depth_of(run.pipeline.output_formats().front()) == Depth::bf16;
   const std::string wrong = mismatch(done.output.read_back(), run.reference.get(), tolerance);
   if (!wrong.empty()) throw std::runtime_error(wrong);
 }

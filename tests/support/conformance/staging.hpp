@@ -20,9 +20,11 @@ class StagedImage {
 
  private:
   StagedImage(Size size, Format format, Margin guards, const cv::Mat& pixels, const Case& tested, Device device);
+  [[nodiscard]] View host_view(const cv::Mat& mat) const;
   View place_parent(const Case& tested);
 
   Device device_;
+  Format format_;
   cv::Rect inside_;
   cv::Mat host_parent_;
   std::optional<DeviceImage> memory_;

@@ -16,7 +16,7 @@ class TEXFLOW_API Sobel : public Filter {
     Number delta{};    ///< Added to the result.
     Border border = Border::reflect101;
     Numbers border_value{};     ///< For `Border::constant`. Default: 0.
-    std::optional<Depth> to{};  ///< The result's depth. Default: s16 for u8, f16 for f16, otherwise f32.
+    std::optional<Depth> to{};  ///< The result's depth. Default: s16 for u8, the same for floats, otherwise f32.
   };
   explicit Sobel(const Options& options);
 };

@@ -54,6 +54,18 @@ class TEXFLOW_API Turn : public Filter {
   explicit Turn(const Options& options);
 };
 
+/// Cuts the image into patches, as vision transformers take it. The result has a row for each patch, in reading order,
+/// with the patch's pixels along it: a tensor [patches, height, width, channels]. For [patches, channels, height,
+/// width], write to `view.planar(channels * plane, plane)`, where `plane` is the bytes of one channel of a patch.
+class TEXFLOW_API Patches : public Filter {
+ public:
+  struct Options {
+    Size size{16, 16};  ///< A patch's. A run fails unless whole patches fill the image.
+  };
+  Patches() : Patches(Options{}) {}
+  explicit Patches(const Options& options);
+};
+
 /// Resizes to fit within a size, keeping the shape, then pads to that size around the centre. The defaults are
 /// those that detection networks are commonly trained with, and so differ from `Resize`'s.
 class TEXFLOW_API Letterbox : public Filter {

@@ -43,7 +43,7 @@ class TEXFLOW_API Normalize : public Filter {
   struct Options {
     Numbers mean{};         ///< In the pixels' own units: one value, or one for each channel. Empty is 0.
     Numbers deviation{};    ///< Likewise. Empty is white, so that results run from 0 to 1.
-    Depth to = Depth::f32;  ///< f32 or f16.
+    Depth to = Depth::f32;  ///< f32, f16 or bf16.
   };
   Normalize() : Normalize(Options{}) {}
   explicit Normalize(const Options& options);
