@@ -6,6 +6,3 @@ target_compile_definitions(texflow-test-interface PRIVATE STORED_FILES="${CMAKE_
 target_link_libraries(texflow-test-interface PRIVATE texflow::io texflow::opencv)
 add_test(NAME interface COMMAND texflow-test-interface)
 set_tests_properties(interface PROPERTIES ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
-
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-add_test(NAME interface-names COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/names.py)

@@ -1,4 +1,4 @@
-// What the cases share. main.cpp says how this program may change.
+// What the cases share.
 #pragma once
 
 #include <cmath>

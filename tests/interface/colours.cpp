@@ -1,5 +1,5 @@
 // Filters that change each pixel alone: their defaults, and every option in its order. They run in chains, since a
-// chain is one kernel to compile. Only ever add to this file: see main.cpp.
+// chain is one kernel to compile.
 #include <texflow/custom.hpp>
 #include <texflow/lookup.hpp>
 #include <texflow/pointwise.hpp>

@@ -1,4 +1,4 @@
-// Image files and pipeline text. Only ever add to this file: see main.cpp.
+// Image files and pipeline text.
 #include <unistd.h>
 
 #include <filesystem>

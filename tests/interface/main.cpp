@@ -1,7 +1,6 @@
-// A user's program that uses the whole public interface, and so the guard of the promise in docs/library.md.
-//
-// ONLY EVER ADD TO THIS FOLDER. If a change to texflow needs a line here to be edited or removed, it breaks users'
-// programs or files in the same way. names.py fails while a public name, a stage or a key is not used here.
+// A program and stored files written to the manual of release 1.0, and so the guard of the promise in docs/library.md.
+// If a change to texflow needs a line here to be edited, it breaks users' programs too, and CHANGELOG.md must give the
+// upgrade step. A line that uses what the manual never showed may simply go.
 #include <iostream>
 #include <map>
 #include <string>

@@ -1,5 +1,4 @@
-// OpenCV's arrays and functions, each with its defaults and with every argument. Only ever add to this file: see
-// main.cpp.
+// OpenCV's arrays and functions, each with its defaults and with every argument.
 #include <texflow/opencv.hpp>
 
 #include "check.hpp"

@@ -1,4 +1,4 @@
-// Filters that move pixels: their defaults, and every option in its order. Only ever add to this file: see main.cpp.
+// Filters that move pixels: their defaults, and every option in its order.
 #include <algorithm>
 #include <texflow/geometry.hpp>
 #include <texflow/resize.hpp>

@@ -1,4 +1,4 @@
-// Devices, graphs, pipelines and runners. Only ever add to this file: see main.cpp.
+// Devices, graphs, pipelines and runners.
 #include <algorithm>
 #include <texflow/device.hpp>
 #include <texflow/graph.hpp>

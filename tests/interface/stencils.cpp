@@ -1,4 +1,4 @@
-// Filters that read a window: their defaults, and every option in its order. Only ever add to this file: see main.cpp.
+// Filters that read a window: their defaults, and every option in its order.
 #include <texflow/bilateral.hpp>
 #include <texflow/box.hpp>
 #include <texflow/edges.hpp>

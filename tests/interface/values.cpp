@@ -1,4 +1,4 @@
-// Plain values, views, images, errors and messages. Only ever add to this file: see main.cpp.
+// Plain values, views, images, errors and messages.
 #include <array>
 #include <string>
 #include <texflow/error.hpp>
