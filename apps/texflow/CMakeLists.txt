@@ -4,6 +4,7 @@ find_package(CLI11 REQUIRED)
 add_library(texflow_command_parts STATIC)
 texflow_defaults(texflow_command_parts)
 texflow_sources(texflow_command_parts batch commands common compare)
+target_include_directories(texflow_command_parts SYSTEM PRIVATE ${TEXFLOW_XXHASH_INCLUDE_DIR})
 target_compile_definitions(texflow_command_parts PUBLIC TEXFLOW_COMMAND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(texflow_command_parts PUBLIC texflow_io_internal texflow_internal
                       PRIVATE nlohmann_json::nlohmann_json)

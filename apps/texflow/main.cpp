@@ -1,12 +1,14 @@
 // Parses the command line for one of the declared subcommands, runs it, and turns errors into the exit status.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <map>
 
 #include "apps/texflow/common/command.hpp"
 #include "apps/texflow/common/console.hpp"
-#include "filters/text/words.hpp"
-#include "runtime/core/report.hpp"
+#include "apps/texflow/common/errors.hpp"
 
 namespace texflow::command {
 namespace {
@@ -128,6 +130,16 @@ class Parser {
   std::map<std::string, const Option*> spellings_;
 };
 
+// A file that is opened later would take a closed stream's number, and messages would land in it. Each stand-in is
+// open the wrong way round, so that using the stream still fails.
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) != stream) {
+      std::_Exit(something_failed);
+    }
+  }
+}
+
 ExitStatus dispatch(Words words) {
   const auto commands = all_commands();
   if (words.empty()) {
@@ -159,11 +171,12 @@ ExitStatus dispatch(Words words) {
 
 int main(int argc, char** argv) {
   namespace command = texflow::command;
+  command::occupy_closed_streams();
   std::signal(SIGXFSZ, SIG_IGN);  // A file over the size limit then fails as it does on a full disk.
   try {
     command::print_library_messages(false);
     const auto status = command::dispatch({argv + 1, argv + argc});
-    if (std::ferror(stdout) != 0) texflow::fail(texflow::ErrorKind::file, "cannot write to standard output");
+    if (std::ferror(stdout) != 0) command::fail(texflow::ErrorKind::file, "cannot write to standard output");
     return status;
   } catch (const std::exception& error) {
     command::hide_progress();

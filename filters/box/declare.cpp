@@ -9,6 +9,8 @@ void declare_box(std::vector<StageDeclaration>& stages) {
   Declare<Box>(stages, "box", Role::spatial, "Averages a rectangle around each pixel.")
       .example("box size=9")
       .keeps_flat_if([](const Options& options) { return options.normalize; })
+      .averages([](const Options& options) { return options.normalize; })
+      .channels_apart()
       .reference("cv::boxFilter, within 1 level. A NaN spoils only the windows that hold it.")
       .key("size", &Options::size, "The window, up to 4095 a side.")
       .key("normalize", &Options::normalize, "Gives the mean, not the sum.")

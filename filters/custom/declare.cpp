@@ -28,6 +28,7 @@ void declare_custom(std::vector<StageDeclaration>& stages) {
       .other_keys([](Options& options, std::string_view key, std::string_view value) {
         options.parameters[std::string(key)] = Value<Numbers>::parse(value, {});
       })
+      .rescales([](const Options& options) { return options.to.has_value(); })
       .example(R"(custom source="Pixel stage(Pixel p, float k) { return pow(p / WHITE, k) * WHITE; }" k=0.8)")
       .reference("cv::filter2D, cv::remap and cv::LUT, each written as a stage, within 1 level.");
 }

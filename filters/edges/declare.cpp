@@ -8,6 +8,7 @@ namespace {
 template <class Derivative, class Options = typename Derivative::Options>
 void declare_derivative_keys(Declare<Derivative>& stage) {
   stage.keeps_flat_if([](const Options& /*options*/) { return false; })
+      .channels_apart()
       .key("scale", &Options::scale, "Multiplies the result.")
       .key("delta", &Options::delta, "Added to the result.", Units::pixel)
       .border()
@@ -37,6 +38,7 @@ void declare_edges(std::vector<StageDeclaration>& stages) {
                               .reference("cv::Laplacian, within 1 level." + nan_rule)
                               .key("size", &Laplacian::Options::size, "Odd, up to 31. 1 takes the four neighbours."));
   Declare<Unsharp>(stages, "unsharp", Role::spatial, "Sharpens by adding the difference from a Gaussian blur.")
+      .channels_apart()
       .example("unsharp sigma=2 amount=1.5 threshold=2")
       .reference("cv::GaussianBlur and cv::addWeighted, within 1 level." + nan_rule)
       .key("sigma", &Unsharp::Options::sigma, "Of the blur, in pixels.")

@@ -26,7 +26,8 @@ void declare_kernel_keys(Declare<F>& stage) {
     const double gain = (options.normalize ? 1 : sum_of(options)) * options.scale.initial();
     return std::abs(gain - 1) < 0.002 && options.delta.initial() == 0;  // To within half an 8-bit level.
   });
-  stage.key("normalize", &Options::normalize, "Divides the weights by their sum.")
+  stage.channels_apart()
+      .key("normalize", &Options::normalize, "Divides the weights by their sum.")
       .key("scale", &Options::scale, "Multiplies the weights.")
       .key("delta", &Options::delta, "Added to the result.", Units::pixel)
       .key("anchor", &Options::anchor, "The tap over the output pixel. Default: the size / 2.")
@@ -43,6 +44,8 @@ void declare_linear(std::vector<StageDeclaration>& stages) {
       .key("size", &Gaussian::Options::size, "Odd numbers of taps. Default: derived from the sigma.")
       .border()
       .key("like", &Gaussian::Options::like, "opencv keeps OpenCV's 8-bit weights above sigma 20, ripple and all.")
+      .averages()
+      .channels_apart()
       .example("gaussian sigma=2")
       .reference(
           "cv::GaussianBlur. 8-bit results are identical up to sigma 20, and beyond it within 1 level of unquantised "

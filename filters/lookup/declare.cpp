@@ -14,6 +14,7 @@ void declare_lookup(std::vector<StageDeclaration>& stages) {
           "Entries from black to white, joined by straight lines: one curve, or one for each channel.", Units::pixel)
       .key("file", &Lut::Options::file, "A .cube file with a 1D table.")
       .key("keep_alpha", &Lut::Options::keep_alpha, "A single curve leaves alpha alone. In C++ the default is false.")
+      .channels_apart([](const Lut::Options& options) { return options.table.size() == 1; })
       .example("lut table=0,48,128,208,255")
       .reference(
           "cv::LUT, identical for 256 entries on 8 bits; otherwise a double-precision model, within 1 level. Values "

@@ -13,6 +13,10 @@ void declare_pointwise(std::vector<StageDeclaration>& stages) {
       .key("scale", &Convert::Options::scale, "Multiplies every sample, alpha too.")
       .key("offset", &Convert::Options::offset, "Added after scaling, in the result's own units.")
       .key("rescale", &Convert::Options::rescale, "First maps white to white: 255, 65535, 32767, or 1 for floats.")
+      .channels_apart()
+      .rescales([](const Convert::Options& options) {
+        return options.rescale || (options.to && options.scale.initial() != 1);
+      })
       .example("convert to=u16 rescale=true")
       .reference("cv::Mat::convertTo, within 1 level; identical without scaling. A NaN stays NaN.");
   Declare<Color>(stages, "color", Role::colour, "Changes between grey, RGB and BGR, and adds or drops alpha.")
@@ -27,6 +31,9 @@ void declare_pointwise(std::vector<StageDeclaration>& stages) {
   gain.key("gain", &Gain::Options::gain, "One number for all channels, or a list for the first channels.")
       .key("bias", &Gain::Options::bias, "The same, added afterwards.", Units::pixel)
       .key("keep_alpha", &Gain::Options::keep_alpha, "A single number leaves alpha alone. In C++ the default is false.")
+      .channels_apart([](const Gain::Options& options) {
+        return options.gain.initial().size() <= 1 && options.bias.initial().size() <= 1;
+      })
       .example("gain gain=1.1,1,0.9 bias=4,0,0")
       .reference("cv::transform with a diagonal matrix, within 1 level. A NaN stays NaN.");
   Declare<Premultiply>(stages, "premultiply", Role::colour, "Multiplies colours by alpha.")
@@ -38,10 +45,12 @@ void declare_pointwise(std::vector<StageDeclaration>& stages) {
       .reference("cv::COLOR_mRGBA2RGBA, within 1 level. A NaN in alpha spoils the pixel.");
   Declare<ToLinear>(stages, "to_linear", Role::colour, "Decodes sRGB into linear light.")
       .key("to", &ToLinear::Options::to, "The result's depth.")
+      .rescales()
       .example("to_linear to=u16")
       .reference("IEC 61966-2-1 in double precision, within 1 level. Alpha is only rescaled. A NaN stays NaN.");
   Declare<ToSrgb>(stages, "to_srgb", Role::colour, "Encodes linear light as sRGB.")
       .key("to", &ToSrgb::Options::to, "The result's depth. Default: the input's.")
+      .rescales()
       .example("to_linear | to_srgb to=u8")
       .reference("IEC 61966-2-1 in double precision, within 1 level. Alpha is only rescaled. A NaN stays NaN.");
 }

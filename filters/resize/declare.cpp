@@ -1,9 +1,18 @@
 #include <texflow/resize.hpp>
 
+#include "filters/resize/geometry.hpp"
 #include "filters/resize/names.hpp"
 #include "filters/text/declaration.hpp"
 
 namespace texflow::text {
+namespace {
+
+std::optional<Mapping> resize_mapping(const Resize::Options& options, Size from, Size /*to*/) {
+  const auto [x, y] = resize::axes_for(options, from);
+  return Mapping{1 / x.step, 0, -x.start / x.step, 0, 1 / y.step, -y.start / y.step};
+}
+
+}  // namespace
 
 void declare_resize(std::vector<StageDeclaration>& stages) {
   using Options = Resize::Options;
@@ -21,6 +30,7 @@ void declare_resize(std::vector<StageDeclaration>& stages) {
         options.method = Resize::Method::nearest;
         options.like = Resize::Like::pillow;
       })
+      .moves(resize_mapping)
       .example("resize fit=96x96")
       .reference(
           "Pillow's Image.resize band by band, or cv::resize. nearest is identical; the rest is within 1 level, or on "

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "data/pipelines/embedded.hpp"
+#include "filters/script/numbers.hpp"
+#include "filters/text/spellings.hpp"
 #include "filters/text/words.hpp"
 #include "runtime/core/encoding.hpp"
 #include "runtime/core/files.hpp"
@@ -11,14 +13,15 @@
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 
-namespace texflow::text {
+namespace texflow {
+namespace text {
 namespace {
 
 constexpr std::size_t deepest_include = 32;
 
 // Lets `output` declare its keys as a filter does.
 struct OutputStatement : Filter {
-  explicit OutputStatement(const FileOptions& /*options*/) {}
+  explicit OutputStatement(const OutputSettings& /*options*/) {}
 };
 
 template <class Items>
@@ -52,26 +55,48 @@ const StageDeclaration& declaration_named(const Document& document, const Word& 
     fail_at(document, name, fmt::format("a ready pipeline is written @{}", name.text));
   }
   auto names = names_in(catalog());
+  if (const auto found = find_spelled(NameKind::stage, name.text, names)) return catalog()[*found];
   names.push_back(output_declaration().name);
   fail_at(document, name, fmt::format("there is no stage {}; {}", in_quotes(name.text), suggest(name.text, names)));
 }
 
-// Puts keys in lower case, except for the names in a user's own source, and refuses one that is repeated.
+// The declared key that was typed, or null. The names in a user's own source are not taken for other spellings.
+const KeyDeclaration* key_named(const StageDeclaration& declaration, std::string_view typed) {
+  if (declaration.other_key) return declaration.key(lower_case(typed));
+  const auto found = find_spelled(NameKind::key, typed, names_in(declaration.keys));
+  return found ? &declaration.keys[*found] : nullptr;
+}
+
+// Gives keys their declared names and numbers their plain form, and refuses a key that is repeated.
 void settle_keys(ScriptStage& stage) {
-  std::set<std::string_view> seen;
+  const StageDeclaration& declaration = *stage.declaration;
+  std::set<std::string> seen;
   for (Setting& setting : stage.statement.settings) {
-    const std::string lower = lower_case(setting.key.text);
-    if (lower == "times" || find_by_name(stage.declaration->keys, lower) != nullptr) setting.key.text = lower;
+    const KeyDeclaration* key = key_named(declaration, setting.key.text);
+    if (key != nullptr) setting.key.text = key->name;
+    if (lower_case(setting.key.text) == "times") setting.key.text = "times";
     if (!seen.insert(setting.key.text).second) {
       fail_at(*stage.document, setting.key, fmt::format("{} is given twice", in_quotes(setting.key.text)));
     }
+    setting.value.text = plain_numbers(setting.value.text, key != nullptr ? key->type : KeyType::numbers);
+  }
+  auto& settings = stage.statement.settings;
+  const auto names_opencv = [](const Setting& one) {
+    return one.key.text == "method" && is_opencv_method(one.value.text);
+  };
+  const auto method = std::ranges::find_if(settings, names_opencv);
+  if (method != settings.end() && declaration.key("like") != nullptr && !seen.contains("like")) {
+    Setting like = *method;
+    like.key.text = "like";
+    like.value.text = "opencv";
+    settings.push_back(std::move(like));
   }
 }
 
 void assign_settings(const ScriptStage& stage, std::any& options, const ValueContext& context) {
   const StageDeclaration& declaration = *stage.declaration;
   for (const Setting& setting : stage.statement.settings) {
-    const KeyDeclaration* key = find_by_name(declaration.keys, setting.key.text);
+    const KeyDeclaration* key = declaration.key(setting.key.text);
     if (key == nullptr && !declaration.other_key) {
       auto names = names_in(declaration.keys);
       if (&declaration != &output_declaration()) names.emplace_back("times");
@@ -88,15 +113,13 @@ void assign_settings(const ScriptStage& stage, std::any& options, const ValueCon
 
 bool has_pixel_values(const ScriptStage& stage) {
   return std::ranges::any_of(stage.declaration->keys, [&](const KeyDeclaration& key) {
-    const auto is_key = [&](const Setting& setting) { return setting.key.text == key.name; };
-    return key.units != Units::plain &&
-           (!key.default_value.empty() || std::ranges::any_of(stage.statement.settings, is_key));
+    return key.units != Units::plain && (!key.default_value.empty() || given_value(stage, key.name));
   });
 }
 
 class ScriptReader {
  public:
-  Script script;
+  ParsedScript script;
 
   void read(Document text) {  // NOLINT(misc-no-recursion): bounded by deepest_include
     bytes_ += text.text.size();
@@ -171,9 +194,9 @@ class ScriptReader {
     stage.declaration = &declaration_named(document, name);
     settle_keys(stage);
     if (stage.declaration == &output_declaration()) {
-      std::any options = script.file_options;
+      std::any options = script.output;
       assign_settings(stage, options, {});
-      script.file_options = std::any_cast<FileOptions>(options);
+      script.output = std::any_cast<OutputSettings>(options);
       saw_output_ = true;
       return;
     }
@@ -226,7 +249,7 @@ std::string value_as_text(std::string_view value) {
 
 }  // namespace
 
-Script read_script(std::string_view text, const std::filesystem::path& directory) {
+ParsedScript read_script(std::string_view text, const std::filesystem::path& directory) {
   ScriptReader reader;
   reader.read({"pipeline", std::string(text.substr(0, limits::text_bytes + 1)), directory});
   require(reader.saw_anything(), "the pipeline has no stage");
@@ -243,12 +266,19 @@ std::any stage_options(const ScriptStage& stage, double unit, std::vector<std::f
   return options;
 }
 
+std::optional<std::string> given_value(const ScriptStage& stage, std::string_view key) {
+  for (const Setting& setting : stage.statement.settings) {
+    if (setting.key.text == key) return setting.value.text;
+  }
+  return std::nullopt;
+}
+
 Filter stage_for(const ScriptStage& stage, Depth depth) {
   if (!stage.made.empty()) return stage.made[static_cast<std::size_t>(depth)];
   return stage.declaration->make(stage_options(stage, full_scale(depth) / 255));
 }
 
-std::string to_text(const Script& script) {
+std::string to_text(const ParsedScript& script) {
   std::string text;
   for (const ScriptStage& stage : script.stages) {
     text += (text.empty() ? "" : " | ") + stage.declaration->name;
@@ -263,22 +293,24 @@ std::string to_text(const Script& script) {
 const StageDeclaration& output_declaration() {
   static const auto declarations = [] {
     std::vector<StageDeclaration> one;
-    Declare<OutputStatement, FileOptions>(one, "output", Role::colour,
-                                          "Tells the command how to write files. It adds no stage, and "
-                                          "parse_pipeline ignores it.")
-        .key("strip", &FileOptions::strip, "The metadata to leave out. --strip overrides it.")
-        .key("srgb", &FileOptions::srgb, "Converts colours from the file's profile to sRGB.")
+    Declare<OutputStatement, OutputSettings>(one, "output", Role::colour,
+                                             "Tells the command how to write files. It adds no stage, and "
+                                             "parse_pipeline ignores it.")
+        .key("strip", &OutputSettings::strip, "The metadata to leave out. --strip overrides it.")
+        .key("srgb", &OutputSettings::srgb, "Converts colours from the file's profile to sRGB.")
         .example("output strip=location srgb=true");
     return one;
   }();
   return declarations.front();
 }
 
+}  // namespace text
+
 const std::vector<ReadyPipeline>& ready_pipelines() {
   static const auto all = [] {
     std::vector<ReadyPipeline> pipelines;
     for (const Source& source : embedded::data_pipelines) {
-      const auto summary = trimmed(source.text.substr(1, source.text.find('\n') - 1));
+      const auto summary = text::trimmed(source.text.substr(1, source.text.find('\n') - 1));
       pipelines.push_back({std::filesystem::path(source.path).stem().string(), std::string(summary), source.text});
     }
     return pipelines;
@@ -286,4 +318,4 @@ const std::vector<ReadyPipeline>& ready_pipelines() {
   return all;
 }
 
-}  // namespace texflow::text
+}  // namespace texflow

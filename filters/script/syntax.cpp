@@ -1,7 +1,9 @@
 #include "filters/script/syntax.hpp"
 
 #include <algorithm>
+#include <cctype>
 
+#include "filters/script/numbers.hpp"
 #include "filters/text/words.hpp"
 #include "runtime/core/limits.hpp"
 #include "runtime/core/report.hpp"
@@ -25,7 +27,8 @@ class Scanner {
     std::vector<Statement> all;
     for (skip_blanks(); at_ < text_.size(); skip_blanks()) {
       if (at_statement_end()) {
-        at_ = peek() == '#' ? std::min(text_.find_first_of("\r\n", at_), text_.size()) : at_ + 1;
+        skip_comment();
+        if (at_ < text_.size()) ++at_;
       } else if (peek() == '@') {
         all.push_back(include());
       } else if (Word name = identifier(); lower_case(name.text) == "version") {
@@ -102,17 +105,65 @@ class Scanner {
 
   // `1, 2, 1` and `640 x 480` are each one value.
   static bool continues_value(std::string_view word) {
-    return word.find_first_not_of("0123456789+-.,;/eExX") == std::string_view::npos;
+    return in_ascii(word).find_first_not_of("0123456789+-.,;/eExX") == std::string::npos;
+  }
+
+  void skip_comment() {
+    if (peek() == '#') at_ = std::min(text_.find_first_of("\r\n", at_), text_.size());
+  }
+
+  // Moves to the next line that holds anything, if that is a row of numbers. No statement starts as one does.
+  bool to_next_row() {
+    const std::size_t start = at_;
+    for (skip_blanks(); at_ < text_.size() && at_any("\r\n#"); skip_blanks()) {
+      skip_comment();
+      if (at_ < text_.size()) ++at_;
+    }
+    const bool on_later_line = text_.substr(start, at_ - start).find_first_of("\r\n") != std::string_view::npos;
+    if (on_later_line && (at_any("0123456789+-.;[(") || text_.substr(at_).starts_with(minus_sign))) return true;
+    at_ = start;
+    return false;
+  }
+
+  // Up to the matching bracket, over any number of lines, and without comments.
+  Word bracketed() {
+    Word word{"", at_};
+    for (int open = 0; word.text.empty() || open > 0; ++at_) {
+      skip_comment();
+      if (at_ >= text_.size() || peek() == '|')
+        fail_at(document_, {"", word.offset, 1}, "this bracket is never closed");
+      open += at_any("[(") ? 1 : at_any("])") ? -1 : 0;
+      word.text += peek();
+    }
+    word.length = at_ - word.offset;
+    return word;
+  }
+
+  Word line_of_value() {
+    const auto belongs = [&](std::string_view next) { return continues_value(next) && !before_equals(); };
+    if (!at_any("[(")) return words(belongs);
+    // A path may start with a bracket too.
+    const std::size_t first = text_.find_first_not_of("[( \t\r\n", at_);
+    const std::size_t end = text_.find_first_not_of("[]() \t0123456789+-.,;/eE", at_);
+    const bool is_name = end < text_.size() && std::isalpha(static_cast<unsigned char>(text_[end])) != 0 &&
+                         (end == first || (text_[end - 1] != ' ' && text_[end - 1] != '\t'));
+    if (is_name) return words(belongs);
+    Word word = bracketed();
+    if (at_any(",;")) word.text += text_[at_++];
+    return word;
   }
 
   Word value(const Word& key) {
     const std::size_t equals = at_++;
     skip_blanks();
     const bool apart = at_ > equals + 1;
-    if (!at_any(apart ? "|\r\n#" : "|\r\n")) {
-      const bool is_quoted = peek() == '"';
-      Word word = words([&](std::string_view next) { return continues_value(next) && !before_equals(); });
-      if (is_quoted || !apart || (word.text.find('=') == std::string::npos && !before_equals())) return word;
+    if (!at_any(apart ? "|\r\n#" : "|\r\n") || to_next_row()) {
+      if (peek() == '"') return quoted();
+      Word word = line_of_value();
+      if (!apart || (word.text.find('=') == std::string::npos && !before_equals())) {
+        while (to_next_row()) word.text += '\n' + line_of_value().text;
+        return word;
+      }
     }
     fail_at(document_, key, fmt::format("{} has no value", in_quotes(key.text)));
   }

@@ -1,19 +1,17 @@
-// Turns a script into a filter. Units, alpha and linear light are settled stage by stage, from the node that each
-// one meets.
+// Turns a script into a filter. Units, alpha, linear light and holes are settled stage by stage, from the node that
+// each one meets.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <texflow/pointwise.hpp>
-#include <texflow/text.hpp>
 
 #include "filters/common/pixel_stage.hpp"
 #include "filters/pointwise/alpha.hpp"
-#include "filters/pointwise/light.hpp"
+#include "filters/script/holes.hpp"
+#include "filters/script/light.hpp"
 #include "filters/script/script.hpp"
 #include "runtime/core/numbers.hpp"
 
-namespace texflow {
-namespace text {
+namespace texflow::text {
 namespace {
 
 bool mixes_pixels(const ScriptStage& stage) {
@@ -22,15 +20,10 @@ bool mixes_pixels(const ScriptStage& stage) {
 
 // A stage that picks its result's depth makes data, such as a gradient, and not light.
 bool works_on_light(const ScriptStage& stage) {
-  const auto sets_depth = [](const Setting& setting) { return setting.key.text == "to"; };
-  return mixes_pixels(stage) && std::ranges::none_of(stage.statement.settings, sets_depth);
+  return mixes_pixels(stage) && !only_moves(stage) && !given_value(stage, "to");
 }
 
-Filter repeated_stage(const ScriptStage& stage, const Filter& filter) {
-  return stage.times == 1 ? filter : filter.times(stage.times);
-}
-
-Node apply_to_labels(const Script& script, Node node) {
+Node apply_to_labels(const ParsedScript& script, Node node) {
   for (const ScriptStage& stage : script.stages) {
     const StageDeclaration& declaration = *stage.declaration;
     if (declaration.role != Role::resampling && declaration.role != Role::placement) continue;
@@ -40,22 +33,30 @@ Node apply_to_labels(const Script& script, Node node) {
       if (key.units == Units::pixel) key.assign(options, "0", {});
     }
     if (declaration.for_masks) declaration.for_masks(options);
-    node = node | repeated_stage(stage, declaration.make(options));
+    node = node | repeated(stage, declaration.make(options));
   }
   return node;
 }
 
-// The stage for an image that is in linear light or premultiplied, with its border's colour made so too.
-// On an image with alpha, a colour of three values is opaque.
-Filter with_treated_border(const ScriptStage& stage, Format format, bool linear, bool alpha, bool premultiplied) {
-  const StageDeclaration& declaration = *stage.declaration;
-  const auto& settings = stage.statement.settings;
-  const auto given = std::ranges::find_if(settings, [](const Setting& one) { return one.key.text == "border_value"; });
-  const auto key = std::ranges::find(declaration.keys, "border_value", &KeyDeclaration::name);
-  if (given == settings.end() || key == declaration.keys.end() || !(linear || alpha)) {
-    return stage_for(stage, depth_of(format));
+// Text makes `gain` and `lut` pass over the last of two or four channels, unless that is data.
+Filter on_every_channel(ScriptStage stage, Depth depth) {
+  if (stage.declaration->key("keep_alpha") != nullptr && !given_value(stage, "keep_alpha")) {
+    stage.statement.settings.push_back({{"keep_alpha"}, {"false"}});
+    stage.made.clear();
   }
-  std::vector<double> colour = Value<Numbers>::parse(given->value.text, {.unit = 1 / 255.0}).initial();
+  return stage_for(stage, depth);
+}
+
+// The stage for an image that is in linear light (unless `light` is null) or premultiplied, with its border's colour
+// made so too. On an image with alpha, a colour of three values is opaque.
+Filter with_treated_border(const ScriptStage& stage, Format format, const Light* light, bool alpha,
+                           bool premultiplied) {
+  const StageDeclaration& declaration = *stage.declaration;
+  const auto given = given_value(stage, "border_value");
+  const KeyDeclaration* key = declaration.key("border_value");
+  const bool linear = light != nullptr;
+  if (!given || key == nullptr || !(linear || alpha)) return stage_for(stage, depth_of(format));
+  std::vector<double> colour = Value<Numbers>::parse(*given, {.unit = 1 / 255.0}).initial();
   const int channels = channels_of(format);
   if (alpha && colour.size() == 3) colour.push_back(1);
   if (alpha && channels == 2 && colour.size() == 4) colour = {colour.front(), colour.back()};
@@ -64,7 +65,7 @@ Filter with_treated_border(const ScriptStage& stage, Format format, bool linear,
     for (double& value : colour) value = std::clamp(value, 0.0, 1.0);
   }
   for (int c = 0; c < (channels > 2 ? 3 : 1); ++c) {
-    colour[c] = (linear ? pointwise::linear_light(colour[c]) : colour[c]) * (premultiplied ? colour.back() : 1);
+    colour[c] = (linear ? light->of(colour[c]) : colour[c]) * (premultiplied ? colour.back() : 1);
   }
   const double white = full_scale(depth_of(format));
   std::any options = stage_options(stage, white / 255);
@@ -72,10 +73,32 @@ Filter with_treated_border(const ScriptStage& stage, Format format, bool linear,
   return declaration.make(options);
 }
 
-Node apply_to_picture(const Script& script, const Treatment& treatment, Node node) {
+Node apply_stage(const ScriptStage& stage, const Node& node, Alpha meaning, const Light* light) {
+  const bool has_alpha = common::has_alpha(node.format());
+  if (has_alpha && meaning == Alpha::data && stage.declaration->role == Role::colour) {
+    return node | repeated(stage, on_every_channel(stage, depth_of(node.format())));
+  }
+  const bool alpha = has_alpha && meaning == Alpha::weighs;
+  const auto& keeps_flat = stage.declaration->keeps_flat;
+  const bool keeps_alpha = alpha && keeps_flat && !keeps_flat(stage_options(stage, 1));
+  // What is only moved keeps the colours that lie under transparency.
+  const bool premultiplied = alpha && mixes_pixels(stage) && !keeps_alpha && !only_moves(stage);
+  const Filter filter = repeated(stage, with_treated_border(stage, node.format(), light, alpha, premultiplied));
+  const Node result = premultiplied ? pointwise::premultiplied(filter, {node}, true) : node | filter;
+  return keeps_alpha ? pointwise::with_alpha_of(result, node) : result;
+}
+
+Node apply_to_picture(const ParsedScript& script, const Treatment& treatment, Node node) {
+  const Light light(treatment.curve);
+  std::optional<Holes> holes;
+  const Depth first = depth_of(node.format());
+  // No sample of an integer image can be -9999.5, or a NaN.
+  if (treatment.no_data && (is_float(first) || saturate(*treatment.no_data, first) == *treatment.no_data)) {
+    holes.emplace(node, *treatment.no_data);
+  }
   std::optional<Depth> encoded;  // Set while the node is in linear light.
   const auto leave_linear = [&] {
-    if (encoded) node = node | ToSrgb({.to = encoded});
+    if (encoded) node = node | light.encoding(*encoded);
     encoded.reset();
   };
   for (const ScriptStage& stage : script.stages) {
@@ -84,35 +107,24 @@ Node apply_to_picture(const Script& script, const Treatment& treatment, Node nod
       leave_linear();
     } else if (depth == Depth::u8 || depth == Depth::u16) {
       encoded = depth;
-      node = node | ToLinear();
+      node = node | light.decoding();
     }
-    const bool alpha = treatment.alpha && common::has_alpha(node.format());
-    const auto& keeps_flat = stage.declaration->keeps_flat;
-    const bool keeps_alpha = alpha && keeps_flat && !keeps_flat(stage_options(stage, 1));
-    const bool premultiplied = alpha && mixes_pixels(stage) && !keeps_alpha;
-    const Filter filter =
-        repeated_stage(stage, with_treated_border(stage, node.format(), encoded.has_value(), alpha, premultiplied));
-    const Node result = premultiplied ? pointwise::premultiplied(filter, {node}, true) : node | filter;
-    node = keeps_alpha ? pointwise::with_alpha_of(result, node) : result;
+    const Node result = apply_stage(stage, node, treatment.alpha, encoded ? &light : nullptr);
+    node = holes ? holes->apply(stage, node, result) : result;
   }
   leave_linear();
-  return node;
+  return holes ? holes->marked(node) : node;
 }
 
 }  // namespace
 
-Filter make_filter(Script script, const Treatment& treatment) {
-  return {"pipeline", 1,
-          [script = std::make_shared<const Script>(std::move(script)), treatment](const std::vector<Node>& inputs) {
-            return treatment.mask ? apply_to_labels(*script, inputs.front())
-                                  : apply_to_picture(*script, treatment, inputs.front());
-          }};
+Filter make_filter(ParsedScript script, const Treatment& treatment) {
+  return {
+      "pipeline", 1,
+      [script = std::make_shared<const ParsedScript>(std::move(script)), treatment](const std::vector<Node>& inputs) {
+        return treatment.mask ? apply_to_labels(*script, inputs.front())
+                              : apply_to_picture(*script, treatment, inputs.front());
+      }};
 }
 
-}  // namespace text
-
-Filter parse_pipeline(std::string_view text, const TextOptions& options) {
-  return text::make_filter(text::read_script(text, options.directory), {.alpha = options.alpha});
-}
-
-}  // namespace texflow
+}  // namespace texflow::text

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <any>
+#include <array>
 #include <functional>
 #include <string>
+#include <texflow/catalog.hpp>
 #include <texflow/graph.hpp>
 #include <vector>
 
@@ -11,28 +13,12 @@
 
 namespace texflow::text {
 
-/// What a stage does with positions, which decides how alpha, linear light and masks treat it.
-enum class Role : std::uint8_t {
-  colour,      ///< Changes each pixel alone.
-  spatial,     ///< Mixes neighbours and moves nothing.
-  resampling,  ///< Mixes neighbours and moves them. A mask follows it, by `StageDeclaration::for_masks`.
-  placement,   ///< Moves pixels unchanged. A mask follows it.
-  unknown,     ///< A user's own. It sees the pixels as they are, and no mask follows it.
-};
+using Role = StageRole;
+using Units = KeyUnits;
+/// See `Script::Mapping`.
+using Mapping = std::array<double, 6>;
 
-/// How a key's value in text relates to the option in C++.
-enum class Units : std::uint8_t {
-  plain,
-  pixel,          ///< On a 0-255 scale in text, whatever the depth.
-  pixel_squared,  ///< Its square root is.
-};
-
-struct KeyDeclaration {
-  std::string name;
-  std::string syntax;         ///< Such as `WxH` or `nearest|linear`.
-  std::string default_value;  ///< Empty where the help says it.
-  std::string help;
-  Units units;
+struct KeyDeclaration : KeyInfo {
   /// Stores the value in the options, or throws the reason.
   std::function<void(std::any& options, std::string_view value, const ValueContext&)> assign;
 };
@@ -48,10 +34,26 @@ struct StageDeclaration {
   std::function<Filter(const std::any& options)> make;
   /// Whether a spatial stage leaves a flat image as it is. One that does not must keep off alpha. Null means yes.
   std::function<bool(const std::any& options)> keeps_flat;
+  /// Whether a spatial stage is a mean with no negative weight, which can pass over holes. Null means no.
+  std::function<bool(const std::any& options)> averages;
+  /// Whether a colour or spatial stage does the same to every channel, and to each alone. Null means no.
+  std::function<bool(const std::any& options)> channels_apart;
+  /// Whether a signed or float result is on its own depth's scale, and not on its input's. Null means no.
+  std::function<bool(const std::any& options)> rescales;
+  /// Where a stage that moves pixels takes them. Null, or nothing, means that it is not affine.
+  std::function<std::optional<Mapping>(const std::any& options, Size from, Size to)> mapping;
   /// Turns the options into those for a label image. Null leaves them.
   std::function<void(std::any& options)> for_masks;
   /// Takes keys that are not declared, as the parameters of a user's stage. Null refuses them.
   std::function<void(std::any& options, std::string_view key, std::string_view value)> other_key;
+
+  /// Null if it has none of that name.
+  [[nodiscard]] const KeyDeclaration* key(std::string_view key_name) const {
+    for (const KeyDeclaration& declared : keys) {
+      if (declared.name == key_name) return &declared;
+    }
+    return nullptr;
+  }
 };
 
 /// Fills the declaration of filter class `F`.
@@ -83,8 +85,12 @@ class Declare {
       if (units == Units::pixel_squared) context.unit *= context.unit;
       std::any_cast<Options&>(options).*field = Value<Field>::parse(value, context);
     };
-    stage_.keys.push_back({std::move(name), Value<Field>::syntax(), Value<Field>::show(defaults().*field),
-                           std::move(help), units, assign});
+    const KeyType type = Value<Field>::type();
+    const std::string syntax = Value<Field>::syntax();
+    stage_.keys.push_back(
+        {{std::move(name), type, type == KeyType::choice ? split_choices(syntax) : std::vector<std::string>(), syntax,
+          Value<Field>::show(defaults().*field), std::move(help), units},
+         assign});
     return *this;
   }
 
@@ -95,8 +101,16 @@ class Declare {
                Units::pixel);
   }
 
-  Declare& keeps_flat_if(bool (*test)(const Options&)) {
-    stage_.keeps_flat = [test](const std::any& options) { return test(std::any_cast<const Options&>(options)); };
+  using Test = bool (*)(const Options&);
+  Declare& keeps_flat_if(Test test) { return set(stage_.keeps_flat, test); }
+  Declare& averages(Test test = always) { return set(stage_.averages, test); }
+  Declare& channels_apart(Test test = always) { return set(stage_.channels_apart, test); }
+  Declare& rescales(Test test = always) { return set(stage_.rescales, test); }
+
+  Declare& moves(std::optional<Mapping> (*mapping)(const Options&, Size from, Size to)) {
+    stage_.mapping = [mapping](const std::any& options, Size from, Size to) {
+      return mapping(std::any_cast<const Options&>(options), from, to);
+    };
     return *this;
   }
 
@@ -113,6 +127,11 @@ class Declare {
   }
 
  private:
+  static bool always(const Options& /*options*/) { return true; }
+  Declare& set(std::function<bool(const std::any&)>& trait, Test test) {
+    trait = [test](const std::any& options) { return test(std::any_cast<const Options&>(options)); };
+    return *this;
+  }
   [[nodiscard]] const Options& defaults() const { return std::any_cast<const Options&>(stage_.defaults); }
   StageDeclaration& stage_;
 };

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
+#include "filters/text/spellings.hpp"
 #include "filters/text/words.hpp"
 #include "runtime/core/report.hpp"
 
@@ -65,11 +67,11 @@ std::vector<std::string> split_choices(std::string_view names) {
 
 int parse_choice(std::string_view value, std::string_view names) {
   const auto choices = split_choices(names);
-  const auto found = std::ranges::find(choices, lower_case(value));
-  if (found == choices.end()) {
+  const auto found = find_spelled(NameKind::choice, value, choices);
+  if (!found) {
     fail(ErrorKind::invalid_argument, "{} is not a choice; {}", in_quotes(value), suggest(value, choices));
   }
-  return static_cast<int>(found - choices.begin());
+  return static_cast<int>(*found);
 }
 
 template <class Type>
@@ -113,16 +115,24 @@ Type Value<Type>::parse(std::string_view text, const ValueContext& context) {
 }
 
 template <class Type>
+KeyType Value<Type>::type() {
+  if (std::is_same_v<Type, bool>) return KeyType::boolean;
+  if (std::is_same_v<Type, int>) return KeyType::integer;
+  if (std::is_same_v<Type, double> || std::is_same_v<Type, Number>) return KeyType::number;
+  if (std::is_same_v<Type, Numbers>) return KeyType::numbers;
+  if (std::is_same_v<Type, NumberRows>) return KeyType::rows;
+  if (std::is_same_v<Type, Size>) return KeyType::size;
+  if (std::is_same_v<Type, Point>) return KeyType::point;
+  if (std::is_same_v<Type, Margin>) return KeyType::margin;
+  return std::is_same_v<Type, std::filesystem::path> ? KeyType::path : KeyType::text;
+}
+
+template <class Type>
 std::string Value<Type>::syntax() {
-  if (std::is_same_v<Type, bool>) return "true|false";
-  if (std::is_same_v<Type, int>) return "N";
-  if (std::is_same_v<Type, double> || std::is_same_v<Type, Number>) return "NUMBER";
-  if (std::is_same_v<Type, Numbers>) return "A,B,...";
-  if (std::is_same_v<Type, NumberRows>) return "A,B,...;C,D,...";
-  if (std::is_same_v<Type, Size>) return "WxH";
-  if (std::is_same_v<Type, Point>) return "X,Y";
-  if (std::is_same_v<Type, Margin>) return "LEFT,TOP,RIGHT,BOTTOM";
-  return std::is_same_v<Type, std::filesystem::path> ? "PATH" : "TEXT";
+  constexpr std::array by_type{
+      "true|false", "N",    "NUMBER", "A,B,...", "A,B,...;C,D,...", "WxH", "X,Y", "LEFT,TOP,RIGHT,BOTTOM",
+      "",           "TEXT", "PATH"};
+  return by_type.at(static_cast<std::size_t>(type()));
 }
 
 template <class Type>
@@ -159,5 +169,9 @@ template struct Value<Point>;
 template struct Value<Margin>;
 template struct Value<std::string>;
 template struct Value<std::filesystem::path>;
+
+int parse_integer(std::string_view value) { return Value<int>::parse(value, {}); }
+double parse_number(std::string_view value) { return Value<double>::parse(value, {}); }
+Size parse_size(std::string_view value) { return Value<Size>::parse(value, {}); }
 
 }  // namespace texflow::text

@@ -5,8 +5,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <texflow/catalog.hpp>
 #include <texflow/parameter.hpp>
-#include <texflow/types.hpp>
+#include <texflow/words.hpp>
 #include <type_traits>
 #include <vector>
 
@@ -27,14 +28,13 @@ template <>
 inline constexpr std::string_view enum_names<Depth> = "u8|u16|s16|f16|f32|bf16|s32";
 
 std::vector<std::string> split_choices(std::string_view names);
-/// The place of `value` among the names, in any letter case; else throws with the nearest.
-int parse_choice(std::string_view value, std::string_view names);
 
 /// Defined for bool, int, double, Number, Numbers, Size, Point, Margin, std::string, std::filesystem::path and
 /// rows of doubles.
 template <class Type>
 struct Value {
   static Type parse(std::string_view text, const ValueContext& context);
+  static KeyType type();
   static std::string syntax();
   /// Empty for a value that stands for "not given".
   static std::string show(const Type& value);
@@ -46,6 +46,7 @@ struct Value<Enum> {
   static Enum parse(std::string_view text, const ValueContext& /*context*/) {
     return static_cast<Enum>(parse_choice(text, enum_names<Enum>));
   }
+  static KeyType type() { return KeyType::choice; }
   static std::string syntax() { return std::string(enum_names<Enum>); }
   static std::string show(Enum value) { return split_choices(enum_names<Enum>).at(static_cast<std::size_t>(value)); }
 };

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/core/encoding.hpp"
+
 namespace texflow::text {
 namespace {
 
@@ -65,6 +67,8 @@ std::string in_quotes(std::string_view text) {
       shown, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
   return fmt::format("\"{}{}\"", shown, text.size() > shown.size() ? "..." : "");
 }
+
+std::string as_utf8(std::string bytes, std::string_view name) { return decoded_text(std::move(bytes), name); }
 
 std::string suggest(std::string_view word, const std::vector<std::string>& names) {
   if (names.empty()) return "it takes none";

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <texflow/words.hpp>
 #include <vector>
 
 namespace texflow::text {
@@ -20,11 +21,5 @@ inline bool continues_character(char byte) { return (static_cast<unsigned char>(
 
 /// The whole characters among the first `bytes`.
 std::string_view shortened(std::string_view text, std::size_t bytes);
-
-/// In double quotes for a message: shortened, and on one line.
-std::string in_quotes(std::string_view text);
-
-/// `did you mean "sigma"?` if a name is close to `word`, and otherwise the whole list.
-std::string suggest(std::string_view word, const std::vector<std::string>& names);
 
 }  // namespace texflow::text

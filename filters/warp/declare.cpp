@@ -1,3 +1,5 @@
+#include <cmath>
+#include <numbers>
 #include <texflow/warp.hpp>
 
 #include "filters/text/declaration.hpp"
@@ -8,6 +10,31 @@ template <>
 inline constexpr std::string_view enum_names<Interpolation> = "nearest|linear|cubic";
 
 namespace {
+
+// Warps count from the first pixel's centre, and mappings from its corner.
+std::optional<Mapping> matrix_mapping(const Affine::Options& options, Size /*from*/, Size /*to*/) {
+  std::vector<double> m = options.matrix.initial();
+  if (m.size() == 9) {
+    if (m[6] != 0 || m[7] != 0) return std::nullopt;
+    for (int i = 0; i < 6; ++i) m[i] /= m[8];
+  }
+  const double area = m[0] * m[4] - m[1] * m[3];
+  if (!std::isnormal(area)) return std::nullopt;
+  if (options.inverse) {
+    m = {m[4] / area,  -m[1] / area, (m[1] * m[5] - m[4] * m[2]) / area,
+         -m[3] / area, m[0] / area,  (m[3] * m[2] - m[0] * m[5]) / area};
+  }
+  return Mapping{m[0], m[1], m[2] + (1 - m[0] - m[1]) / 2, m[3], m[4], m[5] + (1 - m[3] - m[4]) / 2};
+}
+
+std::optional<Mapping> rotate_mapping(const Rotate::Options& options, Size from, Size to) {
+  const double radians = std::fmod(options.degrees.initial(), 360) * std::numbers::pi / 180;
+  const auto exact = [](double value) { return std::abs(value) < 1e-12 ? 0 : value; };  // At quarter turns.
+  const double cosine = exact(std::cos(radians));
+  const double sine = exact(std::sin(radians));
+  return Mapping{cosine, sine,   (to.width - cosine * from.width - sine * from.height) / 2,
+                 -sine,  cosine, (to.height + sine * from.width - cosine * from.height) / 2};
+}
 
 template <class F, class Options>
 void declare_sampling(Declare<F, Options>& stage, std::string_view function) {
@@ -26,6 +53,7 @@ void declare_matrix(Declare<F> stage, std::string example, std::string_view func
   stage.key("matrix", &Affine::Options::matrix, "Row by row, from the input to the result. Required.")
       .key("size", &Affine::Options::size, "The result's size. Default: the input's.")
       .key("inverse", &Affine::Options::inverse, "The matrix goes from the result to the input.")
+      .moves(matrix_mapping)
       .example(std::move(example));
   declare_sampling(stage, function);
 }
@@ -40,6 +68,7 @@ void declare_warp(std::vector<StageDeclaration>& stages) {
   declare_sampling(Declare<Rotate>(stages, "rotate", Role::resampling, "Turns by any angle about the centre.")
                        .key("degrees", &Rotate::Options::degrees, "Counter-clockwise.")
                        .key("expand", &Rotate::Options::expand, "Grows the result to hold the corners.")
+                       .moves(rotate_mapping)
                        .example("rotate degrees=7.5 method=cubic border=reflect"),
                    "cv::warpAffine");
   declare_sampling(

@@ -4,14 +4,26 @@
 
 #include <algorithm>
 #include <atomic>
+#include <fstream>
 #include <future>
+#include <thread>
 #include <vector>
+
+#include "runtime/core/numbers.hpp"
 
 namespace texflow {
 
 std::size_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  static const std::size_t quota = [] {
+    std::size_t share = 0;
+    std::size_t period = 0;
+    const bool limited = std::ifstream("/sys/fs/cgroup/cpu.max") >> share >> period && period > 0;
+    return limited ? divide_up(share, period) : SIZE_MAX;
+  }();
+  cpu_set_t allowed;
+  const std::size_t cores =
+      sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : std::thread::hardware_concurrency();
+  return std::max<std::size_t>(std::min(cores, quota), 1);
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {

@@ -2,11 +2,9 @@
 
 #include <cstddef>
 #include <functional>
+#include <texflow/devices.hpp>
 
 namespace texflow {
-
-/// The cores that this process may use.
-std::size_t usable_cores();
 
 /// Calls `work` for 0 to `count - 1` on all cores, and rethrows the first exception once all have ended.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);

@@ -72,7 +72,7 @@ TEST_CASE("files decoded on the device give what the CPU's do, whichever of them
   const auto options_for = [&](const char* output, command::JpegCodec decoder, std::uint64_t memory) {
     command::BatchOptions options{
         .inputs = {folder / "in"}, .quiet = true, .jobs = 3, .max_memory = memory, .decoder = decoder};
-    options.outputs.push_back({text::read_script("resize size=21x13"), folder / output});
+    options.outputs.push_back({Script("resize size=21x13"), folder / output});
     options.overwrite = true;
     return options;
   };

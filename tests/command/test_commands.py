@@ -30,7 +30,7 @@ class Commands(CommandTest):
             ("run in -o --dry-run", "-o needs a value"),
             ("run in --in-place --manifest --dry-run", "--manifest needs a value"),
             ("run in --output= --dry-run", "expected a folder"),
-            ("run in -o out --device=", "empty name"),
+            ("run in -o out --device=", "is empty"),
             ("run in -o out --in-place", "not both"),
             ("run in/a.png -o out --root in/a.png", "not a folder"),
             ("filters resize --markdown", "name none"),

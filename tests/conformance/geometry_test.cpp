@@ -139,7 +139,7 @@ TEST_CASE("Letterbox puts the image where it says", "[geometry]") {
 }
 
 TEST_CASE("A mask follows the geometry and keeps its labels", "[geometry]") {
-  const text::Script script = text::read_script(
+  const text::ParsedScript script = text::read_script(
       "lut table=255,0 | rotate degrees=20 method=cubic border_value=99 | letterbox size=50 border_value=99 | flip");
   cv::Mat labels(40, 70, CV_8UC1, cv::Scalar(10));
   labels.colRange(35, 70) = 200;

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <texflow/texflow.hpp>
@@ -66,9 +67,9 @@ TEST_CASE("a pipeline file and a .cube file mean the same however they were save
   for (const std::string& form : saved_forms("version 1\n# Soft.\ngaussian sigma=2 times=3\noutput strip=all\n")) {
     INFO(form);
     replace_file(folder.path / "saved.flow", form);
-    const text::Script script = text::read_script("@saved.flow", folder.path);
+    const text::ParsedScript script = text::read_script("@saved.flow", folder.path);
     CHECK(text::to_text(script) == "gaussian sigma=2 times=3");
-    CHECK(script.file_options.strip == text::Strip::all);
+    CHECK(script.output.strip == OutputSettings::Strip::all);
   }
   for (const std::string& form : saved_forms("lut_1d_size 2\n# Dim.\ndomain_max 1 2 3\n0 0 0\n0.5 25e-2 1\n")) {
     INFO(form);
@@ -106,6 +107,39 @@ TEST_CASE("pipeline text means the same however an editor saved it") {
     CHECK(cleaned(variant) == clean);
   }
   CHECK(cleaned("convolve kernel=1, 2 ,1 ; 2,4,2 delta=1") == "convolve kernel=\"1, 2 ,1 ; 2,4,2\" delta=1");
+}
+
+TEST_CASE("OpenCV's and Pillow's spellings mean ours") {
+  CHECK(cleaned("cv2.GaussianBlur ksize=(5, 3) sigmaX=2") == "gaussian size=5x3 sigma=2");
+  CHECK(cleaned("ImageFilter.MedianFilter size=3") == "median size=3");
+  CHECK(cleaned("copyMakeBorder margin=1 value=7") == "pad margin=1 border_value=7");
+  CHECK(text::parse_choice("gray", "rgb|grey") == 1);
+  for (const char* cubic : {"bicubic", "Image.Resampling.BICUBIC", "cv::INTER_CUBIC"}) {
+    CHECK(text::parse_choice(cubic, "nearest|linear|cubic") == 2);
+  }
+  CHECK(text::parse_choice("bilinear", "nearest|linear|cubic") == 1);
+  CHECK(value_of<Border>("cv2.BORDER_REFLECT_101") == Border::reflect101);
+  CHECK(value_of<Depth>("np.float32") == Depth::f32);
+  // Whoever names OpenCV's method expects its arithmetic.
+  CHECK(cleaned("resize dsize=8 interpolation=INTER_LINEAR") == "resize size=8 method=INTER_LINEAR like=opencv");
+  CHECK(cleaned("resize size=8 resample=BILINEAR") == "resize size=8 method=BILINEAR");
+  CHECK_REFUSED(cleaned("gaussian size=3 ksize=5"), "given twice");
+}
+
+TEST_CASE("a matrix means the same however it was pasted") {
+  for (const char* matrix :
+       {"0,-1;\n  -1,5", "0,-1\r\n-1,5", "\n0 -1\n\n# The last row.\n-1\t5", "[[0, -1],\n [-1, 5]]",
+        "[[ 0 -1]\n [-1  5]]", "[0 -1; -1 5]", "((0,-1),(-1,5),)", "0 -1; -1 5",
+        "0,\xE2\x88\x92"
+        "1;\xE2\x88\x92"
+        "1,5"}) {
+    INFO(matrix);
+    CHECK(cleaned(fmt::format("convolve kernel={} delta=1\nflip", matrix)) ==
+          "convolve kernel=0,-1;-1,5 delta=1 | flip");
+  }
+  CHECK(cleaned("affine matrix=1,0,2\n0,1,3") == "affine matrix=1,0,2;0,1,3");
+  CHECK_REFUSED(cleaned("convolve kernel=[[1, 2], [3, 4] | flip"), "1:17: this bracket is never closed");
+  CHECK_REFUSED(cleaned("gaussian sigma=1\n2"), "expected a number");
 }
 
 TEST_CASE("values are read by their type") {
@@ -186,13 +220,13 @@ TEST_CASE("text beyond the limits is refused") {
 }
 
 TEST_CASE("the ready pipelines are valid, and those for the web drop the location") {
-  CHECK(text::ready_pipelines().size() >= 4);
-  for (const auto& ready : text::ready_pipelines()) {
+  CHECK(ready_pipelines().size() >= 4);
+  for (const auto& ready : ready_pipelines()) {
     INFO(ready.name);
     const auto script = text::read_script('@' + ready.name);
     const bool for_web = ready.name == "web" || ready.name == "thumbnail";
-    CHECK(script.file_options.srgb == for_web);
-    CHECK((script.file_options.strip == text::Strip::location) == for_web);
+    CHECK(script.output.srgb == for_web);
+    CHECK((script.output.strip == OutputSettings::Strip::location) == for_web);
   }
 }
 

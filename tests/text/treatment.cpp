@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <texflow/texflow.hpp>
 
-#include "filters/script/script.hpp"
 #include "tests/support/catch.hpp"
 
 namespace texflow::test {
@@ -10,9 +9,9 @@ namespace {
 // Runs the text on one row of pixels.
 template <class Result, class Sample>
 std::vector<Result> filter_row(std::string_view pipeline, const std::vector<Sample>& samples, Format format,
-                               const text::Treatment& treatment = {}) {
+                               const Treatment& treatment = {}) {
   const auto row = View::host(samples.data(), {static_cast<int>(samples.size()) / channels_of(format), 1}, format);
-  const Image result = texflow::apply(row, text::make_filter(text::read_script(pipeline), treatment));
+  const Image result = texflow::apply(row, Script(pipeline).filter(treatment));
   return {result.row<Result>(0), result.row<Result>(1)};
 }
 
@@ -36,14 +35,15 @@ TEST_CASE("times repeats a stage") {
 TEST_CASE("a transparent pixel lends no colour, for as long as there is alpha") {
   const Row8 white_beside_clear{255, 255, 0, 0};
   const std::string merge = "resize size=1x1 method=area";
-  CHECK(filter_row<std::uint8_t>(merge, white_beside_clear, Format::u8x2, {.alpha = true}) == Row8{255, 128});
+  CHECK(filter_row<std::uint8_t>(merge, white_beside_clear, Format::u8x2, {.alpha = Alpha::weighs}) == Row8{255, 128});
   CHECK(filter_row<std::uint8_t>(merge, white_beside_clear, Format::u8x2) == Row8{128, 128});
-  CHECK(filter_row<std::uint8_t>("color to=grey | " + merge, white_beside_clear, Format::u8x2, {.alpha = true}) ==
-        Row8{128});
+  CHECK(filter_row<std::uint8_t>("color to=grey | " + merge, white_beside_clear, Format::u8x2,
+                                 {.alpha = Alpha::weighs}) == Row8{128});
 }
 
 TEST_CASE("a blur to another depth gives straight colours too") {
-  CHECK(filter_row<std::uint16_t>("box size=3 to=u16", Row8{200, 51}, Format::u8x2, {.alpha = true}) == Row16{200, 51});
+  CHECK(filter_row<std::uint16_t>("box size=3 to=u16", Row8{200, 51}, Format::u8x2, {.alpha = Alpha::weighs}) ==
+        Row16{200, 51});
 }
 
 TEST_CASE("black and white average to half the light") {
@@ -51,16 +51,45 @@ TEST_CASE("black and white average to half the light") {
         Row8{188});
 }
 
+TEST_CASE("linear light follows the curve that it is given") {
+  Treatment squares{.linear = true};
+  for (int level = 0; level < 256; ++level) squares.curve.push_back(level * level);
+  // The root of the mean of the squares.
+  CHECK(filter_row<std::uint8_t>("resize size=3x1 method=area", Row8{0, 255, 1, 7, 90, 90}, Format::u8x1, squares) ==
+        Row8{180, 5, 90});
+  CHECK_REFUSED(filter_row<std::uint8_t>("box size=3", Row8{0}, Format::u8x1, {.linear = true, .curve = {1, 0}}),
+                "rises");
+}
+
+TEST_CASE("alpha that is data is filtered as colours are") {
+  CHECK(filter_row<std::uint8_t>("gain bias=10 | resize size=1x1 method=area", Row8{100, 200, 0, 0}, Format::u8x2,
+                                 {.alpha = Alpha::data}) == Row8{60, 110});
+}
+
+TEST_CASE("holes neither lend their value nor hide in the result") {
+  using Floats = std::vector<float>;
+  const auto result = [](const char* pipeline) {
+    return filter_row<float>(pipeline, Floats{8, -9, -9, -9, 2, 4}, Format::f32x1, {.no_data = -9});
+  };
+  CHECK(result("resize size=3x1 method=area") == Floats{8, -9, 3});
+  CHECK(result("convolve kernel=-1,1") == Floats{-9, -9, -9, -9, -9, 2});
+  CHECK(result("gain gain=2 | pad margin=1,0,0,0") == Floats{-9, 16, -9, -9, -9, 4, 8});
+  CHECK(filter_row<std::uint8_t>("gain bias=-5", Row8{0, 5, 9}, Format::u8x1, {.no_data = 0}) == Row8{0, 1, 4});
+  CHECK_REFUSED(result(R"(custom source="Pixel stage(Pixel p) { return p; }")"), "no-data");
+  CHECK(no_data_at(0, Depth::u8, Depth::s16) == -32768);
+}
+
 TEST_CASE("a border keeps its colour in linear light and under premultiplication") {
   const auto* pipeline = "letterbox size=2x1 border_value=114,51";
-  CHECK(filter_row<std::uint8_t>(pipeline, Row8{9, 200}, Format::u8x2, {.alpha = true}) == Row8{9, 200, 114, 51});
-  CHECK(filter_row<std::uint8_t>(pipeline, Row8{9, 200}, Format::u8x2, {.alpha = true, .linear = true}) ==
+  CHECK(filter_row<std::uint8_t>(pipeline, Row8{9, 200}, Format::u8x2, {.alpha = Alpha::weighs}) ==
+        Row8{9, 200, 114, 51});
+  CHECK(filter_row<std::uint8_t>(pipeline, Row8{9, 200}, Format::u8x2, {.alpha = Alpha::weighs, .linear = true}) ==
         Row8{9, 200, 114, 51});
 }
 
 TEST_CASE("a stage that changes a flat image leaves alpha as it is") {
   const auto result = [](const char* pipeline) {
-    return filter_row<std::uint8_t>(pipeline, Row8{40, 200}, Format::u8x2, {.alpha = true});
+    return filter_row<std::uint8_t>(pipeline, Row8{40, 200}, Format::u8x2, {.alpha = Alpha::weighs});
   };
   CHECK(result("laplacian delta=128 to=u8") == Row8{128, 200});
   CHECK(result("convolve kernel=-1,1") == Row8{0, 200});
@@ -70,9 +99,14 @@ TEST_CASE("a stage that changes a flat image leaves alpha as it is") {
 
 TEST_CASE("a border of three values is opaque") {
   CHECK(filter_row<std::uint8_t>("letterbox size=2x1 border_value=10,20,30", Row8{1, 2, 3, 255}, Format::u8x4,
-                                 {.alpha = true}) == Row8{1, 2, 3, 255, 10, 20, 30, 255});
+                                 {.alpha = Alpha::weighs}) == Row8{1, 2, 3, 255, 10, 20, 30, 255});
   CHECK(filter_row<std::uint8_t>("letterbox size=2x1 border_value=10,10,10", Row8{1, 255}, Format::u8x2,
-                                 {.alpha = true}) == Row8{1, 255, 10, 255});
+                                 {.alpha = Alpha::weighs}) == Row8{1, 255, 10, 255});
+}
+
+TEST_CASE("what is only moved keeps the colours under its transparency") {
+  CHECK(filter_row<std::uint8_t>("resize scale=2 method=nearest", Row8{200, 0}, Format::u8x2,
+                                 {.alpha = Alpha::weighs}) == Row8{200, 0, 200, 0});
 }
 
 TEST_CASE("a mask follows the geometry alone") {

@@ -7,8 +7,8 @@
 
 #include "apps/texflow/batch/interruption.hpp"
 #include "apps/texflow/batch/manifest.hpp"
+#include "apps/texflow/common/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::command {
 namespace {

@@ -1,11 +1,8 @@
-// Where each output goes, and whether it may be written: the rules by which nothing is lost.
+// Whether each output may be written, and writing it: the rules by which no file is replaced that should not be.
 #pragma once
 
-#include <map>
-#include <unordered_set>
-
-#include "apps/texflow/batch/inputs.hpp"
-#include "apps/texflow/batch/source.hpp"
+#include "apps/texflow/batch/history.hpp"
+#include "apps/texflow/batch/naming.hpp"
 
 namespace texflow::command {
 
@@ -14,6 +11,7 @@ struct Target {
   std::size_t pair = 0;  ///< Among `BatchOptions::outputs`.
   fs::path path;
   io::FileFormat format = io::FileFormat::png;
+  std::optional<JournalEntry> entry;  ///< With `--resume`, for the file that is there.
   bool up_to_date = false;
   bool replaces = false;        ///< A file that is there.
   bool replaces_input = false;  ///< Which is its own input.
@@ -26,41 +24,29 @@ class Destinations {
   /// removes those that an earlier run made from the others. `inputs` must outlive it.
   Destinations(const BatchOptions& options, Inputs& inputs);
 
-  /// Whether `locate` needs the source to be loaded.
-  [[nodiscard]] bool needs_header(const SourceFile& source) const;
-  /// `recipe` is the fingerprint of how it would be made.
+  /// `recipe` is the fingerprint of how it would be made. The source must be loaded if it `needs_header`.
   [[nodiscard]] Target locate(std::size_t pair, const Input& input, const SourceFile& source, std::uint64_t recipe);
-  /// Throws, with the reason, if the target may not be written with pixels of this format.
-  void authorise(Target& target, const Input& input, const SourceFile& source, Format result);
+  /// Throws, with the reason, if the target may not be written.
+  void authorise(Target& target, const Input& input, const SourceFile& source);
   void write(const Target& target, const Input& input, const SourceFile& source, std::uint64_t recipe,
-             io::ByteSpan content);
+             ByteSpan content);
 
  private:
-  struct Place {
-    fs::path folder;  // Resolved.
-    std::shared_ptr<Journal> journal;
-  };
-
-  [[nodiscard]] io::FileFormat format_for(const OutputOptions& output, const SourceFile& source) const;
-  [[nodiscard]] fs::path stem_for(const OutputOptions& output, const Input& input) const;
-  [[nodiscard]] fs::path path_for(const OutputOptions& output, const Input& input, io::FileFormat format) const;
   [[nodiscard]] fs::path journal_name(const Target& target) const;
-  const JournalEntries& entries_in(const fs::path& folder);
-  std::optional<JournalEntry> entry_for(const Target& target);
   bool is_an_input(const fs::path& path);
 
-  void open_places();
+  void open_journals();
   void drop_earlier_outputs();
-  void mark_shared_outputs();
-  void mark_shared_outputs_among(const std::vector<std::pair<Input*, std::size_t>>& candidates) const;
 
   const BatchOptions& options_;
   Inputs& inputs_;
-  std::vector<Place> places_;  // For each pair.
-  std::mutex entries_mutex_;
-  std::map<fs::path, JournalEntries> entries_;
+  // For each pair.
+  std::vector<fs::path> folders_;  // Resolved.
+  std::vector<std::shared_ptr<Journal>> journals_;
+  History history_;
+  Namesakes namesakes_;
   std::once_flag input_files_known_;
-  std::unordered_set<std::uint64_t> input_files_;
+  std::unordered_multimap<std::uint64_t, const Input*> input_files_;
 };
 
 }  // namespace texflow::command

@@ -5,7 +5,7 @@
 
 #include "apps/texflow/batch/interruption.hpp"
 #include "apps/texflow/batch/slab.hpp"
-#include "runtime/core/report.hpp"
+#include "apps/texflow/common/errors.hpp"
 
 namespace texflow::command {
 namespace {
@@ -151,7 +151,7 @@ std::vector<io::GpuDecodeJob> GpuRoute::decode(const Jobs& jobs, Slab& slab, std
     const auto start = std::chrono::steady_clock::now();
     shop_.report.timed(Phase::decoding, [&] { codecs_.decoder->decode(batch, *stream); });
     const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
-    log(LogLevel::debug, fmt::format("nvJPEG: {} files in {:.0f} ms", batch.size(), took.count()));
+    print_detail(fmt::format("nvJPEG: {} files in {:.0f} ms", batch.size(), took.count()));
     return batch;
   } catch (const std::exception& error) {
     std::call_once(warned_, [&] { warn("some JPEGs are decoded on the CPU, since nvJPEG failed: {}", error.what()); });

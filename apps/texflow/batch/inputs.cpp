@@ -3,15 +3,11 @@
 #include <algorithm>
 #include <deque>
 #include <iostream>
+#include <texflow/files.hpp>
+#include <unordered_map>
 #include <unordered_set>
 
-#include "apps/texflow/batch/journal.hpp"
-#include "filters/text/words.hpp"
-#include "runtime/core/encoding.hpp"
-#include "runtime/core/files.hpp"
-#include "runtime/core/hash.hpp"
-#include "runtime/core/report.hpp"
-#include "runtime/io/files.hpp"
+#include "apps/texflow/common/errors.hpp"
 
 namespace texflow::command {
 namespace {
@@ -25,24 +21,32 @@ bool lies_within(const fs::path& path, const fs::path& folder) {
 std::string list_content(const fs::path& list) {
   if (list == "-") return {std::istreambuf_iterator<char>(std::cin), {}};
   try {
-    return read_file(list, longest_list);
+    const Bytes content = read_bytes(list, longest_list + 1);
+    require(content.size() <= longest_list, "{} is larger than the limit of {} bytes", list.string(), longest_list);
+    return std::string(as_text(content));
   } catch (const Error& error) {
     throw Error(ErrorKind::invalid_argument, error.what());
   }
 }
 
+// Editors leave blanks around a name, spreadsheets and Explorer quote it, and Windows separates folders by backslashes.
+// But a file may really have any of these in its name.
+std::string listed_name(std::string_view line) {
+  const std::size_t first = line.find_first_not_of(" \t");
+  if (first == std::string_view::npos) return {};
+  std::string name(line.substr(first, line.find_last_not_of(" \t") + 1 - first));
+  if (name.size() > 2 && name.starts_with('"') && name.ends_with('"')) name = name.substr(1, name.size() - 2);
+  std::error_code ignored;
+  if (name.find('\\') != std::string::npos && !fs::exists(name, ignored)) std::ranges::replace(name, '\\', '/');
+  return name == line || !fs::exists(line, ignored) ? name : std::string(line);
+}
+
 std::vector<std::string> read_list(const fs::path& list) {
-  const std::string content = decoded_text(list_content(list), list.string());
-  std::string_view rest = content;
-  const auto separators = rest.find('\0') == std::string_view::npos ? "\r\n" : std::string_view("\0", 1);
+  const std::string content = text::as_utf8(list_content(list), list.string());
   std::vector<std::string> names;
-  while (!rest.empty()) {
-    const auto name = rest.substr(0, rest.find_first_of(separators));
-    // Editors leave blanks around a name, but a file may really have them.
-    const auto bare = text::trimmed(name);
-    std::error_code ignored;
-    if (!bare.empty()) names.emplace_back(bare == name || fs::exists(name, ignored) ? name : bare);
-    rest.remove_prefix(std::min(name.size() + 1, rest.size()));
+  for (const auto line :
+       parts_of(content, content.find('\0') == std::string::npos ? "\r\n" : std::string_view("\0", 1))) {
+    if (std::string name = listed_name(line); !name.empty()) names.push_back(std::move(name));
   }
   return names;
 }
@@ -100,7 +104,16 @@ class InputFinder {
     // In place, a file and a link to it are one input, or it would be filtered twice.
     const auto identity = options_.in_place ? resolved(input.path).string()
                                             : fs::path(input.path).lexically_normal().string() + '\0' + input.name;
-    if (seen_.insert(digest(identity)).second) found.all.push_back(std::move(input));
+    if (!seen_.insert(digest_of(identity)).second || (options_.in_place && is_respelled(identity))) return;
+    found.all.push_back(std::move(input));
+  }
+
+  // On a disk that ignores letter case, a.png and A.PNG are one file too.
+  bool is_respelled(const std::string& path) {
+    const auto [first, is_new] = by_folded_path_.try_emplace(hash_of(folded(path)), found.all.size());
+    std::error_code ignored;
+    return !is_new && fs::equivalent(path, found.all[first->second].path, ignored) &&
+           fs::hard_link_count(path, ignored) == 1;
   }
 
   // Links wait until the real folders are done, so that a folder reached both ways keeps its own name.
@@ -130,7 +143,8 @@ class InputFinder {
     for (const auto& entry : entries) {
       const fs::path name = folder.name / entry.path().filename();
       if (!entry.is_directory(error)) {
-        if (!is_journal(name) && !io::temporary_owner(name)) add_file({entry.path(), name});
+        if (is_journal(name)) found.folders_with_journals.push_back(resolved(folder.path));
+        if (!is_journal(name) && !temporary_owner(name)) add_file({entry.path(), name});
       } else if (entry.is_symlink(error)) {
         waiting.push_back({entry.path(), name});
       } else {
@@ -142,12 +156,13 @@ class InputFinder {
   const BatchOptions& options_;
   std::vector<fs::path> output_folders_;
   std::unordered_set<std::string> seen_;
+  std::unordered_map<std::uint64_t, std::size_t> by_folded_path_;
 };
 
 }  // namespace
 
 bool Input::belongs_to(Shard shard) const {
-  return hash64(name) % static_cast<std::uint64_t>(shard.count) == static_cast<std::uint64_t>(shard.index);
+  return hash_of(name) % static_cast<std::uint64_t>(shard.count) == static_cast<std::uint64_t>(shard.index);
 }
 
 Inputs find_inputs(const BatchOptions& options) {

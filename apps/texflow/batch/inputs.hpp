@@ -18,6 +18,7 @@ struct Inputs {
   std::vector<Input> all;  ///< Of every shard, in a fixed order, each once.
   /// With `--in-place`, the folder that holds them all.
   fs::path common_folder;
+  std::vector<fs::path> folders_with_journals;  ///< Among those that were walked. Resolved.
 };
 
 Inputs find_inputs(const BatchOptions& options);

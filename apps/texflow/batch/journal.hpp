@@ -1,22 +1,37 @@
 // The hidden record, in an output folder, of what was written there and from what.
 //
 // Its first line names the version. Each other line is an entry, appended before its file gets its final name. An
-// entry counts only while that file has the size and time that it states, so a crash at any moment leaves nothing to
-// undo.
+// entry counts only while that file is as it states, so a crash at any moment leaves nothing to undo.
+//
+// An entry for a replaced input is written twice, first with a digest of the result and then without. So the result is
+// known under any name and time, and a journal that lost the end of its last line has lost nothing.
 #pragma once
 
+#include <filesystem>
 #include <mutex>
-#include <unordered_map>
-
-#include "apps/texflow/batch/options.hpp"
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace texflow::command {
+
+namespace fs = std::filesystem;
+
+struct Shard {
+  int index = 0;
+  int count = 1;
+};
 
 /// Enough of a file's state to notice that it changed.
 struct Stamp {
   std::uint64_t bytes = 0;
   std::uint64_t modified = 0;  ///< In nanoseconds.
-  friend bool operator==(const Stamp&, const Stamp&) = default;
+  friend auto operator<=>(const Stamp&, const Stamp&) = default;
+
+  /// Whether it is `recorded`, or what tar, zip or another kind of disk leaves of that by rounding its time.
+  [[nodiscard]] bool matches(Stamp recorded) const;
+  /// How far `matches` lets the times differ.
+  [[nodiscard]] std::uint64_t rounding() const;
 };
 
 /// Nothing if there is no such file. A link is followed.
@@ -31,6 +46,7 @@ struct JournalEntry {
   Stamp input;
   std::uint64_t recipe = 0;
   bool replaced_input = false;
+  std::string digest;  ///< Of an output that replaced its input. Release 1.0 wrote none.
   friend bool operator==(const JournalEntry&, const JournalEntry&) = default;
 };
 
@@ -40,18 +56,8 @@ bool is_journal(const fs::path& path);
 std::string journal_line(const JournalEntry& entry);
 /// Passes over torn lines. Throws if the journal is of a later version.
 std::vector<JournalEntry> parse_journal(std::string_view text);
-
-/// The entries of every shard's journal in a folder, as they were when it was made.
-class JournalEntries {
- public:
-  explicit JournalEntries(const fs::path& folder);
-  /// The entry for the file that is now at this name.
-  [[nodiscard]] std::optional<JournalEntry> find(const fs::path& name) const;
-
- private:
-  fs::path folder_;
-  std::unordered_map<std::uint64_t, std::vector<JournalEntry>> entries_;
-};
+/// The entries of every shard's journal in a folder.
+std::vector<JournalEntry> read_journals(const fs::path& folder);
 
 /// One shard's journal, locked for as long as this exists. Any thread may append.
 class Journal {
@@ -65,17 +71,19 @@ class Journal {
   /// `durable` waits for the disk.
   void append(const JournalEntry& entry, bool durable);
 
-  /// For `io::WriteOptions`: the same in every run that uses this journal, and in no other.
-  [[nodiscard]] const std::string& owner() const { return owner_; }
+  /// For `WriteOptions`, of a file at this name below the journal's folder. It tells the shard and how far up the
+  /// journal is, and so differs from that of any other journal's file in the same folder.
+  [[nodiscard]] std::string owner_of(const fs::path& name) const;
   /// Removes what killed runs on this journal left behind.
   void clear_temporary_files() const;
 
  private:
+  void lock();
   void write(std::string_view text);
 
   fs::path path_;
+  Shard shard_;
   int file_ = -1;
-  std::string owner_;
   std::mutex mutex_;
 };
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "apps/texflow/common/console.hpp"
+#include "apps/texflow/common/errors.hpp"
 #include "apps/texflow/common/json.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/io/files.hpp"
 
 namespace texflow::command {

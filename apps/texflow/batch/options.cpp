@@ -1,30 +1,16 @@
 #include "apps/texflow/batch/options.hpp"
 
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
-#include <thread>
+#include <texflow/devices.hpp>
 
 #include "apps/texflow/common/console.hpp"
-#include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
+#include "apps/texflow/common/errors.hpp"
 
 namespace texflow::command {
 namespace {
-
-int usable_cores() {
-  cpu_set_t allowed;
-  std::int64_t cores =
-      sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : std::thread::hardware_concurrency();
-  std::int64_t quota = 0;
-  std::int64_t period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
-    cores = std::min(cores, divide_up(quota, period));
-  }
-  return static_cast<int>(std::max<std::int64_t>(cores, 1));
-}
 
 std::uint64_t usable_memory() {
   const auto physical = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
@@ -86,7 +72,7 @@ void settle(BatchOptions& options) {
     require(options.decoder != JpegCodec::cpu, "--encoder nvjpeg works on images that nvjpeg decoded");
     options.decoder = JpegCodec::nvjpeg;
   }
-  if (options.jobs == 0) options.jobs = usable_cores();
+  if (options.jobs == 0) options.jobs = static_cast<int>(usable_cores());
   if (options.max_memory == 0) options.max_memory = usable_memory() / 4;
   options.device.compile.max_pixels = options.max_pixels;
 }

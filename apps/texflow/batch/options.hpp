@@ -1,23 +1,17 @@
 // What `texflow run` was asked to do.
 #pragma once
 
+#include "apps/texflow/batch/journal.hpp"
 #include "apps/texflow/common/planning.hpp"
 #include "runtime/io/encode.hpp"
 
 namespace texflow::command {
 
-namespace fs = std::filesystem;
-
 enum class JpegCodec : std::uint8_t { automatic, cpu, nvjpeg };
-
-struct Shard {
-  int index = 0;
-  int count = 1;
-};
 
 /// One `-p ... -o ...` pair.
 struct OutputOptions {
-  text::Script script;
+  Script script;
   fs::path path;         ///< Empty with `--in-place`.
   bool is_file = false;  ///< Set by `settle`.
   std::optional<io::FileFormat> format;
@@ -26,11 +20,11 @@ struct OutputOptions {
   bool lossless = false;
   std::string suffix;
   io::Colour background = io::EncodeOptions{}.background;
-  std::optional<text::Strip> strip;  ///< Default: as the script says.
+  std::optional<OutputSettings::Strip> strip;  ///< Default: as the script says.
   bool srgb = false;
   bool linear = false;
 
-  [[nodiscard]] text::Strip stripped() const { return strip.value_or(script.file_options.strip); }
+  [[nodiscard]] OutputSettings::Strip stripped() const { return strip.value_or(script.output().strip); }
 };
 
 struct BatchOptions {

@@ -4,48 +4,47 @@
 
 #include <algorithm>
 
-#include "runtime/core/hash.hpp"
-#include "runtime/core/report.hpp"
+#include "apps/texflow/common/errors.hpp"
 #include "runtime/io/files.hpp"
 
 namespace texflow::command {
 namespace {
 
-bool is_colour_stage(const text::ScriptStage& stage) { return stage.declaration->role == text::Role::colour; }
+bool is_colour_stage(const Script::Step& stage) { return stage.stage->role == StageRole::colour; }
 
-bool may_change_colours(const text::ScriptStage& stage) {
-  return is_colour_stage(stage) || stage.declaration->role == text::Role::unknown;
+bool may_change_colours(const Script::Step& stage) {
+  return is_colour_stage(stage) || stage.stage->role == StageRole::unknown;
 }
 
 // The device and the decoder are left out: their results agree within the stated tolerances.
-std::uint64_t fingerprint_of(const BatchOptions& batch, const OutputOptions& output, text::Strip strip, bool srgb) {
-  std::string all = fmt::format("{}\n{} {} {} {} {} {} {} {} {} {}", text::to_text(output.script),
-                                output.quality.value_or(0), static_cast<int>(output.subsampling), output.lossless,
+std::uint64_t fingerprint_of(const BatchOptions& batch, const OutputOptions& output, OutputSettings::Strip strip,
+                             bool srgb) {
+  std::string all = fmt::format("{}\n{} {} {} {} {} {} {} {} {} {}", output.script.text(), output.quality.value_or(0),
+                                static_cast<int>(output.subsampling), output.lossless,
                                 fmt::join(output.background, ","), static_cast<int>(strip), srgb, output.linear,
                                 batch.mask, batch.shrink_on_load, batch.device.compile.reproducible);
-  for (const fs::path& file : output.script.files) all += digest(io::as_text(io::read_bytes(file)));
-  return hash64(all);
+  for (const fs::path& file : output.script.files()) all += digest_of(io::as_text(io::read_bytes(file)));
+  return hash_of(all);
 }
 
-// The stages up to a resize that has only colour stages before it.
-std::optional<text::Script> up_to_resize(text::Script script) {
-  const auto resize = std::ranges::find_if_not(script.stages, is_colour_stage);
-  if (resize == script.stages.end() || resize->declaration->name != "resize") return std::nullopt;
-  script.stages.erase(resize + 1, script.stages.end());
-  return script;
+// A resize that has only colour stages before it.
+std::optional<Filter> up_to_resize(const Script& script) {
+  const auto resize = std::ranges::find_if_not(script.steps(), is_colour_stage);
+  if (resize == script.steps().end() || resize->stage->name != "resize") return std::nullopt;
+  return script.step_filter(resize - script.steps().begin());
 }
 
 }  // namespace
 
 Filter filter_for_files(const BatchOptions& batch, const OutputOptions& output) {
-  return text::make_filter(output.script, {.alpha = true, .linear = output.linear, .mask = batch.mask});
+  return output.script.filter({.alpha = Alpha::weighs, .linear = output.linear, .mask = batch.mask});
 }
 
 Recipe::Recipe(const BatchOptions& batch, const OutputOptions& output, const Device& device)
-    : output_(output), mask_(batch.mask), strip_(output.stripped()), keeps_pixels_(output.script.stages.empty()) {
+    : output_(output), mask_(batch.mask), strip_(output.stripped()), keeps_pixels_(output.script.steps().empty()) {
   // Without its profile, an image is taken for sRGB.
-  if (!mask_ && (output.srgb || output.script.file_options.srgb || strip_ == text::Strip::all)) {
-    const bool cares = output.linear || std::ranges::any_of(output.script.stages, may_change_colours);
+  if (!mask_ && (output.srgb || output.script.output().srgb || strip_ == OutputSettings::Strip::all)) {
+    const bool cares = output.linear || std::ranges::any_of(output.script.steps(), may_change_colours);
     to_srgb_ = cares ? ToSrgb::first : ToSrgb::last;
   }
   fingerprint_ = fingerprint_of(batch, output, strip_, to_srgb_ != ToSrgb::never);
@@ -60,7 +59,7 @@ Recipe::Recipe(const BatchOptions& batch, const OutputOptions& output, const Dev
         pipelines_.emplace(format, compile(filter, format, device, batch.device.compile));
         takes_any = true;
         if (head && (format == Format::u8x1 || format == Format::u8x3)) {
-          up_to_resize_.emplace(format, compile(text::make_filter(*head, {}), format, device));
+          up_to_resize_.emplace(format, compile(*head, format, device));
         }
       } catch (const Error& error) {
         pipelines_.emplace(format, error);
@@ -90,8 +89,8 @@ Recipe::ToSrgb Recipe::to_srgb(const io::Metadata& metadata) const {
 
 void Recipe::trim(io::Metadata& metadata, Format input, Format result) const {
   if (to_srgb_ != ToSrgb::never && !metadata.icc.empty()) io::declare_srgb(metadata);
-  if (strip_ == text::Strip::all) metadata = {};
-  if (strip_ == text::Strip::location) io::strip_location(metadata);
+  if (strip_ == OutputSettings::Strip::all) metadata = {};
+  if (strip_ == OutputSettings::Strip::location) io::strip_location(metadata);
   // A grey profile does not describe colours, nor the reverse.
   if ((channels_of(input) < 3) != (channels_of(result) < 3)) metadata.icc.clear();
 }

@@ -33,7 +33,7 @@ class Recipe {
  private:
   const OutputOptions& output_;
   bool mask_;
-  text::Strip strip_;
+  OutputSettings::Strip strip_;
   ToSrgb to_srgb_ = ToSrgb::never;
   bool keeps_pixels_;
   std::uint64_t fingerprint_;

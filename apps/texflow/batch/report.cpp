@@ -4,7 +4,7 @@
 
 #include "apps/texflow/batch/manifest.hpp"
 #include "apps/texflow/common/console.hpp"
-#include "runtime/core/report.hpp"
+#include "apps/texflow/common/errors.hpp"
 
 namespace texflow::command {
 namespace {

@@ -1,6 +1,6 @@
 #include "apps/texflow/batch/source.hpp"
 
-#include "runtime/core/report.hpp"
+#include "apps/texflow/common/errors.hpp"
 #include "runtime/io/files.hpp"
 
 namespace texflow::command {

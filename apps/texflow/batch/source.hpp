@@ -1,6 +1,6 @@
 #pragma once
 
-#include "apps/texflow/batch/journal.hpp"
+#include "apps/texflow/batch/options.hpp"
 
 namespace texflow::command {
 

@@ -3,31 +3,31 @@
 #include <algorithm>
 #include <texflow/geometry.hpp>
 
-#include "runtime/backend/backend.hpp"
-#include "runtime/core/internals.hpp"
-#include "runtime/core/report.hpp"
+#include "apps/texflow/common/errors.hpp"
 
 namespace texflow::command {
 namespace {
-
-// Returns why `work` failed, or nothing.
-template <class Work>
-std::optional<std::string> failure_of(Work work) {
-  try {
-    work();
-    return std::nullopt;
-  } catch (const std::bad_alloc&) {
-    return "out of memory";
-  } catch (const std::exception& error) {
-    return error.what();
-  }
-}
 
 void fail_output(Outcome& outcome, std::size_t pair, const std::string& reason) {
   WrittenFile& file = outcome.outputs[pair];
   file = {.path = file.path, .status = Status::failed, .error = reason};
   if (outcome.reason.find(reason) == std::string::npos) outcome.reason += (outcome.reason.empty() ? "" : "; ") + reason;
   outcome.status = Status::failed;
+}
+
+void refuse_loss_in_place(const Target& target, const io::Header& header, Format result, OutputSettings::Strip strip) {
+  const auto refuse = [](std::string_view loss) {
+    fail(ErrorKind::file, "--in-place would lose {}; write it elsewhere with -o", loss);
+  };
+  if (header.frames > 1) refuse(fmt::format("all but the first of its {} frames or pages", header.frames));
+  if (target.format != header.file_format) refuse(fmt::format("its format, {}", io::name_of(header.file_format)));
+  if (header.cmyk) refuse("its CMYK colours");
+  if (header.reduced) refuse("the channels, depth or colours that texflow does not read");
+  if (!header.uncarried.empty() && strip != OutputSettings::Strip::all) refuse(header.uncarried);
+  const Depth depth = depth_of(header.format);
+  if (sample_bytes(depth_of(io::stored_format(target.format, result))) < sample_bytes(depth)) {
+    refuse(fmt::format("its depth, {}", to_string(depth)));
+  }
 }
 
 // For an EXIF orientation from 2 to 8.
@@ -40,11 +40,6 @@ Filter turning_upright(int orientation) {
 }
 
 }  // namespace
-
-Stream independent_stream(const Device& device) {
-  const auto queue = Internals::context(device).create_queue(backend::Ordering::independent);
-  return Internals::stream(device.info().api, queue->handle(), queue);
-}
 
 std::unique_ptr<Job> Worker::admit(const Input& input) {
   std::unique_ptr<Job> job;
@@ -72,7 +67,7 @@ void Worker::plan(Job& job) {
     shop_.report.timed(Phase::reading, [&] { source.load(shop_.options); });
     return source.reason_to_skip().empty();
   };
-  if (!source.reason_to_skip().empty() || (shop_.destinations.needs_header(source) && !load())) return;
+  if (!source.reason_to_skip().empty() || (needs_header(shop_.options, source) && !load())) return;
 
   std::vector<Target> missing;
   const Status goal = shop_.options.dry_run ? Status::planned : Status::ok;
@@ -92,7 +87,10 @@ void Worker::plan(Job& job) {
       const Pipeline& pipeline = shop_.recipes[target.pair].pipeline(header.format);
       const Size size = pipeline.output_size(header.size);
       io::check_pixel_count(size, shop_.options.max_pixels);
-      shop_.destinations.authorise(target, job.input, source, pipeline.output_formats().front());
+      shop_.destinations.authorise(target, job.input, source);
+      if (target.replaces_input)
+        refuse_loss_in_place(target, header, pipeline.output_formats().front(),
+                             shop_.options.outputs[target.pair].stripped());
       job.outcome.outputs[target.pair].size = size;
       job.targets.push_back(target);
     });

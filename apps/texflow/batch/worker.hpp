@@ -1,6 +1,8 @@
 // The work on one input, from its name to its written outputs.
 #pragma once
 
+#include <texflow/devices.hpp>
+
 #include "apps/texflow/batch/budget.hpp"
 #include "apps/texflow/batch/destinations.hpp"
 #include "apps/texflow/batch/recipe.hpp"
@@ -31,9 +33,6 @@ struct Job {
   std::vector<Target> targets;
   Outcome outcome;
 };
-
-/// A stream that does not wait for what libraries do on CUDA's default one.
-Stream independent_stream(const Device& device);
 
 /// One for each thread: it owns that thread's runners and buffers.
 class Worker {

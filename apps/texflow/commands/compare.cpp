@@ -1,8 +1,9 @@
+#include <texflow/files.hpp>
+
 #include "apps/texflow/commands/all.hpp"
 #include "apps/texflow/common/console.hpp"
+#include "apps/texflow/common/errors.hpp"
 #include "apps/texflow/compare/comparison.hpp"
-#include "runtime/core/report.hpp"
-#include "runtime/io/files.hpp"
 
 namespace texflow::command {
 namespace {
@@ -15,8 +16,15 @@ struct Compare {
   std::filesystem::path svg;
 
   [[nodiscard]] Comparison compare_on(const Device& device) const {
-    return {device.info(), time_ways(device, subject, device_options),
-            time_uploads(device, subject.size, subject.format)};
+    Workload work{subject.filter(), subject.size, subject.format};
+    for (const Script::Step& step : subject.script->steps()) {
+      work.stages.emplace_back(subject.script->step_filter(work.stages.size(), subject.treatment), step.times);
+    }
+    CompileOptions options = device_options.compile;
+    if (device_options.tune) options.tune = with_progress(device_options.tuning);
+    std::vector<TimedWay> ways = compare_storages(work, device, options);
+    hide_progress();
+    return {device.info(), std::move(ways), time_uploads(subject.size, subject.format, device)};
   }
 
   /// One device's failure leaves the others' results standing.
@@ -45,7 +53,7 @@ struct Compare {
     const ExitStatus status = all_devices ? compare_on_all(comparisons) : all_worked;
     if (comparisons.empty() && status == all_worked) comparisons.push_back(compare_on(device_options.open()));
     print(json ? comparison_json(subject, comparisons) : comparison_text(subject, comparisons));
-    if (!svg.empty()) io::write_file(svg, io::as_bytes(comparison_svg(subject, comparisons)));
+    if (!svg.empty()) write_file(svg, as_bytes(comparison_svg(subject, comparisons)));
     return status;
   }
 };
@@ -66,7 +74,7 @@ Command compare_command() {
                      device,
                      {"Report",
                       {flag("json", "Prints JSON.", state->json),
-                       option("svg", "Also writes a chart to this file.", state->svg, "FILE")}}},
+                       text_option("svg", "FILE", "Also writes a chart to this file.", state->svg)}}},
           .examples = {{"Which storage wins here, and by how much",
                         R"(texflow compare -p "resize scale=2" --size 1920x1080 --pixel u8x4)"},
                        {"Every device, each storage at its best",

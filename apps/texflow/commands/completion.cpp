@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
+#include <texflow/catalog.hpp>
+
 #include "apps/texflow/commands/all.hpp"
 #include "apps/texflow/common/console.hpp"
-#include "filters/script/script.hpp"
-#include "runtime/core/report.hpp"
+#include "apps/texflow/common/errors.hpp"
 
 namespace texflow::command {
 namespace {
@@ -20,8 +21,8 @@ std::string offered_words(const Option& declared) {
   auto words = declared.choices();
   if (declared.value == "DEVICE") words = {"cuda", "opencl", "gpu", "cpu"};
   if (declared.value == "PIPELINE" || declared.value == "[STAGE...]") {
-    for (const auto& stage : text::catalog()) words.push_back(stage.name);
-    for (const auto& ready : text::ready_pipelines()) words.push_back('@' + ready.name);
+    for (const auto& stage : stage_catalog()) words.push_back(stage.name);
+    for (const auto& ready : ready_pipelines()) words.push_back('@' + ready.name);
   }
   return fmt::format("{}", fmt::join(words, " "));
 }

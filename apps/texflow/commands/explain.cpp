@@ -1,8 +1,8 @@
 #include "apps/texflow/commands/all.hpp"
 #include "apps/texflow/common/console.hpp"
+#include "apps/texflow/common/errors.hpp"
 #include "apps/texflow/common/json.hpp"
 #include "apps/texflow/common/planning.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::command {
 namespace {
@@ -28,7 +28,7 @@ struct Explain {
     return {{"version", 1},
             {"device", pipeline.device().info().id},
             {"device_name", pipeline.device().info().name},
-            {"pipeline", text::to_text(*subject.script)},
+            {"pipeline", subject.script->text()},
             {"input", image_json(subject.size, subject.format)},
             {"output", image_json(plan.output_sizes.front(), pipeline.output_formats().front())},
             {"copies", plan.copies},

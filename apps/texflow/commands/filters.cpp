@@ -1,31 +1,27 @@
 #include <algorithm>
+#include <texflow/catalog.hpp>
 
 #include "apps/texflow/commands/all.hpp"
 #include "apps/texflow/common/console.hpp"
-#include "filters/script/script.hpp"
-#include "filters/text/words.hpp"
-#include "runtime/core/report.hpp"
+#include "apps/texflow/common/errors.hpp"
 
 namespace texflow::command {
 namespace {
 
-using text::KeyDeclaration;
-using text::StageDeclaration;
-
-std::vector<const StageDeclaration*> documented_stages() {
-  std::vector<const StageDeclaration*> stages;
-  for (const StageDeclaration& stage : text::catalog()) stages.push_back(&stage);
-  stages.push_back(&text::output_declaration());
+std::vector<const StageInfo*> documented_stages() {
+  std::vector<const StageInfo*> stages;
+  for (const StageInfo& stage : stage_catalog()) stages.push_back(&stage);
+  stages.push_back(&output_statement());
   return stages;
 }
 
-std::string key_help(const KeyDeclaration& key) {
-  return key.help + (key.units == text::Units::plain ? "" : " On the 0-255 scale.");
+std::string key_help(const KeyInfo& key) {
+  return key.help + (key.units == KeyUnits::plain ? "" : " On the 0-255 scale.");
 }
 
-std::string stage_text(const StageDeclaration& stage) {
+std::string stage_text(const StageInfo& stage) {
   std::string text = fmt::format("{}: {}\n", stage.name, stage.summary);
-  for (const KeyDeclaration& key : stage.keys) {
+  for (const KeyInfo& key : stage.keys) {
     text +=
         fmt::format("  {}={}{}\n      {}\n", key.name, key.syntax,
                     key.default_value.empty() ? "" : fmt::format(" (default {})", key.default_value), key_help(key));
@@ -40,12 +36,11 @@ std::string table_cell(std::string_view content, std::string_view fence = "") {
   return cell.empty() ? cell : fmt::format("{0}{1}{0}", fence, cell);
 }
 
-std::string stage_markdown(const StageDeclaration& stage) {
+std::string stage_markdown(const StageInfo& stage) {
   std::string text = fmt::format("\n## {}\n\n{}\n\n```\n{}\n```\n", stage.name, stage.summary, stage.example);
-  if (&stage != &text::output_declaration())
-    text += fmt::format("\n![The example's result](filters/{}.jpg)\n", stage.name);
+  if (&stage != &output_statement()) text += fmt::format("\n![The example's result](filters/{}.jpg)\n", stage.name);
   if (!stage.keys.empty()) text += "\n| Key | Value | Default | Meaning |\n|---|---|---|---|\n";
-  for (const KeyDeclaration& key : stage.keys) {
+  for (const KeyInfo& key : stage.keys) {
     text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, table_cell(key.syntax, "`"),
                         table_cell(key.default_value, "`"), table_cell(key_help(key)));
   }
@@ -112,8 +107,7 @@ std::string reference_page() {
   }
   for (const auto* stage : documented_stages()) page += stage_markdown(*stage);
   page += "\n## Ready pipelines\n";
-  for (const auto& ready : text::ready_pipelines())
-    page += fmt::format("\n`@{}`\n\n```\n{}```\n", ready.name, ready.text);
+  for (const auto& ready : ready_pipelines()) page += fmt::format("\n`@{}`\n\n```\n{}```\n", ready.name, ready.text);
   return page;
 }
 
@@ -121,17 +115,17 @@ std::string whole_catalog() {
   std::string text;
   for (const auto* stage : documented_stages()) text += stage_text(*stage);
   text += "A stage that keeps the size and format also takes times=N.\n\nReady pipelines:\n";
-  for (const auto& ready : text::ready_pipelines()) text += fmt::format("  @{:<11}{}\n", ready.name, ready.summary);
+  for (const auto& ready : ready_pipelines()) text += fmt::format("  @{:<11}{}\n", ready.name, ready.summary);
   return text;
 }
 
 std::string entry_named(const std::string& name) {
   std::vector<std::string> names;
   for (const auto* stage : documented_stages()) {
-    if (names.emplace_back(stage->name) == text::lower_case(name)) return stage_text(*stage);
+    if (names.emplace_back(stage->name) == folded(name)) return stage_text(*stage);
   }
-  for (const auto& ready : text::ready_pipelines()) {
-    if (names.emplace_back('@' + ready.name) == text::lower_case(name)) return std::string(ready.text);
+  for (const auto& ready : ready_pipelines()) {
+    if (names.emplace_back('@' + ready.name) == folded(name)) return std::string(ready.text);
   }
   fail(ErrorKind::invalid_argument, "there is no stage {}; {}", text::in_quotes(name), text::suggest(name, names));
 }

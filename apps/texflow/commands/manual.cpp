@@ -1,7 +1,8 @@
+#include <texflow/catalog.hpp>
+
 #include "apps/texflow/commands/all.hpp"
 #include "apps/texflow/common/console.hpp"
-#include "filters/script/script.hpp"
-#include "runtime/core/report.hpp"
+#include "apps/texflow/common/errors.hpp"
 
 namespace texflow::command {
 namespace {
@@ -46,8 +47,8 @@ std::string manual_page() {
       ".SH PIPELINE TEXT\nStages are separated by | or new lines. Each is a name and key=value pairs; "
       "\\fBtexflow filters\\fR lists the keys. Values may be in double quotes, and # starts a comment. @FILE reads a "
       "file. Pixel values are on a scale of 0 to 255 at every depth.\n";
-  for (const auto& stage : text::catalog()) page += manual_entry(stage.example, stage.summary);
-  for (const auto& ready : text::ready_pipelines()) page += manual_entry('@' + ready.name, ready.summary);
+  for (const auto& stage : stage_catalog()) page += manual_entry(stage.example, stage.summary);
+  for (const auto& ready : ready_pipelines()) page += manual_entry('@' + ready.name, ready.summary);
   return page + ".SH EXIT STATUS\n" + manual_entry("0", "All worked.") +
          manual_entry("1", "Some file failed, no image was found, or the run could not start.") +
          manual_entry("2", "The command was wrong.") + ".SH ENVIRONMENT\n" +

@@ -3,43 +3,37 @@
 
 #include "apps/texflow/batch/batch.hpp"
 #include "apps/texflow/commands/all.hpp"
-#include "filters/text/words.hpp"
-#include "runtime/core/report.hpp"
-
-template <>
-inline constexpr std::string_view texflow::text::enum_names<texflow::io::Subsampling> = "auto|444|422|420";
-template <>
-inline constexpr std::string_view texflow::text::enum_names<texflow::command::JpegCodec> = "auto|cpu|nvjpeg";
+#include "apps/texflow/common/errors.hpp"
 
 namespace texflow::command {
 namespace {
 
 int parse_within(std::string_view value, int least, int most) {
-  const int number = text::Value<int>::parse(value, {});
+  const int number = text::parse_integer(value);
   require(number >= least && number <= most, "it must be from {} to {}, not {}", least, most, number);
   return number;
 }
 
 // A number with K, M, G or T for a power of `base`.
 std::uint64_t parse_amount(const std::string& value, double base) {
-  const std::string lower = text::lower_case(value);
+  const std::string lower = folded(value);
   const std::size_t digits = std::min(lower.find_first_not_of("0123456789.e+ "), lower.size());
   std::string_view unit = std::string_view(lower).substr(digits);
   const std::size_t power = unit.empty() ? 0 : std::string_view("kmgt").find(unit.front()) + 1;
   if (power > 0) unit.remove_prefix(1);
   const bool known_unit = base == 1024 ? unit.empty() || unit == "b" || unit == "ib" : unit.empty() || unit == "p";
   require(digits > 0 && known_unit, "expected an amount such as 500M or 2G, not {}", text::in_quotes(value));
-  const double amount = text::Value<double>::parse(lower.substr(0, digits), {}) * std::pow(base, power);
+  const double amount = text::parse_number(lower.substr(0, digits)) * std::pow(base, power);
   require(amount >= 1 && amount < 1e18, "{} is out of range", text::in_quotes(value));
   return static_cast<std::uint64_t>(amount);
 }
 
 io::Colour parse_colour(const std::string& value) {
-  const std::string lower = text::lower_case(value);
+  const std::string lower = folded(value);
   if (lower == "white") return {255, 255, 255};
   if (lower == "black") return {0, 0, 0};
   const auto byte = [](auto number) { return static_cast<std::uint8_t>(number); };
-  if (const auto parts = text::split(lower, ","); parts.size() == 3) {
+  if (const auto parts = parts_of(lower, ","); parts.size() == 3) {
     const auto level = [&](int channel) { return byte(parse_within(parts[channel], 0, 255)); };
     return {level(0), level(1), level(2)};
   }
@@ -58,9 +52,9 @@ io::FileFormat parse_file_format(const std::string& value) {
 }
 
 Shard parse_shard(const std::string& value) {
-  const auto parts = text::split(value, "/");
+  const auto parts = parts_of(value, "/");
   require(parts.size() == 2, "expected I/N, such as 0/8, not {}", text::in_quotes(value));
-  const Shard shard{text::Value<int>::parse(parts[0], {}), text::Value<int>::parse(parts[1], {})};
+  const Shard shard{text::parse_integer(parts[0]), text::parse_integer(parts[1])};
   require(shard.index >= 0 && shard.index < shard.count, "I runs from 0 to N-1, so {} is no shard", value);
   return shard;
 }
@@ -97,7 +91,7 @@ class Run {
     if (pipelines_lead_ || has_pipeline_) begin_pair();
     require(pipelines_lead_ || batch_.outputs.size() == 1 || any_pipeline_,
             "it is unclear which outputs this pipeline is for; put each -p before its -o");
-    batch_.outputs.back().script = text::read_script(value);
+    batch_.outputs.back().script = Script(value);
     has_pipeline_ = any_pipeline_ = true;
   }
 
@@ -109,13 +103,9 @@ class Run {
 
   OutputOptions& output() { return batch_.outputs.empty() ? shared_ : batch_.outputs.back(); }
 
-  template <class Type>
-  Option output_option(std::string name, std::string help, Type OutputOptions::*field) {
-    constexpr bool is_flag = std::is_same_v<Type, bool>;
-    return {std::move(name), is_flag ? "" : text::Value<Type>::syntax(), std::move(help),
-            [this, field](const std::string& value) {
-              output().*field = text::Value<Type>::parse(is_flag ? "true" : value, {});
-            }};
+  Option output_flag(std::string name, std::string help, bool OutputOptions::*field) {
+    return {std::move(name), "", std::move(help),
+            [this, field](const std::string& /*value*/) { output().*field = true; }};
   }
 
   OptionGroup each_output() {
@@ -128,22 +118,26 @@ class Run {
               [this](const auto& value) { output().format = parse_file_format(value); }},
              {"quality", "N", "1 to 100, for JPEG and WebP. Default: 90.",
               [this](const auto& value) { output().quality = parse_within(value, 1, 100); }},
-             output_option("subsampling", "Of JPEG's chroma. auto is 444 above quality 90, else 420.",
-                           &OutputOptions::subsampling),
-             output_option("lossless", "Writes WebP without loss.", &OutputOptions::lossless),
-             output_option("suffix", "Goes before the extension of each name.", &OutputOptions::suffix),
+             choice<io::Subsampling>("subsampling", "auto|444|422|420",
+                                     "Of JPEG's chroma. auto is 444 above quality 90, else 420.",
+                                     [this](auto chosen) { output().subsampling = chosen; }),
+             output_flag("lossless", "Writes WebP without loss.", &OutputOptions::lossless),
+             {"suffix", "TEXT", "Goes before the extension of each name.",
+              [this](const auto& value) { output().suffix = value; }},
              {"background", "COLOUR", "Under transparency in JPEG: white (default), black, R,G,B or #RRGGBB.",
               [this](const auto& value) { output().background = parse_colour(value); }},
-             output_option("strip", "The metadata to leave out. all also converts to sRGB.", &OutputOptions::strip),
-             output_option("srgb", "Converts colours from the file's profile to sRGB.", &OutputOptions::srgb),
-             output_option("linear", "Blurs and resizes in linear light.", &OutputOptions::linear)}};
+             choice<OutputSettings::Strip>("strip", "none|location|all",
+                                           "The metadata to leave out. all also converts to sRGB.",
+                                           [this](auto chosen) { output().strip = chosen; }),
+             output_flag("srgb", "Converts colours from the file's profile to sRGB.", &OutputOptions::srgb),
+             output_flag("linear", "Blurs and resizes in linear light.", &OutputOptions::linear)}};
   }
 
   OptionGroup inputs() {
     return {"Inputs",
             {{"list", "FILE", "Reads input names, separated by new lines or NULs. - is standard input.",
               [this](const auto& value) { batch_.lists.emplace_back(value); }},
-             option("root", "Mirrors the inputs' paths from this folder down.", batch_.root, "FOLDER"),
+             text_option("root", "FOLDER", "Mirrors the inputs' paths from this folder down.", batch_.root),
              {"shard", "I/N", "Takes part I (from 0) of N, by a hash of the relative path.",
               [this](const auto& value) { batch_.shard = parse_shard(value); }},
              flag("mask", "The inputs are label images: only the geometry runs, and no value changes.", batch_.mask),
@@ -159,7 +153,8 @@ class Run {
              flag("keep-extension", "Names the output of a.png a.png.jpg, not a.jpg.", batch_.keep_extension),
              flag("resume", "Does only what is missing or out of date.", batch_.resume),
              flag("dry-run", "Shows what would be done.", batch_.dry_run),
-             option("manifest", "Writes a line of JSON for each input. - is standard output.", batch_.manifest, "FILE"),
+             text_option("manifest", "FILE", "Writes a line of JSON for each input. - is standard output.",
+                         batch_.manifest),
              flag("quiet", "Prints only warnings and failures.", batch_.quiet, 'q')}};
   }
 
@@ -170,8 +165,11 @@ class Run {
           [this](const auto& value) { batch_.jobs = parse_within(value, 1, 1024); }, 'j'},
          {"max-memory", "BYTES", "For files and pixels in flight, such as 4G. Default: a quarter of the memory.",
           [this](const auto& value) { batch_.max_memory = parse_amount(value, 1024); }},
-         option("decoder", "For JPEG. auto uses nvJPEG for large jobs on CUDA.", batch_.decoder),
-         option("encoder", "For JPEGs that nvJPEG decoded. auto uses it for all but small outputs.", batch_.encoder),
+         choice<JpegCodec>("decoder", "auto|cpu|nvjpeg", "For JPEG. auto uses nvJPEG for large jobs on CUDA.",
+                           [this](auto chosen) { batch_.decoder = chosen; }),
+         choice<JpegCodec>("encoder", "auto|cpu|nvjpeg",
+                           "For JPEGs that nvJPEG decoded. auto uses it for all but small outputs.",
+                           [this](auto chosen) { batch_.encoder = chosen; }),
          flag("shrink-on-load", "Lets the CPU decode a JPEG at reduced size before a resize.", batch_.shrink_on_load)}};
   }
 

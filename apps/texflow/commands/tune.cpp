@@ -1,10 +1,9 @@
+#include <texflow/measure.hpp>
+
 #include "apps/texflow/commands/all.hpp"
 #include "apps/texflow/common/console.hpp"
+#include "apps/texflow/common/errors.hpp"
 #include "apps/texflow/common/planning.hpp"
-#include "runtime/backend/backend.hpp"
-#include "runtime/core/internals.hpp"
-#include "runtime/core/report.hpp"
-#include "runtime/tuning/records.hpp"
 
 namespace texflow::command {
 namespace {
@@ -15,7 +14,7 @@ struct Tune {
   bool again = false;
 
   void take_budget(const std::string& value) {
-    const double seconds = text::Value<double>::parse(value, {});
+    const double seconds = text::parse_number(value);
     require(seconds > 0 && seconds <= 86400, "it must be above 0 and at most 86400, not {}", seconds);
     device_options.tuning.budget = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
   }
@@ -31,7 +30,7 @@ struct Tune {
     // Compiled afresh, so this is the plan that later runs get from the records.
     const Pipeline pipeline = compile(filter, subject.format, device, device_options.compile);
     print('\n' + plan_text(pipeline.explain({subject.size})));
-    const auto records = tuning::records_path(Internals::context(device).abilities());
+    const auto records = tuning_records_path(device);
     std::error_code ignored;
     if (std::filesystem::exists(records, ignored)) print(fmt::format("Records: {}\n", printable(records.string())));
     return all_worked;

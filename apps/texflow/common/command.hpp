@@ -3,9 +3,10 @@
 
 #include <functional>
 #include <string>
+#include <texflow/words.hpp>
 #include <vector>
 
-#include "filters/text/values.hpp"
+#include "apps/texflow/common/names.hpp"
 
 namespace texflow::command {
 
@@ -20,7 +21,8 @@ struct Option {
   char letter = 0;
 
   [[nodiscard]] std::vector<std::string> choices() const {
-    return value.find('|') == std::string::npos ? std::vector<std::string>{} : text::split_choices(value);
+    const auto parts = parts_of(value, "|");
+    return parts.size() == 1 ? std::vector<std::string>() : std::vector<std::string>(parts.begin(), parts.end());
   }
 };
 
@@ -52,11 +54,21 @@ inline Option flag(std::string name, std::string help, bool& target, char letter
   return {std::move(name), "", std::move(help), [&target](const std::string& /*value*/) { target = true; }, letter};
 }
 
-/// An option written as a key of that type is in pipeline text.
-template <class Type>
-Option option(std::string name, std::string help, Type& target, std::string value = text::Value<Type>::syntax()) {
-  return {std::move(name), std::move(value), std::move(help),
-          [&target](const std::string& given) { target = text::Value<Type>::parse(given, {}); }};
+/// For a string or a path.
+template <class Text>
+Option text_option(std::string name, std::string value, std::string help, Text& target) {
+  return {std::move(name), std::move(value), std::move(help), [&target](const std::string& given) {
+            if (given.empty()) throw Error(ErrorKind::invalid_argument, "its value is empty");
+            target = given;
+          }};
+}
+
+/// `names` are the enumerators' in order, separated by `|`. `take` gets the one that was chosen.
+template <class Enum>
+Option choice(std::string name, const std::string& names, std::string help, std::function<void(Enum)> take) {
+  return {std::move(name), names, std::move(help), [names, take = std::move(take)](const std::string& given) {
+            take(static_cast<Enum>(text::parse_choice(given, names)));
+          }};
 }
 
 }  // namespace texflow::command

@@ -1,5 +1,6 @@
 #include "apps/texflow/common/console.hpp"
 
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -8,14 +9,14 @@
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
-
-#include "runtime/core/report.hpp"
+#include <texflow/log.hpp>
 
 namespace texflow::command {
 namespace {
 
 std::mutex console_mutex;
-std::string progress_line;  // What is on the terminal's last line.
+bool prints_details = false;  // Set before any thread starts.
+std::string progress_line;    // What is on the terminal's last line.
 constexpr std::string_view erase_line = "\r\x1b[K";
 
 struct Character {
@@ -119,11 +120,15 @@ void hide_progress() {
 }
 
 void print_library_messages(bool verbose) {
-  set_log_handler([verbose](LogLevel level, std::string_view message) {
-    if (level != LogLevel::warning && !verbose) return;
-    print_message(
-        fmt::format("texflow: {}{}", level == LogLevel::warning ? "warning: " : "", printable_message(message)));
+  prints_details = verbose;
+  set_log_handler([](LogLevel level, std::string_view message) {
+    if (level != LogLevel::warning) return print_detail(message);
+    print_message("texflow: warning: " + printable_message(message));
   });
+}
+
+void print_detail(std::string_view message) {
+  if (prints_details) print_message("texflow: " + printable_message(message));
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {

@@ -27,6 +27,8 @@ bool shows_progress();
 
 /// Sends the library's warnings to standard error, and with `verbose` its other messages too.
 void print_library_messages(bool verbose);
+/// A message that only `verbose` shows.
+void print_detail(std::string_view message);
 
 /// `1 file`, `2 files`.
 std::string counted(std::uint64_t count, std::string_view noun);

@@ -1,13 +1,9 @@
 // The options with which several subcommands choose a device, a plan and something to plan.
 #pragma once
 
-#include <texflow/graph.hpp>
+#include <texflow/text.hpp>
 
 #include "apps/texflow/common/command.hpp"
-#include "filters/script/script.hpp"
-
-template <>
-inline constexpr std::string_view texflow::text::enum_names<texflow::Storage> = "array|pitch|image|texel|buffer";
 
 namespace texflow::command {
 
@@ -20,14 +16,16 @@ struct DeviceOptions {
   /// `--device`, `--storage`, `--reproducible`, `--verbose` and, if asked, `--tune`. They refer to this object.
   OptionGroup declare(bool with_tune);
   [[nodiscard]] Device open() const;
+  /// The same, but `all` gives every GPU.
+  [[nodiscard]] std::vector<Device> open_all() const;
 };
 
 /// A pipeline and an imagined image, for the subcommands that read no file.
 struct Subject {
-  std::optional<text::Script> script;
+  std::optional<Script> script;
   Size size{1920, 1080};
   Format format = Format::u8x3;
-  text::Treatment treatment{.alpha = true};
+  Treatment treatment{.alpha = Alpha::weighs};
 
   /// `-p`, `--size`, `--pixel`, `--no-alpha`, `--linear` and `--mask`. They refer to this object.
   OptionGroup declare();

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "apps/texflow/common/console.hpp"
 #include "apps/texflow/common/json.hpp"
@@ -11,33 +12,33 @@ namespace texflow::command {
 namespace {
 
 std::string subject_title(const Subject& subject) {
-  return fmt::format("{} {}: {}", to_string(subject.size), to_string(subject.format), text::to_text(*subject.script));
+  return fmt::format("{} {}: {}", to_string(subject.size), to_string(subject.format), subject.script->text());
 }
 
 std::string comparison_title(const Comparison& comparison) {
   return fmt::format("{} ({})", comparison.device.id, comparison.device.name);
 }
 
-std::string spread_text(const Spread& time) {
-  return fmt::format("{:>10.1f} {:<6}", time.median, fmt::format("±{:.0f}%", time.percent()));
+std::string spread_text(const Timing& time) {
+  return fmt::format("{:>10.1f} {:<6}", time.median, fmt::format("±{:.0f}%", 50 * (time.max - time.min) / time.median));
 }
 
-std::string standing(const Comparison& comparison, const Way& way) {
+std::string standing(const Comparison& comparison, const TimedWay& way) {
   return &way == &comparison.fastest_storage() ? "fastest" : fmt::format("{:+.0f}%", comparison.percent_slower(way));
 }
 
 std::string device_text(const Comparison& comparison) {
   std::string text = fmt::format("\n{}\n  {:<8}{:>15}{:>12}  {}\n", comparison_title(comparison), "Storage",
                                  "Microseconds", "Slower", "Kernels");
-  for (const Way& way : comparison.ways) {
+  for (const TimedWay& way : comparison.ways) {
     if (!way.time) continue;
     text +=
         fmt::format("  {:<8}{}{:>10}  {}\n", way.name, spread_text(*way.time), standing(comparison, way), way.route);
   }
   text += '\n';
-  for (const Way& way : comparison.ways) {
+  for (const TimedWay& way : comparison.ways) {
     if (!way.note.empty()) text += fmt::format("  {}{}: {}\n", way.name, way.time ? "" : " cannot apply", way.note);
-    const Way& fastest = comparison.fastest_storage();
+    const TimedWay& fastest = comparison.fastest_storage();
     if (way.is_storage && way.time && &way != &fastest && way.time->min <= fastest.time->max) {
       text += fmt::format("  {}: its rounds overlap those of {}, so the gap may be noise\n", way.name, fastest.name);
     }
@@ -46,17 +47,17 @@ std::string device_text(const Comparison& comparison) {
     }
   }
   text += fmt::format("\n  {:<30}{:>10}{:>17}\n", "Upload, in microseconds", "Pinned", "Pageable");
-  for (const Upload& upload : comparison.uploads) {
+  for (const TimedUpload& upload : comparison.uploads) {
     text += fmt::format("  {:<30}{}{}\n", upload.name, spread_text(upload.pinned), spread_text(upload.pageable));
   }
   return text;
 }
 
-Json spread_json(const Spread& time) { return {{"median", time.median}, {"min", time.min}, {"max", time.max}}; }
+Json spread_json(const Timing& time) { return {{"median", time.median}, {"min", time.min}, {"max", time.max}}; }
 
 Json device_json(const Comparison& comparison) {
   Json ways = Json::object();
-  for (const Way& way : comparison.ways) {
+  for (const TimedWay& way : comparison.ways) {
     ways[way.name] = {{"applies", way.time.has_value()},
                       {"note", text_or_null(way.note)},
                       {"time", way.time ? spread_json(*way.time) : Json()},
@@ -65,7 +66,7 @@ Json device_json(const Comparison& comparison) {
                       {"difference", way.time ? Json(way.difference) : Json()}};
   }
   Json uploads = Json::array();
-  for (const Upload& upload : comparison.uploads) {
+  for (const TimedUpload& upload : comparison.uploads) {
     uploads.push_back({{"name", upload.name},
                        {"pitch", upload.host_pitch},
                        {"pinned", spread_json(upload.pinned)},
@@ -91,6 +92,11 @@ std::string chart_label(double x, double y, std::string_view label, std::string_
 
 }  // namespace
 
+const TimedWay& Comparison::fastest_storage() const {
+  return *std::ranges::min_element(
+      ways, {}, [](const TimedWay& way) { return way.is_storage && way.time ? way.time->median : HUGE_VAL; });
+}
+
 std::string comparison_text(const Subject& subject, const std::vector<Comparison>& comparisons) {
   std::string text = subject_title(subject) +
                      "\nThe median round ± half the range, with cold caches. Pixels start in the storage that is "
@@ -104,7 +110,7 @@ std::string comparison_json(const Subject& subject, const std::vector<Comparison
   for (const Comparison& comparison : comparisons) devices.push_back(device_json(comparison));
   return json_text({{"version", 1},
                     {"unit", "microseconds"},
-                    {"pipeline", text::to_text(*subject.script)},
+                    {"pipeline", subject.script->text()},
                     {"input", image_json(subject.size, subject.format)},
                     {"devices", devices}});
 }
@@ -118,9 +124,9 @@ std::string comparison_svg(const Subject& subject, const std::vector<Comparison>
   for (const Comparison& comparison : comparisons) {
     body += chart_label(12, y += 1.5 * step, comparison_title(comparison));
     double longest = 0;
-    for (const Way& way : comparison.ways) longest = std::max(longest, way.time ? way.time->max : 0);
+    for (const TimedWay& way : comparison.ways) longest = std::max(longest, way.time ? way.time->max : 0);
     const auto x_of = [&](double time) { return left + longest_bar * time / longest; };
-    for (const Way& way : comparison.ways) {
+    for (const TimedWay& way : comparison.ways) {
       if (!way.time) continue;
       const auto [median, min, max] = *way.time;
       body += chart_label(left - 8, y += step, way.name, "text-anchor='end'");

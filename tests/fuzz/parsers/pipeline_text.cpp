@@ -12,7 +12,7 @@ namespace texflow::fuzz {
 namespace {
 
 // Text may name files. Relative paths lead nowhere from here, and absolute ones are not tried.
-text::Script script_without_files(std::string_view input) {
+text::ParsedScript script_without_files(std::string_view input) {
   for (const text::Statement& statement : text::read_statements({"pipeline", std::string(input)})) {
     bool absolute = statement.name.text.starts_with('/');
     for (const text::Setting& setting : statement.settings) absolute = absolute || setting.value.text.starts_with('/');
@@ -37,10 +37,11 @@ bool accepts_stage_options(std::string_view input) {
   // These come from the length, which most mutations of an option leave alone.
   const std::uint64_t choice = hash64(std::to_string(input.size()));
   const Format format = formats[choice % formats.size()];
-  const text::Treatment treatment{.alpha = (choice & 0x100) != 0, .linear = (choice & 0x600) == 0};
+  const Treatment treatment{.alpha = (choice & 0x100) != 0 ? Alpha::weighs : Alpha::apart,
+                            .linear = (choice & 0x600) == 0};
   bool accepted = false;
   succeeds([&] {
-    const text::Script script = script_without_files(input);
+    const text::ParsedScript script = script_without_files(input);
     accepted = true;
     int stages = 0;
     for (const text::ScriptStage& stage : script.stages) stages += stage.times;

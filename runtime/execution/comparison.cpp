@@ -1,25 +1,27 @@
-// Times a pipeline under each storage, as the planner would run it, and in the naive way.
+// Tunes a filter, and times it under each storage, as the planner would run it, and in the naive way.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <texflow/measure.hpp>
 
-#include "apps/texflow/common/console.hpp"
-#include "apps/texflow/compare/comparison.hpp"
 #include "runtime/backend/transfer.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/planner/costs.hpp"
 #include "runtime/tuning/pixels.hpp"
+#include "runtime/tuning/records.hpp"
 #include "runtime/tuning/timing.hpp"
 
-namespace texflow::command {
+namespace texflow {
 namespace {
 
 std::string route_text(const PlanReport& plan) {
   std::vector<std::string> kernels;
   kernels.reserve(plan.kernels.size());
   for (const KernelReport& kernel : plan.kernels) {
-    kernels.push_back(fmt::format("{} ({} -> {})", kernel.variant, fmt::join(storage_names(kernel.reads), ", "),
+    std::vector<std::string_view> reads;
+    for (const Storage storage : kernel.reads) reads.push_back(to_string(storage));
+    kernels.push_back(fmt::format("{} ({} -> {})", kernel.variant, fmt::join(reads, ", "),
                                   to_string(planner::written_as(kernel.writes.front()))));
   }
   return fmt::format("{}", fmt::join(kernels, ", "));
@@ -36,14 +38,14 @@ std::string exception_in(const PlanReport& plan, Storage asked) {
 
 class Racetrack {
  public:
-  Racetrack(const Device& device, const Subject& subject, const DeviceOptions& options)
+  Racetrack(const Device& device, const Workload& subject, const CompileOptions& options)
       : device_(device),
         abilities_(Internals::context(device).abilities()),
         subject_(subject),
         options_(options),
         queue_(Internals::context(device).create_queue(backend::Ordering::independent)),
         stream_(Internals::stream(device.info().api, queue_->handle(), queue_)),
-        planned_(pipeline(subject.filter(), subject.format, std::nullopt)),
+        planned_(pipeline(subject.filter, subject.format, std::nullopt)),
         output_size_(planned_.output_size(subject.size)),
         output_format_(planned_.output_formats().front()),
         sets_(tuning::sets_beyond_cache(abilities_, pixel_count(subject.size) * pixel_bytes(subject.format) +
@@ -51,31 +53,30 @@ class Racetrack {
         outputs_(allocate(output_size_, output_format_, Storage::buffer)),
         picture_(tuning::trial_picture(subject.size, subject.format)) {}
 
-  Way under(Storage storage) {
-    Way way{.name = std::string(to_string(storage)),
-            .note = abilities_.obstacle(storage, subject_.format, subject_.size)};
-    if (way.note.empty()) run_whole(pipeline(subject_.filter(), subject_.format, storage), storage, way);
+  TimedWay under(Storage storage) {
+    TimedWay way{.name = std::string(to_string(storage)),
+                 .note = abilities_.obstacle(storage, subject_.format, subject_.size)};
+    if (way.note.empty()) run_whole(pipeline(subject_.filter, subject_.format, storage), storage, way);
     return way;
   }
 
-  Way planned() {
-    Way way{.name = "planner", .is_storage = false};
+  TimedWay planned() {
+    TimedWay way{.name = "planner", .is_storage = false};
     run_whole(planned_, std::nullopt, way);
     return way;
   }
 
   /// Each stage alone, on a copy of its input in an array or image.
-  Way naive() {
+  TimedWay naive() {
     const Storage tiled = device_.info().api == Api::cuda ? Storage::array : Storage::image;
-    Way way{.name = "naive", .is_storage = false};
+    TimedWay way{.name = "naive", .is_storage = false};
     std::vector<NaiveStage> stages;
     Size size = subject_.size;
     Format format = subject_.format;
-    for (text::ScriptStage stage : subject_.script->stages) {
+    for (const auto& [stage, times] : subject_.stages) {
       way.note = abilities_.obstacle(tiled, format, size);
       if (!way.note.empty()) return way;
-      const int times = std::exchange(stage.times, 1);
-      const Pipeline alone = pipeline(text::make_filter({.stages = {stage}}, subject_.treatment), format, tiled);
+      const Pipeline alone = pipeline(stage, format, tiled);
       const DeviceImage copy = device_.allocate(size, format, tiled);
       size = alone.output_size(size);
       format = alone.output_formats().front();
@@ -116,11 +117,10 @@ class Racetrack {
   }
 
   [[nodiscard]] Pipeline pipeline(const Filter& filter, Format format, std::optional<Storage> storage) const {
-    CompileOptions compile_options = options_.compile;
+    CompileOptions compile_options = options_;
     compile_options.storage = storage;
     // Records that happen to cover only some storages would favour those.
     compile_options.use_records = options_.tune || !storage;
-    if (options_.tune) compile_options.tune = with_progress(options_.tuning);
     return compile(filter, format, device_, compile_options);
   }
 
@@ -130,7 +130,7 @@ class Racetrack {
     return images;
   }
 
-  void run_whole(const Pipeline& whole, std::optional<Storage> storage, Way& way) {
+  void run_whole(const Pipeline& whole, std::optional<Storage> storage, TimedWay& way) {
     const auto inputs = allocate(subject_.size, subject_.format, storage.value_or(Storage::buffer));
     for (const DeviceImage& input : inputs) device_.copy(picture_, input);
     Runner runner = whole.runner(stream_);
@@ -141,12 +141,11 @@ class Racetrack {
   }
 
   /// The first way to be timed gives the result that the others are compared with.
-  void time(Way& way, const std::function<void(int set)>& work) {
+  void time(TimedWay& way, const std::function<void(int set)>& work) {
     Image result(output_size_, output_format_);
     std::fill_n(result.data(), result.byte_count(), std::byte{0xff});
     device_.copy(result, outputs_.front());
     for (int set = 0; set < sets_; ++set) work(set);
-    hide_progress();
     device_.copy(outputs_.front(), result, stream_);
     queue_->wait();
     if (expected_.empty()) expected_ = result;
@@ -154,13 +153,14 @@ class Racetrack {
 
     constexpr double slow = 100e3;
     tuning::Stopwatch watch(*queue_, sets_, work);
-    way.time = Spread::of_sorted(watch.rounds(watch.estimate() > slow ? 3 : 11));
+    const std::vector<double> times = watch.rounds(watch.estimate() > slow ? 3 : 11);
+    way.time = Timing{times[times.size() / 2], times.front(), times.back()};
   }
 
   Device device_;
   const backend::Abilities& abilities_;
-  const Subject& subject_;
-  const DeviceOptions& options_;
+  const Workload& subject_;
+  const CompileOptions& options_;
   std::shared_ptr<backend::Queue> queue_;
   Stream stream_;
   Pipeline planned_;
@@ -174,14 +174,20 @@ class Racetrack {
 
 }  // namespace
 
-const Way& Comparison::fastest_storage() const {
-  return *std::ranges::min_element(
-      ways, {}, [](const Way& way) { return way.is_storage && way.time ? way.time->median : HUGE_VAL; });
+void tune(const Filter& filter, Size size, Format format, const Device& device, CompileOptions options) {
+  if (!options.tune) options.tune.emplace();
+  const Pipeline pipeline = compile(filter, format, device, options);
+  Image result(pipeline.output_size(size), pipeline.output_formats().front());
+  pipeline.run(tuning::trial_picture(size, format), result);
 }
 
-std::vector<Way> time_ways(const Device& device, const Subject& subject, const DeviceOptions& options) {
-  Racetrack track(device, subject, options);
-  std::vector<Way> ways;
+std::filesystem::path tuning_records_path(const Device& device) {
+  return tuning::records_path(Internals::context(device).abilities());
+}
+
+std::vector<TimedWay> compare_storages(const Workload& work, const Device& device, const CompileOptions& options) {
+  Racetrack track(device, work, options);
+  std::vector<TimedWay> ways;
   ways.reserve(backend::storage_count + 2);
   for (const Storage storage : backend::all_storages) ways.push_back(track.under(storage));
   ways.push_back(track.planned());
@@ -189,4 +195,4 @@ std::vector<Way> time_ways(const Device& device, const Subject& subject, const D
   return ways;
 }
 
-}  // namespace texflow::command
+}  // namespace texflow

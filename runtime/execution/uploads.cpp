@@ -1,17 +1,17 @@
 // Times the ways in which pixels reach a device.
 #include <algorithm>
 #include <chrono>
+#include <texflow/measure.hpp>
 
-#include "apps/texflow/compare/comparison.hpp"
 #include "runtime/backend/transfer.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
 
-namespace texflow::command {
+namespace texflow {
 namespace {
 
 /// By the host's clock, since a copy from pageable memory is partly the host's work.
-Spread time_upload(backend::Queue& queue, const View& from, const View& to) {
+Timing time_upload(backend::Queue& queue, const View& from, const View& to) {
   std::vector<double> times(8);
   for (double& time : times) {
     const auto start = std::chrono::steady_clock::now();
@@ -21,12 +21,12 @@ Spread time_upload(backend::Queue& queue, const View& from, const View& to) {
   }
   times.erase(times.begin());  // The first may map the memory.
   std::ranges::sort(times);
-  return Spread::of_sorted(times);
+  return {times[times.size() / 2], times.front(), times.back()};
 }
 
 }  // namespace
 
-std::vector<Upload> time_uploads(const Device& device, Size size, Format format) {
+std::vector<TimedUpload> time_uploads(Size size, Format format, const Device& device) {
   backend::Context& context = Internals::context(device);
   const auto queue = context.create_queue(backend::Ordering::independent);
   const std::size_t row = row_bytes(size, format);
@@ -38,7 +38,7 @@ std::vector<Upload> time_uploads(const Device& device, Size size, Format format)
   std::fill_n(pinned.get(), bytes, std::byte{1});
   const std::vector<std::byte> pageable(bytes, std::byte{1});
 
-  std::vector<Upload> uploads;
+  std::vector<TimedUpload> uploads;
   const auto add = [&](std::string name, std::size_t pitch, const View& to) {
     uploads.push_back({std::move(name), pitch, time_upload(*queue, View::host(pinned.get(), size, format, pitch), to),
                        time_upload(*queue, View::host(pageable.data(), size, format, pitch), to)});
@@ -58,4 +58,4 @@ std::vector<Upload> time_uploads(const Device& device, Size size, Format format)
   return uploads;
 }
 
-}  // namespace texflow::command
+}  // namespace texflow
