@@ -78,12 +78,15 @@ class CustomStage final : public kernel::Stage {
                             .border = options_.border,
                             .border_value = options_.border_value,
                             .reads_margin = !translation_.samples,
-                            .samples = translation_.samples});
+                            .samples = translation_.samples,
+                            .averages = translation_.averages});
     }
     return code;
   }
 
-  [[nodiscard]] bool is_light(const kernel::Situation& /*situation*/) const override { return !translation_.loops; }
+  [[nodiscard]] bool is_light(const kernel::Situation& /*situation*/) const override {
+    return !translation_.loops && !translation_.averages;
+  }
 
   [[nodiscard]] std::string workload(const kernel::Situation& /*situation*/) const override {
     return fmt::format("{:016x}", hash64(translation_.text));

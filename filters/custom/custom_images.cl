@@ -13,6 +13,18 @@ FUNCTION Pixel $offered_sample(CONTEXT_PARAMS, CustomImage image, float x, float
 }
 #endif
 
+#ifdef in0_average
+#define $AVERAGE(i) if (image.index == i) return in##i##_average(grid);
+FUNCTION Pixel $offered_sample_area(CONTEXT_PARAMS, CustomImage image, float x, float y, float across_x, float across_y,
+                                    float down_x, float down_y) {
+  const Footprint footprint = {x, y, across_x, across_y, down_x, down_y};
+  if (!shrinks(footprint)) return $offered_sample(CONTEXT, image, x, y);
+  const TapGrid grid = tap_grid(footprint);
+  $EACH_INPUT($AVERAGE)
+  return splat(0.0f);
+}
+#endif
+
 #define $WIDTH_OF(i) image.index == i ? IN##i##_WIDTH :
 #define $HEIGHT_OF(i) image.index == i ? IN##i##_HEIGHT :
 #define $CHANNELS_OF(i) image.index == i ? IN##i##_CHANNELS :

@@ -156,7 +156,8 @@ class Translator {
     if (copies > most_copies) refuse(fmt::format("{} is nested too deeply; give a part a name", name));
     const bool empty = next(2).text == ")";
     open_.push_back({.copies = copies, .callee = name, .arguments = empty ? 0 : 1});
-    result_.samples = result_.samples || name == "sample";
+    result_.averages = result_.averages || found->second.start.starts_with("$offered_sample_area");
+    result_.samples = result_.samples || name == "sample" || result_.averages;
     std::string_view start = found->second.start;
     if (empty && start.ends_with(", ")) start.remove_suffix(2);
     replace(start);

@@ -26,6 +26,7 @@ struct Translation {
   std::vector<bool> read_anywhere;  ///< For each input: whether it is an `Image`, and not a `Pixel`.
   std::vector<StageParameter> parameters;
   bool samples = false;
+  bool averages = false;
   bool loops = false;
 
   [[nodiscard]] bool is_pointwise() const;

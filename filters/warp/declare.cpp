@@ -8,8 +8,19 @@ namespace texflow::text {
 
 template <>
 inline constexpr std::string_view enum_names<Interpolation> = "nearest|linear|cubic";
+template <>
+inline constexpr std::string_view enum_names<Projection> = "perspective|equirect|cubemap|fisheye";
 
 namespace {
+
+constexpr const char* antialias_help = "Where the warp shrinks, averages all that each pixel covers.";
+
+/// Labels must not mix.
+template <class Options>
+void keep_labels(Options& options) {
+  options.method = Interpolation::nearest;
+  options.antialias = false;
+}
 
 // Warps count from the first pixel's centre, and mappings from its corner.
 std::optional<Mapping> matrix_mapping(const Affine::Options& options, Size /*from*/, Size /*to*/) {
@@ -41,11 +52,13 @@ void declare_sampling(Declare<F, Options>& stage, std::string_view function) {
   stage.key("method", &Options::method, "How pixels are interpolated.")
       .border()
       .key("snap", &Options::snap, "Rounds positions to 1/32 pixel, as OpenCV 4 does and OpenCV 5 does not.")
-      .for_masks([](Options& options) { options.method = Interpolation::nearest; })
+      .key("antialias", &Options::antialias, antialias_help)
+      .for_masks(keep_labels)
       .reference(
           "a model of OpenCV 5's " + std::string(function) +
           ", or with snap OpenCV 4 itself. Within 1 level, or 2 where a texture unit interpolates, plus what a "
-          "thousandth of a pixel is worth; beyond 4K, more in proportion. A NaN spoils the pixels whose taps hold it.");
+          "thousandth of a pixel is worth; beyond 4K, more in proportion. A NaN spoils the pixels whose taps hold it. "
+          "With antialias, the mean of 16x16 such samples in each pixel, to 48 dB on photos.");
 }
 
 template <class F>
@@ -56,6 +69,36 @@ void declare_matrix(Declare<F> stage, std::string example, std::string_view func
       .moves(matrix_mapping)
       .example(std::move(example));
   declare_sampling(stage, function);
+}
+
+void declare_reproject(std::vector<StageDeclaration>& stages) {
+  using Options = Reproject::Options;
+  Declare<Reproject>(stages, "reproject", Role::resampling,
+                     "Converts between panoramas, cubemaps, fisheyes and plain views; see warps.md.")
+      .key("from", &Options::from, "The input's projection.")
+      .key("to", &Options::to, "The result's projection.")
+      .key("size", &Options::size, "The result's size. Default: one that keeps the input's detail.")
+      .key("yaw", &Options::yaw, "Degrees that the view turns to the right.")
+      .key("pitch", &Options::pitch, "Degrees that it then tilts up.")
+      .key("roll", &Options::roll, "Degrees that it then rolls clockwise.")
+      .key("inverse", &Options::inverse, "The angles say where the input looks.")
+      .key("fov", &Options::fov,
+           "Degrees across a perspective or fisheye result, or else such an input. Default: 90, or 180 for a fisheye.")
+      .key("from_fov", &Options::from_fov, "The same, always of the input.")
+      .key("camera", &Options::camera, "The input's fx,fy,cx,cy in pixels or 3x3 matrix, instead of a field of view.")
+      .key("distortion", &Options::distortion, "k1,k2,k3,k4 of a fisheye input, as in cv::fisheye.")
+      .key("new_camera", &Options::new_camera, "As camera, of the result.")
+      .key("new_distortion", &Options::new_distortion, "As distortion, of the result.")
+      .key("method", &Options::method, "How pixels are interpolated.")
+      .key("border_value", &Options::border_value,
+           "For what the input does not see: one value, or one for each channel.", Units::pixel)
+      .key("antialias", &Options::antialias, antialias_help)
+      .for_masks(keep_labels)
+      .example("reproject from=equirect to=fisheye fov=270 pitch=-90 size=112x112")
+      .reference(
+          "a model in doubles, and cv::fisheye's maps. Within 1 level, or 2 where a texture unit interpolates, plus "
+          "what a thousandth of a pixel is worth. With antialias, the mean of 16x16 such samples in each pixel, to 48 "
+          "dB on photos.");
 }
 
 }  // namespace
@@ -80,6 +123,7 @@ void declare_warp(std::vector<StageDeclaration>& stages) {
           .key("size", &Undistort::Options::size, "The result's size. Default: the input's.")
           .example("undistort camera=500,500,320,240 distortion=-0.25,0.08"),
       "cv::initUndistortRectifyMap and cv::remap");
+  declare_reproject(stages);
 }
 
 }  // namespace texflow::text

@@ -1,6 +1,5 @@
 // The warps whose positions come from a matrix.
 #include <algorithm>
-#include <numbers>
 
 #include "filters/common/options.hpp"
 #include "filters/warp/embedded.hpp"
@@ -103,18 +102,16 @@ class MatrixStage final : public WarpStage {
   Affine::Options options_;
 };
 
-/// The cosine and sine, exact at multiples of 90 degrees.
-std::pair<double, double> direction_at(double degrees) {
-  const double turned = std::fmod(degrees, 360);
-  const double radians = turned * std::numbers::pi / 180;
-  if (std::fmod(turned, 90) == 0) return {std::round(std::cos(radians)), std::round(std::sin(radians))};
-  return {std::cos(radians), std::sin(radians)};
+/// A turn shrinks nothing, so antialiasing leaves it as it is.
+Sampling turn_sampling(Rotate::Options options) {
+  options.antialias = false;
+  return sampling_of(options);
 }
 
 class RotateStage final : public WarpStage {
  public:
   explicit RotateStage(const Rotate::Options& options)
-      : WarpStage("rotate", embedded::matrix_position, sampling_of(options)),
+      : WarpStage("rotate", embedded::matrix_position, turn_sampling(options)),
         degrees_(options.degrees),
         expand_(options.expand) {
     common::check_number(name(), "degrees", degrees_);

@@ -30,3 +30,23 @@ FUNCTION Position $position(CONTEXT_PARAMS, int x, int y) {
   return settled_position(TAPS, false, $row_product(CONTEXT, 0, x, y), $row_product(CONTEXT, 1, x, y));
 #endif
 }
+
+#if ANTIALIAS
+#define $ENTRY(i) PAIR_AT($matrix, i).high
+
+FUNCTION Footprint $footprint(CONTEXT_PARAMS, int x, int y) {
+  const float across = $row_product(CONTEXT, 0, x, y).high, down = $row_product(CONTEXT, 1, x, y).high;
+#if PROJECTS
+  const float depth = $row_product(CONTEXT, 2, x, y).high, scale = fast_reciprocal(depth);
+  const float u = across * scale, v = down * scale;
+  // Within a pixel of the horizon, the derivatives would stretch a footprint back across the image.
+  const float slope = scale * fmin(fabs(depth) * fast_reciprocal(fabs($ENTRY(6)) + fabs($ENTRY(7))), 1.0f);
+  const Footprint result = {fma(across, scale, $centre_x),         fma(down, scale, $centre_y),
+                            fma(-u, $ENTRY(6), $ENTRY(0)) * slope, fma(-v, $ENTRY(6), $ENTRY(3)) * slope,
+                            fma(-u, $ENTRY(7), $ENTRY(1)) * slope, fma(-v, $ENTRY(7), $ENTRY(4)) * slope};
+#else
+  const Footprint result = {across, down, $ENTRY(0), $ENTRY(3), $ENTRY(1), $ENTRY(4)};
+#endif
+  return result;
+}
+#endif

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "filters/common/options.hpp"
+#include "filters/warp/camera.hpp"
 #include "filters/warp/embedded.hpp"
 #include "filters/warp/warp_stage.hpp"
 #include "runtime/core/checks.hpp"
@@ -11,25 +12,6 @@
 namespace texflow {
 namespace warp {
 namespace {
-
-struct Camera {
-  double fx, fy, cx, cy, skew;
-};
-
-Camera camera_of(const std::vector<double>& v) {
-  return v.size() == 4 ? Camera{v[0], v[1], v[2], v[3], 0} : Camera{v[0], v[4], v[2], v[5], v[1]};
-}
-
-void check_camera(std::string_view option, const Numbers& camera) {
-  const std::vector<double>& v = camera.initial();
-  require(v.size() == 4 || v.size() == 9, "undistort: {} takes fx,fy,cx,cy or a 3x3 matrix, not {} numbers", option,
-          v.size());
-  common::check_finite("undistort", option, v);
-  if (camera.parameter()) return;
-  require(v.size() == 4 || (v[3] == 0 && v[6] == 0 && v[7] == 0 && v[8] == 1),
-          "undistort: {} as a matrix must be fx,skew,cx;0,fy,cy;0,0,1", option);
-  require(camera_of(v).fx != 0 && camera_of(v).fy != 0, "undistort: the focal lengths of {} must not be 0", option);
-}
 
 void write_lens(kernel::Arguments& arguments, const Undistort::Options& options) {
   const Camera lens = camera_of(arguments.values(options.camera));
@@ -51,8 +33,8 @@ class UndistortStage final : public WarpStage {
  public:
   explicit UndistortStage(const Undistort::Options& options)
       : WarpStage("undistort", embedded::lens_position, sampling_of(options)), options_(options) {
-    check_camera("camera", options.camera);
-    if (!options.new_camera.initial().empty()) check_camera("new_camera", options.new_camera);
+    check_camera(name(), "camera", options.camera);
+    if (!options.new_camera.initial().empty()) check_camera(name(), "new_camera", options.new_camera);
     require(options.distortion.initial().size() <= 12,
             "undistort: distortion takes at most 12 numbers, not {}; for a tilted sensor, use remap",
             options.distortion.initial().size());

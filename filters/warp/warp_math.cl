@@ -79,3 +79,10 @@ FUNCTION Pixel mix_taps(int taps, const Pixel* values, float t) {
   sum = add_weighted(sum, fma(fma(1.25f, u, -2.25f), u * u, 1.0f), values[2]);
   return add_weighted(sum, outer * t, values[3]);
 }
+
+// The weight that `mix_taps` gives a tap at this distance.
+FUNCTION float tap_weight(int taps, float distance) {
+  const float d = fabs(distance);
+  if (taps < 4) return taps == 1 ? 1.0f : 1.0f - d;
+  return d < 1.0f ? fma(fma(1.25f, d, -2.25f), d * d, 1.0f) : -0.75f * (d - 1.0f) * (d - 2.0f) * (d - 2.0f);
+}

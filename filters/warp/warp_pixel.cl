@@ -10,9 +10,7 @@ FUNCTION bool $is_fill(CONTEXT_PARAMS, Position p) {
 #define $FILL splat(0.0f)
 #endif
 
-// One pixel of a warp, wherever `$position` puts it.
-FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y) {
-  const Position p = $position(CONTEXT, x, y);
+FUNCTION Pixel $interpolated(CONTEXT_PARAMS, Position p) {
   if ($is_fill(CONTEXT, p)) return $FILL;
 #if TAPS == 2
   return src_sample(p.x, p.y);
@@ -30,4 +28,29 @@ FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y) {
   }
   return mix_taps(TAPS, rows, down - top);
 #endif
+}
+
+#if ANTIALIAS
+FUNCTION Pixel $averaged(CONTEXT_PARAMS, TapGrid grid) {
+#if TAPS == 2
+  return src_average(grid);
+#else
+  if ($src_BORDER == BORDER_CONSTANT && taps_miss(grid, SRC_WIDTH, SRC_HEIGHT, TAPS / 2.0f)) return $FILL;
+  Pixel sum = splat(0.0f);
+  FOR_EACH_TAP(grid, i, j) {
+    const Tap tap = tap_at(grid, i, j);
+    sum += $interpolated(CONTEXT, settled_position(TAPS, false, single(tap.x), single(tap.y)));
+  }
+  return sum * tap_share(grid);
+#endif
+}
+#endif
+
+// One pixel of a warp, wherever `$position` puts it.
+FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y) {
+#if ANTIALIAS
+  const Footprint footprint = $footprint(CONTEXT, x, y);
+  if (shrinks(footprint)) return $averaged(CONTEXT, tap_grid(footprint));
+#endif
+  return $interpolated(CONTEXT, $position(CONTEXT, x, y));
 }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cfloat>
+#include <numbers>
 
 #include "filters/common/options.hpp"
+#include "filters/warp/clusters.hpp"
 #include "filters/warp/embedded.hpp"
 #include "runtime/core/checks.hpp"
 #include "runtime/core/numbers.hpp"
@@ -27,14 +29,26 @@ int window_words(Size block, const kernel::Operand& source, int span, int taps) 
 
 }  // namespace
 
+void check_method(std::string_view stage, Interpolation method) {
+  require(method <= Interpolation::cubic, "{}: method must be nearest, linear or cubic", stage);
+}
+
+std::pair<double, double> direction_at(double degrees) {
+  const double turned = std::fmod(degrees, 360);
+  const double radians = turned * std::numbers::pi / 180;
+  if (std::fmod(turned, 90) == 0) return {std::round(std::cos(radians)), std::round(std::sin(radians))};
+  return {std::cos(radians), std::sin(radians)};
+}
+
 WarpStage::WarpStage(std::string name, Source position, Sampling sampling)
     : Stage(std::move(name), Kind::neighbourhood),
       sampling_(std::move(sampling)),
       general_text_(fmt::format("{}\n{}", position.text, embedded::warp_pixel.text)),
       in_place_text_(
           fmt::format("{}\n{}\n{}", general_text_, embedded::warp_in_place.text, embedded::warp_batches.text)),
-      tiled_text_(fmt::format("{}\n{}\n{}", general_text_, embedded::warp_tile.text, embedded::warp_batches.text)) {
-  require(sampling_.method <= Interpolation::cubic, "{}: method must be nearest, linear or cubic", this->name());
+      tiled_text_(fmt::format("{}\n{}\n{}", general_text_, embedded::warp_tile.text, embedded::warp_batches.text)),
+      cluster_text_(cluster_text(general_text_)) {
+  check_method(this->name(), sampling_.method);
   common::check_border(this->name(), sampling_.border, sampling_.border_value);
 }
 
@@ -49,16 +63,20 @@ Size WarpStage::chosen_size(Size wanted, Size input) const {
 
 kernel::Code WarpStage::function(const kernel::Situation& situation) const {
   Mapping positions = mapping(situation);
-  kernel::Code code{
-      .source = {embedded::warp_pixel.path, general_text_},
-      .uses = {embedded::warp_math},
-      .defines = std::move(positions.defines),
-      .ports = {{.border = sampling_.border, .border_value = sampling_.border_value, .samples = taps() == 2},
-                {.name = "map"},
-                {.name = "second_map"}},
-      .arguments = std::move(positions.arguments)};
+  kernel::Code code{.source = {embedded::warp_pixel.path, general_text_},
+                    .uses = {embedded::warp_math},
+                    .defines = std::move(positions.defines),
+                    .ports = {{.border = sampling_.border,
+                               .border_value = sampling_.border_value,
+                               .samples = taps() == 2,
+                               .averages = sampling_.antialias},
+                              {.name = "map"},
+                              {.name = "second_map"}},
+                    .arguments = std::move(positions.arguments)};
   code.ports.resize(situation.inputs.size());
-  code.defines.insert(code.defines.end(), {{"TAPS", taps()}, {"SNAP", snaps()}, {"SLACK", positions.straight ? 0 : 1}});
+  code.defines.insert(
+      code.defines.end(),
+      {{"TAPS", taps()}, {"SNAP", snaps()}, {"SLACK", positions.straight ? 0 : 1}, {"ANTIALIAS", sampling_.antialias}});
   return code;
 }
 
@@ -92,6 +110,7 @@ kernel::Variant WarpStage::batches(const kernel::Situation& situation, Size bloc
 
 std::vector<kernel::Variant> WarpStage::variants(const kernel::Situation& situation) const {
   const kernel::Operand& source = situation.inputs.front();
+  if (sampling_.antialias) return cluster_variants(situation, function(situation), cluster_text_);
   if (longer_side(source.size) > longest_batched_side) return {};
   if (situation.device.is_cpu()) return {batches(situation, {32, 32}, 1, false), batches(situation, {32, 32}, 1, true)};
   // Sixteen cubic pixels are more code than runs fast.
@@ -105,10 +124,10 @@ std::vector<kernel::Variant> WarpStage::variants(const kernel::Situation& situat
   return all;
 }
 
-bool WarpStage::is_light(const kernel::Situation& /*situation*/) const { return true; }
+bool WarpStage::is_light(const kernel::Situation& /*situation*/) const { return !sampling_.antialias; }
 
 std::string WarpStage::workload(const kernel::Situation& /*situation*/) const {
-  return fmt::format("{0}x{0}{1}", taps(), snaps() ? " snapped" : "");
+  return fmt::format("{0}x{0}{1}{2}", taps(), snaps() ? " snapped" : "", sampling_.antialias ? " antialiased" : "");
 }
 
 void set_pairs(kernel::Arguments& arguments, std::string name, const std::vector<double>& values) {

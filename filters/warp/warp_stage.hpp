@@ -13,12 +13,20 @@ struct Sampling {
   Border border;
   Numbers border_value;
   bool snap;
+  bool antialias;
 };
 
 template <class Options>
 Sampling sampling_of(const Options& options) {
-  return {options.method, options.border, options.border_value, options.snap};
+  return {options.method, options.border, options.border_value, options.snap, options.antialias};
 }
+
+/// Along one axis.
+inline int taps_of(Interpolation method) { return 1 << static_cast<int>(method); }
+void check_method(std::string_view stage, Interpolation method);
+
+/// The cosine and sine, exact at multiples of 90 degrees.
+std::pair<double, double> direction_at(double degrees);
 
 /// What a warp's `$position` needs.
 struct Mapping {
@@ -29,8 +37,9 @@ struct Mapping {
 
 class WarpStage : public kernel::Stage {
  public:
-  /// `position` defines `Position $position(CONTEXT_PARAMS, int x, int y)`, for any x and y from 0 up. Inputs after
-  /// the first are its ports `map` and `second_map`.
+  /// `position` defines `Position $position(CONTEXT_PARAMS, int x, int y)`, for any x and y from 0 up, and under
+  /// `ANTIALIAS` the `Footprint $footprint` of a pixel in the result. Inputs after the first are its ports `map` and
+  /// `second_map`.
   WarpStage(std::string name, Source position, Sampling sampling);
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const final;
@@ -45,13 +54,14 @@ class WarpStage : public kernel::Stage {
   [[nodiscard]] Size chosen_size(Size wanted, Size input) const;
 
  private:
-  [[nodiscard]] int taps() const { return 1 << static_cast<int>(sampling_.method); }
+  [[nodiscard]] int taps() const { return taps_of(sampling_.method); }
   [[nodiscard]] kernel::Variant batches(const kernel::Situation& situation, Size block, int count, bool tiled) const;
 
   Sampling sampling_;
   std::string general_text_;
   std::string in_place_text_;
   std::string tiled_text_;
+  std::string cluster_text_;
 };
 
 /// Passes each value as the two floats of a `Pair`.

@@ -208,6 +208,11 @@ void AccessorWriter::write_port(const std::string& prefix, const Port& port, int
                         }});
   text_.include(embedded::port, prefix, value);
   if (port.samples) text_.include(embedded::port_sample, prefix, value);
+  if (port.averages) use_helper(embedded::footprint);
+  if (port.averages && port.samples) {
+    text_.define(prefix + "REPRODUCIBLE", static_cast<int>(fusion_.reproducible));
+    text_.include(embedded::port_average, prefix, value);
+  }
   if (port.rows) text_.include(embedded::port_row, prefix, value);
   if (port.span == 0) return;
 
@@ -247,6 +252,9 @@ void AccessorWriter::write_code(const std::string& prefix, const Code& code, std
     name_call("at", "x, y");
     if (port.samples) name_call("sample", "x, y");
     if (port.samples) name_call("sample_inside", "x, y");
+    for (const char* call : {"average", "average_inside", "holds"}) {
+      if (port.averages && port.samples) name_call(call, "grid");
+    }
     if (port.rows) name_call("load_row", "row, x, count, y");
     if (port.tile.rows > 0) name_call("load_tile", "tile, s, y");
     if (port.tile.rows > 0) text_.define_in_scope(capitals(port.name) + "_PITCH", port.tile.pitch);
@@ -262,10 +270,12 @@ void AccessorWriter::write_code(const std::string& prefix, const Code& code, std
   text_.end_scope();
 
   if (code.arguments) arguments_.push_back({prefix, code.arguments});
-  for (const Source& helper : code.uses) {
-    const auto same = [&](const Source& other) { return other.path == helper.path; };
-    if (std::none_of(helpers_.begin(), helpers_.end(), same)) helpers_.push_back(helper);
-  }
+  for (const Source& helper : code.uses) use_helper(helper);
+}
+
+void AccessorWriter::use_helper(const Source& helper) {
+  const auto same = [&](const Source& other) { return other.path == helper.path; };
+  if (std::none_of(helpers_.begin(), helpers_.end(), same)) helpers_.push_back(helper);
 }
 
 }  // namespace texflow::kernel

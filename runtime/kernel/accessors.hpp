@@ -36,6 +36,7 @@ class AccessorWriter {
   void write_port(const std::string& prefix, const Port& port, int input);
   /// Includes a stage's own text, with the macros that name its ports, constants and result.
   void write_code(const std::string& prefix, const Code& code, std::span<const int> inputs, int result);
+  void use_helper(const Source& helper);
 
   const Fusion& fusion_;
   const backend::Abilities& device_;

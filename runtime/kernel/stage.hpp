@@ -65,6 +65,8 @@ struct Port {
   int reach = -1;        ///< Pixels beyond the left and right edges that `_load_tile` must fill; -1 for all.
   bool samples = false;  ///< Gives `_sample`, bilinear.
   bool rows = false;     ///< Gives `_load_row`, for CPU devices.
+  /// Gives the grids of dialect/footprint.cl, and with `samples` also `_average`, `_average_inside` and `_holds`.
+  bool averages = false;
 };
 
 /// Values baked into a kernel. Each new combination costs a compilation, so image sizes and weights are not.

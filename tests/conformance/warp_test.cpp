@@ -3,7 +3,7 @@
 #include <texflow/text.hpp>
 #include <texflow/warp.hpp>
 
-#include "tests/support/conformance.hpp"
+#include "tests/conformance/warp_model.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/running.hpp"
@@ -11,65 +11,11 @@
 namespace texflow::test::warps {
 namespace {
 
-using enum Interpolation;
-
-/// The options that all warps have.
-struct Reading {
-  Interpolation method = linear;
-  Border border = Border::constant;
-  std::vector<double> fill{0, 0, 0, 0};
-
-  [[nodiscard]] std::string name() const {
-    return fmt::format("{} {}", std::array{"nearest", "linear", "cubic"}[flag()], to_string(border));
-  }
-  [[nodiscard]] int flag() const { return static_cast<int>(method); }
-  [[nodiscard]] cv::Scalar scalar() const { return {fill[0], fill[1], fill[2], fill[3]}; }
-  template <class Options>
-  [[nodiscard]] Options with(Options options) const {
-    options.method = method;
-    options.border = border;
-    options.border_value = fill;
-    return options;
-  }
-};
-
-Reading reading_for(Sample& sample, Format format) {
-  const Interpolation method = sample.one_of({linear, cubic, nearest});
-  const bool floats = depth_of(format) >= Depth::f16;
-  return {method, sample.border(), floats ? std::vector{0.25, 1.0, 0.5, 0.0} : std::vector{60.0, 255.0, 7.0, 0.0}};
-}
-
-double tap_weight(Interpolation method, double distance) {
-  const double d = std::abs(distance);
-  constexpr double a = -0.75;
-  if (method != cubic) return method == nearest ? 1 : 1 - d;
-  return d < 1 ? ((a + 2) * d - (a + 3)) * d * d + 1 : a * (((d - 5) * d + 8) * d - 4);
-}
-
-/// Interpolates in doubles at unsnapped positions, as OpenCV 5 does. The image and the map hold doubles.
+/// The image and the map hold doubles.
 cv::Mat interpolated(const cv::Mat& image, const cv::Mat& map, const Reading& reading, cv::Vec2d nudge = {}) {
-  const int channels = image.channels();
-  const int taps = 1 << reading.flag();
-  const int border = cv_border(reading.border);
-  cv::Mat result = cv::Mat::zeros(map.size(), image.type());
-  const auto* place = map.ptr<double>();
-  auto* sum = result.ptr<double>();
-  for (std::size_t n = map.total(); n > 0; --n, place += 2, sum += channels) {
-    const double x = place[0] + nudge[0], y = place[1] + nudge[1];
-    const int left = taps == 1 ? cvRound(x) : cvFloor(x) - (taps - 1) / 2;
-    const int top = taps == 1 ? cvRound(y) : cvFloor(y) - (taps - 1) / 2;
-    for (int j = top; j < top + taps; ++j) {
-      const int row = cv::borderInterpolate(j, image.rows, border);
-      const double row_weight = tap_weight(reading.method, j - y);
-      for (int i = left; i < left + taps; ++i) {
-        const int column = cv::borderInterpolate(i, image.cols, border);
-        const double* value = row < 0 || column < 0 ? reading.fill.data() : image.ptr<double>(row, column);
-        const double weight = row_weight * tap_weight(reading.method, i - x);
-        for (int c = 0; c < channels; ++c) sum[c] += weight * value[c];
-      }
-    }
-  }
-  return result;
+  return drawn(size_of(map), image.channels(), [&](cv::Vec2d at) {
+    return sampled(image, map.at<cv::Vec2d>(cvRound(at[1]), cvRound(at[0])) + nudge, reading);
+  });
 }
 
 /// The tolerance of a filter that may interpolate in hardware.
@@ -78,23 +24,11 @@ Tolerance interpolation_tolerance(const Reading& reading) {
   return {.outliers = reading.method == linear ? 1.0 : 0.0, .gain = reading.method == cubic ? 1.9 : 1};
 }
 
-/// Allows what a thousandth of a pixel along either axis is worth.
 Case model_case(const std::string& name, const Filter& filter, const cv::Mat& image, const cv::Mat& map,
                 const Reading& reading) {
-  Tolerance tolerance = interpolation_tolerance(reading);
-  tolerance.extra = cv::Mat::zeros(map.size(), CV_64FC(image.channels()));
-  // Most cases are only listed, so the reference fills in the allowance when it runs.
-  const auto reference = [=](const Mats& inputs) {
-    const cv::Mat doubles = to_double(inputs[0]);
-    cv::Mat exact = interpolated(doubles, map, reading);
-    cv::Mat allowance = tolerance.extra;
-    constexpr double slip = 0.001;
-    for (const cv::Vec2d& nudge : {cv::Vec2d(slip, slip), {slip, -slip}, {-slip, slip}, {-slip, -slip}}) {
-      cv::max(allowance, cv::Mat(cv::abs(interpolated(doubles, map, reading, nudge) - exact)), allowance);
-    }
-    return exact;
-  };
-  return {name + ' ' + reading.name(), filter, {image}, reference, tolerance};
+  return nudged_case(
+      {name + ' ' + reading.name(), filter, {image}, {}, interpolation_tolerance(reading)}, size_of(map),
+      [=](const cv::Mat& doubles, cv::Vec2d nudge) { return interpolated(doubles, map, reading, nudge); });
 }
 
 /// `backward` is 2x3 or 3x3.

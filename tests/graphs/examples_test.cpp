@@ -1,4 +1,4 @@
-// Runs the examples of docs/filters.md. TEXFLOW_WRITE_PICTURES=1 renews their pictures.
+// Runs the examples of docs/filters.md and the README. TEXFLOW_WRITE_PICTURES=1 renews their pictures.
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -25,25 +25,44 @@ cv::Mat page_picture(const Image& result) {
   return picture;
 }
 
+void check_shown(const std::filesystem::path& shown, const cv::Mat& picture) {
+  INFO("TEXFLOW_WRITE_PICTURES=1 renews the pictures");
+  const auto scratch =
+      std::filesystem::temp_directory_path() / fmt::format("texflow-{}-{}", getpid(), shown.filename().string());
+  const auto made = environment("TEXFLOW_WRITE_PICTURES") == "1" ? shown : scratch;
+  save(made, to_image(picture), {.quality = 85});
+  const cv::Mat got = to_mat(load(made));
+  std::filesystem::remove(scratch);
+  const cv::Mat expected = to_mat(load(shown));
+  REQUIRE((got.size() == expected.size() && got.type() == expected.type()));
+  // Devices differ by a level here and there, which JPEG spreads.
+  CHECK(cv::norm(got, expected, cv::NORM_L1) < static_cast<double>(got.total()) * got.channels());
+}
+
 }  // namespace
 
 TEST_CASE("Every stage's example runs, and gives the picture on the reference page", "[examples]") {
   const std::filesystem::path folder = "docs/filters";
-  const auto scratch = std::filesystem::temp_directory_path() / fmt::format("texflow-example-{}.jpg", getpid());
   const Image source = load(folder / "source.png");
   for (const text::StageDeclaration& stage : text::catalog()) {
-    INFO(stage.example << "\nTEXFLOW_WRITE_PICTURES=1 renews the pictures");
-    const auto shown = folder / (stage.name + ".jpg");
-    const auto made = environment("TEXFLOW_WRITE_PICTURES") == "1" ? shown : scratch;
-    save(made, to_image(page_picture(apply(source, parse_pipeline(stage.example), devices().front()))),
-         {.quality = 85});
-    const cv::Mat expected = to_mat(load(shown));
-    const cv::Mat got = to_mat(load(made));
-    REQUIRE((got.size() == expected.size() && got.type() == expected.type()));
-    // Devices differ by a level here and there, which JPEG spreads.
-    CHECK(cv::norm(got, expected, cv::NORM_L1) < static_cast<double>(got.total()) * got.channels());
+    INFO(stage.example);
+    check_shown(folder / (stage.name + ".jpg"),
+                page_picture(apply(source, parse_pipeline(stage.example), devices().front())));
   }
-  std::filesystem::remove(scratch);
+}
+
+TEST_CASE("A tiled floor, warped without and with antialiasing, gives the README's picture", "[examples]") {
+  cv::Mat tiles;
+  cv::resize(cv::Matx<uchar, 2, 2>(30, 235, 235, 30), tiles, {48, 48}, 0, 0, cv::INTER_NEAREST);
+  const auto floor = [&](bool antialias) {
+    const std::string text = fmt::format(
+        "perspective matrix=260,0,-60000;-70,0,95000;0,1,4 inverse=true size=400x220 border=wrap antialias={}",
+        antialias);
+    return to_mat(apply(view_of(tiles), parse_pipeline(text), devices().front()));
+  };
+  cv::Mat both;
+  cv::hconcat(std::vector{floor(false), cv::Mat(220, 8, CV_8U, cv::Scalar(255)), floor(true)}, both);
+  check_shown("docs/images/antialias.png", both);
 }
 
 }  // namespace texflow::test

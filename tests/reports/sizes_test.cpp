@@ -46,6 +46,7 @@ void check_long_move(const Subject& subject, Size size, Depth depth, Storage sto
       {"perspective", {mirror + ";0,0,1", mirrored}},
       {"rotate", {"degrees=180 method=nearest", mirrored}},
       {"undistort", {"camera=65536,65536,0,0 method=nearest", input}},
+      {"reproject", {"to=equirect method=nearest antialias=false", input}},
       {"crop", {fmt::format("size={}x{} at=1,1", width - 1, height - 1), input({1, 1, width - 1, height - 1})}},
       {"pad", {"margin=1", padded}},
       {"flip", {"direction=both", mirrored}},

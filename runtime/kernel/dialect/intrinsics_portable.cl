@@ -8,8 +8,8 @@ FUNCTION uint permute_bytes(uint low, uint high, uint selector) {
   return result;
 }
 
-// The low word of a pair shifted right by 0 to 31 bits.
-FUNCTION uint shift_pair(uint low, uint high, int bits) { return (uint)(upsample(high, low) >> bits); }
+// The low word of a pair shifted right by `bits % 32`.
+FUNCTION uint shift_pair(uint low, uint high, int bits) { return (uint)(upsample(high, low) >> (bits & 31)); }
 
 // For values below 2^23.
 FUNCTION float small_to_float(uint value) { return (float)(int)value; }
@@ -41,6 +41,13 @@ FUNCTION float biased_byte_distance(uint a, uint b) {
   return as_float(0x4b000000u + each.x + each.y + each.z + each.w);
 }
 
+// Adds the two halves of `weights` times the low two bytes, or the high two.
+FUNCTION uint add_low_products(uint sum, uint weights, uint bytes) {
+  return sum + (weights & 65535) * (bytes & 255) + (weights >> 16) * (bytes >> 8 & 255);
+}
+FUNCTION uint add_high_products(uint sum, uint weights, uint bytes) { return add_low_products(sum, weights, bytes >> 16); }
+
 // Good to a few units in the last place.
 FUNCTION float fast_exp2(float v) { return exp2(v); }
 FUNCTION float fast_reciprocal(float v) { return 1.0f / v; }
+FUNCTION float fast_inverse_root(float v) { return rsqrt(v); }

@@ -51,6 +51,16 @@ FUNCTION float biased_byte_distance(uint a, uint b) {
   return as_float(result);
 }
 
+FUNCTION uint add_low_products(uint sum, uint weights, uint bytes) {
+  asm("dp2a.lo.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+  return sum;
+}
+
+FUNCTION uint add_high_products(uint sum, uint weights, uint bytes) {
+  asm("dp2a.hi.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+  return sum;
+}
+
 FUNCTION float fast_exp2(float v) {
   float result;
   asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(v));
@@ -60,6 +70,12 @@ FUNCTION float fast_exp2(float v) {
 FUNCTION float fast_reciprocal(float v) {
   float result;
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(v));
+  return result;
+}
+
+FUNCTION float fast_inverse_root(float v) {
+  float result;
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(v));
   return result;
 }
 

@@ -26,6 +26,9 @@ class TEXFLOW_API Affine : public Filter {
     Border border = Border::constant;
     Numbers border_value{};  ///< For `Border::constant`. Default: 0.
     bool snap = false;       ///< Rounds positions as OpenCV 4 does, to 1/32 pixel. OpenCV 5 does not.
+    /// Where the warp shrinks, averages all that a pixel covers in the input, which OpenCV does not. Elsewhere it
+    /// changes nothing.
+    bool antialias = false;
   };
   /// The matrix must be given, and is 2x3.
   explicit Affine(const Options& options);
@@ -49,6 +52,7 @@ class TEXFLOW_API Rotate : public Filter {
     Border border = Border::constant;
     Numbers border_value{};  ///< For `Border::constant`. Default: 0.
     bool snap = false;       ///< As for `Affine`.
+    bool antialias = false;  ///< As for `Affine`. A turn shrinks nothing, so the result is the same.
   };
   explicit Rotate(const Options& options);
 };
@@ -68,6 +72,7 @@ class TEXFLOW_API Remap : public Filter {
     Border border = Border::constant;
     Numbers border_value{};  ///< For `Border::constant`. Default: 0.
     bool snap = false;       ///< As for `Affine`.
+    bool antialias = false;  ///< As for `Affine`. A pixel reaches halfway to its neighbours, unless the map jumps.
   };
   Remap() : Remap(Options{}) {}
   explicit Remap(const Options& options);
@@ -85,8 +90,47 @@ class TEXFLOW_API Undistort : public Filter {
     Border border = Border::constant;
     Numbers border_value{};  ///< For `Border::constant`. Default: 0.
     bool snap = false;       ///< As for `Affine`.
+    bool antialias = false;  ///< As for `Affine`.
   };
   explicit Undistort(const Options& options);
+};
+
+/// How an image lays out the directions around a camera.
+enum class Projection : std::uint8_t {
+  perspective,  ///< A pinhole camera's.
+  equirect,     ///< 360 degrees across and 180 down, with straight ahead at the centre.
+  /// Six square faces, row by row: right, left, up, down, front, back. The image's shape says how they lie: 3 by 2, 6
+  /// by 1, 2 by 3 or 1 by 6. One of 4 by 3 is a cross, with left, front, right and back in its middle row.
+  cubemap,
+  fisheye,  ///< The model of `cv::fisheye`. Without distortion, the radius grows evenly with the angle.
+};
+
+/// Converts between projections, with no seam at the date line, the poles or a cube's edges.
+class TEXFLOW_API Reproject : public Filter {
+ public:
+  struct Options {
+    Projection from = Projection::equirect;
+    Projection to = Projection::perspective;
+    /// The result's. Default: the input's, if the projections are the same or both a camera's. Otherwise a quarter
+    /// turn keeps its pixels, as if each camera had its default `fov`, and a camera's result is square.
+    Size size{};
+    Number yaw{};          ///< Degrees that the view turns to the right.
+    Number pitch{};        ///< Degrees that it then tilts up.
+    Number roll{};         ///< Degrees that it then rolls clockwise, so that the scene turns the other way.
+    bool inverse = false;  ///< The angles say where the input looks, which undoes a reprojection with the same ones.
+    /// Degrees across the width of a perspective or fisheye result; or of such an input, if the result is neither.
+    /// Default: 90 for a perspective, and 180 for a fisheye.
+    std::optional<Number> fov{};
+    std::optional<Number> from_fov{};  ///< The same, always of the input.
+    Numbers camera{};      ///< The input's fx, fy, cx, cy in pixels, or its 3x3 matrix, in place of a field of view.
+    Numbers distortion{};  ///< k1 to k4 of a fisheye input. Those left out are 0.
+    Numbers new_camera{};  ///< As `camera`, of the result.
+    Numbers new_distortion{};  ///< As `distortion`, of the result.
+    Interpolation method = Interpolation::linear;
+    Numbers border_value{};  ///< For what the input does not see. Default: 0.
+    bool antialias = true;   ///< As for `Affine`.
+  };
+  explicit Reproject(const Options& options);
 };
 
 }  // namespace texflow

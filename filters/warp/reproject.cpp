@@ -1,0 +1,107 @@
+#include "filters/common/options.hpp"
+#include "filters/warp/clusters.hpp"
+#include "filters/warp/embedded.hpp"
+#include "filters/warp/projection.hpp"
+#include "filters/warp/warp_stage.hpp"
+#include "runtime/core/checks.hpp"
+#include "runtime/graph/description.hpp"
+
+namespace texflow {
+namespace warp {
+namespace {
+
+/// Row by row, from the result's axes to the input's: the roll about z, the pitch about x, then the yaw about y.
+std::array<double, 9> rotation(double yaw, double pitch, double roll, bool inverse) {
+  const auto [cy, sy] = direction_at(yaw);
+  const auto [cp, sp] = direction_at(pitch);
+  const auto [cr, sr] = direction_at(roll);
+  std::array m{cy * cr + sy * sp * sr,
+               sy * sp * cr - cy * sr,
+               sy * cp,  //
+               cp * sr,
+               cp * cr,
+               -sp,  //
+               cy * sp * sr - sy * cr,
+               sy * sr + cy * sp * cr,
+               cy * cp};
+  if (inverse) m = {m[0], m[3], m[6], m[1], m[4], m[7], m[2], m[5], m[8]};
+  return m;
+}
+
+class ReprojectStage final : public kernel::Stage {
+ public:
+  explicit ReprojectStage(const Reproject::Options& options)
+      : Stage("reproject", Kind::neighbourhood),
+        options_(options),
+        input_(options, ProjectedImage::Side::input),
+        result_(options, ProjectedImage::Side::result) {
+    check_method(name(), options.method);
+    common::check_border(name(), Border::constant, options.border_value);
+    common::check_number(name(), "yaw", options.yaw);
+    common::check_number(name(), "pitch", options.pitch);
+    common::check_number(name(), "roll", options.roll);
+    if (options.size == Size{}) return;
+    check_size(options.size, name());
+    result_.check(options.size);
+  }
+
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+    const Size input = inputs.front().size;
+    input_.check(input);
+    if (options_.size != Size{}) return options_.size;
+    const bool alike = options_.from == options_.to || (is_camera(options_.from) && is_camera(options_.to));
+    return alike ? input : result_.size_with(input_.quarter_turn(input));
+  }
+
+  [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
+    const auto write = [this, source = situation.inputs.front().size,
+                        result = situation.output.size](kernel::Arguments& arguments) {
+      input_.write(arguments, source);
+      result_.write(arguments, result);
+      arguments.set_array("rotation", rotation(arguments.value(options_.yaw), arguments.value(options_.pitch),
+                                               arguments.value(options_.roll), options_.inverse));
+    };
+    return {.source = {embedded::reproject_pixel.path, general_text()},
+            .uses = {embedded::warp_math, embedded::sphere_math},
+            .defines = {{"FROM", static_cast<int>(options_.from)},
+                        {"TO", static_cast<int>(options_.to)},
+                        {"TAPS", taps_of(options_.method)},
+                        {"ANTIALIAS", options_.antialias}},
+            .ports = {{.border = Border::constant,
+                       .border_value = options_.border_value,
+                       .samples = options_.method == Interpolation::linear,
+                       .averages = true}},
+            .arguments = write};
+  }
+
+  [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
+    static const std::string text = cluster_text(general_text());
+    return cluster_variants(situation, function(situation), text);
+  }
+
+  [[nodiscard]] std::string workload(const kernel::Situation& /*situation*/) const override {
+    constexpr std::array names{"perspective", "equirect", "cubemap", "fisheye"};
+    return fmt::format("{0} to {1} {2}x{2}{3}", names.at(static_cast<std::size_t>(options_.from)),
+                       names.at(static_cast<std::size_t>(options_.to)), taps_of(options_.method),
+                       options_.antialias ? " antialiased" : "");
+  }
+
+ private:
+  static std::string_view general_text() {
+    static const std::string text = fmt::format("{}\n{}\n{}", embedded::reproject_beam.text,
+                                                embedded::reproject_landing.text, embedded::reproject_pixel.text);
+    return text;
+  }
+
+  Reproject::Options options_;
+  ProjectedImage input_;
+  ProjectedImage result_;
+};
+
+}  // namespace
+}  // namespace warp
+
+Reproject::Reproject(const Options& options)
+    : Filter(graph::stage_filter(std::make_shared<warp::ReprojectStage>(options))) {}
+
+}  // namespace texflow
