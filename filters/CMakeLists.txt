@@ -1,5 +1,5 @@
-# The one list of filter families. Each has a folder with include/texflow/<family>.hpp and defines
-# text::declare_<family>.
+# The one list of filter families. Each has a folder with include/texflow/<family>.hpp and, if it has stages in
+# pipeline text, a declare.cpp that defines text::declare_<family>.
 set(families
     linear
     resize
@@ -13,6 +13,12 @@ set(families
     lookup
     video
     pointwise
+    color
+    arithmetic
+    threshold
+    pyramid
+    denoise
+    overlay
     custom
 )
 
@@ -21,8 +27,10 @@ set(includes ${CMAKE_CURRENT_SOURCE_DIR}/include ${generated}/include)
 foreach(family ${families})
   list(APPEND includes ${CMAKE_CURRENT_SOURCE_DIR}/${family}/include)
   string(APPEND FAMILY_INCLUDES "#include <texflow/${family}.hpp>\n")
-  string(APPEND FAMILY_DECLARATIONS "void declare_${family}(std::vector<StageDeclaration>& stages);\n")
-  string(APPEND FAMILY_CALLS "    declare_${family}(stages);\n")
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${family}/declare.cpp)
+    string(APPEND FAMILY_DECLARATIONS "void declare_${family}(std::vector<StageDeclaration>& stages);\n")
+    string(APPEND FAMILY_CALLS "    declare_${family}(stages);\n")
+  endif()
 endforeach()
 configure_file(texflow.hpp.in ${generated}/include/texflow/texflow.hpp @ONLY)
 configure_file(script/catalog.cpp.in ${generated}/catalog.cpp @ONLY)
@@ -32,7 +40,7 @@ target_link_libraries(texflow_filters PUBLIC texflow_runtime)
 # The work is in the kernels; this code only describes them, and builds faster so.
 target_compile_options(texflow_filters PRIVATE $<$<CONFIG:Release>:-O1>)
 target_sources(texflow_filters PRIVATE ${generated}/catalog.cpp)
-foreach(folder common text ${families} script)
+foreach(folder common text ${families} script calls)
   texflow_sources(texflow_filters ${folder})
   texflow_embed(texflow_filters filters/${folder} *.cl)
 endforeach()

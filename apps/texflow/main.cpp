@@ -5,6 +5,8 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <map>
+#include <texflow/image_reader.hpp>
+#include <texflow/io.hpp>
 
 #include "apps/texflow/common/command.hpp"
 #include "apps/texflow/common/console.hpp"
@@ -175,6 +177,7 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // A file over the size limit then fails as it does on a full disk.
   try {
     command::print_library_messages(false);
+    texflow::set_image_reader([](const std::filesystem::path& file) { return texflow::load(file); });
     const auto status = command::dispatch({argv + 1, argv + argc});
     if (std::ferror(stdout) != 0) command::fail(texflow::ErrorKind::file, "cannot write to standard output");
     return status;

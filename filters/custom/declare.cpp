@@ -1,26 +1,53 @@
 #include <texflow/custom.hpp>
 
+#include "filters/common/still_image.hpp"
 #include "filters/text/declaration.hpp"
+#include "runtime/core/report.hpp"
 
 namespace texflow::text {
 namespace {
 
-/// Text has one image at a time, so every input is that one.
-struct CustomOnOneImage : Filter {
-  explicit CustomOnOneImage(const Custom::Options& options)
-      : Filter("custom", 1, [filter = Custom(options)](const std::vector<Node>& inputs) {
-          return filter(std::vector(filter.input_count(), inputs.front()));
-        }) {}
+/// Text has one image at a time, so a stage's further inputs are files.
+struct CustomInText : Custom::Options {
+  std::filesystem::path input2;
+  std::filesystem::path input3;
+  std::filesystem::path input4;
+};
+
+Filter with_input_files(const CustomInText& options) {
+  const Custom filter(options);
+  require(filter.input_count() <= 4, "custom: in text a stage takes up to 4 images, not {}", filter.input_count());
+  std::vector<common::StillImage> files;
+  for (int input = 2; const auto& file : {options.input2, options.input3, options.input4}) {
+    const bool taken = input <= filter.input_count();
+    require(!taken || !file.empty(), "custom: the stage takes {} images, so name a file for input{}",
+            filter.input_count(), input);
+    require(taken || file.empty(), "custom: input{} is given, but the stage takes only {}", input,
+            filter.input_count());
+    if (taken) files.emplace_back("custom", file);
+    ++input;
+  }
+  return {"custom", 1, [filter, files](std::vector<Node> inputs) {
+            for (const common::StillImage& file : files) inputs.push_back(file.node(inputs.front()));
+            return filter(inputs);
+          }};
+}
+
+struct CustomWithFiles : Filter {
+  explicit CustomWithFiles(const CustomInText& options) : Filter(with_input_files(options)) {}
 };
 
 }  // namespace
 
 void declare_custom(std::vector<StageDeclaration>& stages) {
-  using Options = Custom::Options;
-  Declare<CustomOnOneImage, Options>(stages, "custom", Role::unknown,
-                                     "Runs a stage of your own; see custom-stages.md. Other keys set its parameters.")
+  using Options = CustomInText;
+  Declare<CustomWithFiles, Options>(stages, "custom", Role::unknown,
+                                    "Runs a stage of your own; see custom-stages.md. Other keys set its parameters.")
       .key("file", &Options::file, "The stage's source.")
       .key("source", &Options::source, "The source itself, instead of a file.")
+      .key("input2", &Options::input2, "The image file for the stage's second Pixel or Image.")
+      .key("input3", &Options::input3, "For its third.")
+      .key("input4", &Options::input4, "For its fourth.")
       .border()
       .key("to", &Options::to, "The result's depth. Default: the input's.")
       .key("channels", &Options::channels, "The result's channels. Default: the input's.")

@@ -1,4 +1,4 @@
-# OpenCV interop. It is no family of filters: it stands on their public interface, as an application does.
+# OpenCV interop. It is no family of filters: it wraps OpenCV's arrays around filters/calls.
 find_package(OpenCV QUIET COMPONENTS core imgproc)
 if(NOT OpenCV_FOUND OR OpenCV_VERSION VERSION_LESS 4.5)
   message(STATUS "texflow: texflow::opencv is left out; it needs libopencv-dev 4.5 or later")

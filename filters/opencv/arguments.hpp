@@ -1,27 +1,34 @@
-// OpenCV's types and flags, in texflow's terms. Each conversion throws if texflow has no such thing.
+// OpenCV's types as those of filters/calls.
 #pragma once
 
 #include <opencv2/core.hpp>
-#include <texflow/parameter.hpp>
-#include <texflow/types.hpp>
+
+#include "filters/calls/functions.hpp"
 
 namespace texflow::ocv {
 
 /// Of the OpenCV that this is built against: 406 for 4.6.
 inline constexpr int opencv_version = CV_VERSION_MAJOR * 100 + CV_VERSION_MINOR;
 
-inline Size size_of(cv::Size size) { return {size.width, size.height}; }
-int type_of(Format format);
-/// A negative `ddepth` keeps the source's.
-Depth result_depth(int ddepth, cv::InputArray src);
+inline calls::ArrayType array_type(int type) { return {CV_MAT_DEPTH(type), CV_MAT_CN(type)}; }
 
-/// Ignores `BORDER_ISOLATED`.
-Border border_of(int border_type);
-/// One for each channel of `src`.
-Numbers channel_values(const cv::Scalar& scalar, cv::InputArray src);
+template <class Value>
+requires std::is_trivially_copyable_v<Value> Value plain(const Value& value) { return value; }
+inline Size plain(const cv::Size& size) { return {size.width, size.height}; }
+inline Point plain(const cv::Point& point) { return {point.x, point.y}; }
+inline calls::Scalar plain(const cv::Scalar& scalar) { return {scalar[0], scalar[1], scalar[2], scalar[3]}; }
+/// Reads a small array of any depth on the host.
+calls::Matrix plain(cv::InputArray matrix);
 
-/// A small one-channel matrix of any depth, such as a kernel. `what` names it.
-cv::Mat_<double> numbers_in(cv::InputArray matrix, std::string_view what);
-std::vector<std::vector<double>> rows_of(const cv::Mat_<double>& matrix);
+/// Whether OpenCV takes this operand for numbers, and not for an image, beside the other one.
+bool is_scalar(cv::InputArray operand, cv::InputArray image);
+
+/// An operand that may be numbers.
+struct Operand {
+  const cv::_InputArray& array;
+  const cv::_InputArray& image;
+};
+/// One number, or one for each of the image's channels. Empty if it is an image too.
+calls::Matrix plain(const Operand& operand);
 
 }  // namespace texflow::ocv

@@ -14,14 +14,13 @@ namespace {
 cv::cuda::GpuMat& gpu_mat_in(cv::InputArray array) { return *static_cast<cv::cuda::GpuMat*>(array.getObj()); }
 
 template <class Matrix>
-View with_parent(const View& view, const Matrix& matrix, int reach) {
-  if (reach == 0) return view;
+Margin margin_around(const Matrix& matrix, Margin reach) {
   cv::Size whole;
   cv::Point at;
   matrix.locateROI(whole, at);
-  return view.with_margin({std::min(at.x, reach), std::min(at.y, reach),
-                           std::min(whole.width - at.x - matrix.cols, reach),
-                           std::min(whole.height - at.y - matrix.rows, reach)});
+  return {std::min(at.x, reach.left), std::min(at.y, reach.top),
+          std::min(whole.width - at.x - matrix.cols, reach.right),
+          std::min(whole.height - at.y - matrix.rows, reach.bottom)};
 }
 
 }  // namespace
@@ -46,35 +45,48 @@ std::optional<Stream> Site::stream() const {
   return {};
 }
 
-Array::Array(cv::InputArray array, cv::AccessFlag access, int reach) {
+Margin parent_margin(cv::InputArray array, Margin reach) {
+  if (reach == Margin{} || array.empty() || array.dims() > 2) return {};
+  if (array.isGpuMat()) return margin_around(gpu_mat_in(array), reach);
+  if (array.isUMat()) return margin_around(array.getUMat(), reach);
+  return array.isMat() ? margin_around(array.getMat(), reach) : Margin{};
+}
+
+Array::Array(cv::InputArray array, cv::AccessFlag access, Margin reach) {
   require(!array.empty(), "an array is empty");
   require(array.dims() <= 2, "an array has {} dimensions, not 2", array.dims());
-  const Format format = format_of(array.type());
-  const Size size = size_of(array.size());
+  const auto [format, pixels] = calls::carrier_of(array_type(array.type()));
+  const Size size{array.size().width * pixels, array.size().height};
   if (array.isGpuMat()) {
     gpu_mat_ = std::make_shared<cv::cuda::GpuMat>(gpu_mat_in(array));
-    view_ = with_parent(View::cuda(gpu_mat_->data, size, format, gpu_mat_->step), *gpu_mat_, reach);
+    view_ = View::cuda(gpu_mat_->data, size, format, gpu_mat_->step);
   } else if (array.isUMat() && cv::ocl::useOpenCL() && array.getUMat().u->handle != nullptr) {
     umat_ = array.getUMat();
     require(umat_.u->refcount == 0, "a UMat is still mapped; release the Mat that getMat gave first");
-    auto* buffer = static_cast<_cl_mem*>(umat_.handle(access));
-    view_ = with_parent(View::opencl_buffer(buffer, size, format, umat_.step, umat_.offset), umat_, reach);
+    view_ = View::opencl_buffer(static_cast<_cl_mem*>(umat_.handle(access)), size, format, umat_.step, umat_.offset);
   } else {
     mat_ = array.isUMat() ? array.getUMat().getMat(access) : array.getMat();
-    view_ = with_parent(View::host(mat_.data, size, format, mat_.step), mat_, reach);
+    view_ = View::host(mat_.data, size, format, mat_.step);
   }
+  const Margin margin = parent_margin(array, reach);
+  if (margin == Margin{}) return;
+  if (array.depth() == CV_64F) {
+    fail(ErrorKind::unsupported, "reading the parent of a CV_64F ROI is not supported; add BORDER_ISOLATED");
+  }
+  view_ = view_->with_margin(margin);
 }
 
-Array Array::output(cv::OutputArray array, Size size, Format format) {
+Array Array::output(cv::OutputArray array, Size carried, calls::ArrayType type) {
   require(array.needed(), "an output is cv::noArray()");
-  const cv::Size wanted(size.width, size.height);
+  const cv::Size wanted(carried.width / calls::carrier_of(type).pixels, carried.height);
+  const int code = CV_MAKETYPE(type.depth, type.channels);
   if (!array.isGpuMat()) {
-    array.create(wanted, type_of(format));
-  } else if (array.size() != wanted || array.type() != type_of(format)) {
+    array.create(wanted, code);
+  } else if (array.size() != wanted || array.type() != code) {
     require(cv::cuda::getCudaEnabledDeviceCount() > 0,
-            "this OpenCV has no CUDA to allocate a GpuMat with; pass one that is {} {}", to_string(size),
-            to_string(format));
-    array.create(wanted, type_of(format));
+            "this OpenCV has no CUDA to allocate a GpuMat with; pass one that is {}x{} {}", wanted.width, wanted.height,
+            cv::typeToString(code));
+    array.create(wanted, code);
   }
   return {array, cv::ACCESS_RW};
 }
@@ -105,6 +117,7 @@ Stream stream_for(cv::InputArray array) {
 }
 
 View view(cv::InputOutputArray array) {
+  if (!array.empty()) format_of(array.type());  // Refuses doubles.
   const View pixels = Array(array, cv::ACCESS_RW).view();
   // Such a UMat was mapped to the host only for as long as the Array lived.
   require(pixels.memory() != Memory::host || !array.isUMat() || array.getUMat().u->handle == nullptr,

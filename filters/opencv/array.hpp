@@ -5,6 +5,8 @@
 #include <optional>
 #include <texflow/device.hpp>
 
+#include "filters/calls/call.hpp"
+
 namespace texflow::ocv {
 
 /// The device and the stream that a call's arrays ask for. With host arrays alone, they ask for neither.
@@ -25,13 +27,16 @@ class Site {
   int cuda_device_ = -1;
 };
 
+/// What a ROI's parent has within reach of it.
+Margin parent_margin(cv::InputArray array, Margin reach);
+
 /// A Mat, a UMat or a GpuMat. It shares the pixels, so they stay when the caller's array is allocated anew.
 class Array {
  public:
-  /// The view's margin is what a ROI's parent has within `reach` pixels.
-  Array(cv::InputArray array, cv::AccessFlag access, int reach = 0);
-  /// Allocates the array, unless it has this size and format.
-  static Array output(cv::OutputArray array, Size size, Format format);
+  /// The view is of the array's carrier. Its margin is what a ROI's parent has within reach.
+  Array(cv::InputArray array, cv::AccessFlag access, Margin reach = {});
+  /// Allocates the array, unless it has this type and its carrier this size.
+  static Array output(cv::OutputArray array, Size carried, calls::ArrayType type);
 
   [[nodiscard]] const View& view() const { return *view_; }
   /// Empty unless the pixels are in an OpenCL buffer.

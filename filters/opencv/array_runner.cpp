@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "filters/opencv/pending.hpp"
+#include "runtime/core/internals.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow::ocv {
@@ -14,20 +15,19 @@ Site Arrays::site() const {
   return site;
 }
 
-ArrayRunner::ArrayRunner(const Pipeline& pipeline, const Site& site, std::optional<Parameter> variable)
-    : pipeline_(pipeline),
+ArrayRunner::ArrayRunner(calls::CompiledCall compiled, const Site& site)
+    : compiled_(std::move(compiled)),
       site_(site),
-      variable_(std::move(variable)),
-      output_formats_(pipeline.output_formats()),
-      detours_(output_formats_.size()),
-      runner_(site.stream() ? pipeline.runner(*site.stream()) : pipeline.runner()) {}
+      detours_(compiled_.outputs.size()),
+      runner_(site.stream() ? compiled_.pipeline.runner(*site.stream()) : compiled_.pipeline.runner()) {}
 
 void ArrayRunner::run(const Arrays& arrays) {
   std::vector<Array> sources;
   std::vector<View> inputs;
   for (const auto& input : arrays.inputs) {
-    inputs.push_back(sources.emplace_back(input, cv::ACCESS_READ, inputs.empty() ? arrays.reach : 0).view());
+    inputs.push_back(sources.emplace_back(input, cv::ACCESS_READ, inputs.empty() ? arrays.reach : Margin{}).view());
   }
+  if (arrays.includes_reach) inputs.front() = Internals::outer(inputs.front());
   const std::vector<Array> results = create_outputs(inputs, arrays.outputs);
 
   std::vector<View> outputs;
@@ -38,24 +38,25 @@ void ArrayRunner::run(const Arrays& arrays) {
   runner_.enqueue(inputs, outputs);
   for (std::size_t index = 0; index < outputs.size(); ++index) {
     const View& target = results[index].view();
-    if (outputs[index].handle() != target.handle()) pipeline_.device().copy(outputs[index], target, runner_.stream());
+    if (outputs[index].handle() != target.handle())
+      compiled_.pipeline.device().copy(outputs[index], target, runner_.stream());
   }
   finish(sources, results);
 }
 
 std::vector<Array> ArrayRunner::create_outputs(const std::vector<View>& inputs,
                                                std::span<const cv::_OutputArray> outputs) {
-  require(outputs.size() == output_formats_.size(), "the pipeline has {} outputs, but was given {}",
-          output_formats_.size(), outputs.size());
+  require(outputs.size() == compiled_.outputs.size(), "the pipeline has {} outputs, but was given {}",
+          compiled_.outputs.size(), outputs.size());
   std::vector<Size> sizes(inputs.size());
   std::ranges::transform(inputs, sizes.begin(), &View::size);
   if (output_sizes_.empty() || sizes != input_sizes_) {
-    output_sizes_ = pipeline_.output_sizes(sizes);
+    output_sizes_ = compiled_.pipeline.output_sizes(sizes);
     input_sizes_ = std::move(sizes);
   }
   std::vector<Array> results;
   for (std::size_t index = 0; index < outputs.size(); ++index) {
-    results.push_back(Array::output(outputs[index], output_sizes_[index], output_formats_[index]));
+    results.push_back(Array::output(outputs[index], output_sizes_[index], compiled_.outputs[index]));
   }
   return results;
 }
@@ -63,7 +64,7 @@ std::vector<Array> ArrayRunner::create_outputs(const std::vector<View>& inputs,
 // The old image may go at once: OpenCL keeps it for the queued work, and a call on CUDA has waited.
 View ArrayRunner::detour(std::size_t output, const View& like) {
   std::optional<DeviceImage>& image = detours_[output];
-  if (!image || image->size() != like.size()) image = pipeline_.device().allocate(like.size(), like.format());
+  if (!image || image->size() != like.size()) image = compiled_.pipeline.device().allocate(like.size(), like.format());
   return image->view();
 }
 

@@ -11,7 +11,8 @@ namespace texflow::ocv {
 struct Arrays {
   std::span<const cv::_InputArray> inputs;
   std::span<const cv::_OutputArray> outputs;
-  int reach = 0;  ///< How far into a ROI's parent the first input may be read.
+  Margin reach{};  ///< As in `calls::Call`.
+  bool includes_reach = false;
 
   [[nodiscard]] Site site() const;
 };
@@ -19,11 +20,10 @@ struct Arrays {
 /// One thread at a time may use it.
 class ArrayRunner {
  public:
-  /// `variable` is the parameter that `set` changes.
-  ArrayRunner(const Pipeline& pipeline, const Site& site, std::optional<Parameter> variable = {});
+  ArrayRunner(calls::CompiledCall compiled, const Site& site);
 
   [[nodiscard]] const Site& site() const { return site_; }
-  void set(const std::vector<double>& values) { runner_.set(variable_.value(), values); }
+  void set_values(const calls::Call& call) { compiled_.set_values(runner_, call); }
   void run(const Arrays& arrays);
 
  private:
@@ -31,10 +31,8 @@ class ArrayRunner {
   View detour(std::size_t output, const View& like);
   void finish(const std::vector<Array>& sources, const std::vector<Array>& results);
 
-  Pipeline pipeline_;
+  calls::CompiledCall compiled_;
   Site site_;
-  std::optional<Parameter> variable_;
-  std::vector<Format> output_formats_;
   std::vector<Size> input_sizes_;
   std::vector<Size> output_sizes_;
   /// Where an output that overlaps an input is written first. They outlive the runner, which waits for the work.

@@ -5,8 +5,10 @@
 #include <mutex>
 #include <texflow/opencv.hpp>
 
+#include "filters/opencv/arguments.hpp"
 #include "filters/opencv/pending.hpp"
 #include "runtime/core/internals.hpp"
+#include "runtime/core/report.hpp"
 
 namespace texflow::ocv {
 namespace {
@@ -21,12 +23,12 @@ class RunnerCache {
     return cache;
   }
 
-  void run(const Key& key, const Arrays& arrays, const std::vector<double>& values, const MakeRunner& make) {
+  void run(const std::string& key, const Arrays& arrays, const calls::Call& call, const MakeRunner& make) {
     const Site site = arrays.site();
     Entries taken = take(key, site);
     if (taken.empty()) taken.push_back({key, make(site)});
     ArrayRunner& runner = taken.front().runner;
-    if (!values.empty()) runner.set(values);
+    runner.set_values(call);
     runner.run(arrays);
     give_back(std::move(taken));
   }
@@ -39,13 +41,13 @@ class RunnerCache {
 
  private:
   struct Entry {
-    Key key;
+    std::string key;
     ArrayRunner runner;
   };
   using Entries = std::list<Entry>;
   static constexpr std::size_t capacity = 32;
 
-  Entries take(const Key& key, const Site& site) {
+  Entries take(const std::string& key, const Site& site) {
     Entries taken;
     const std::lock_guard lock(mutex_);
     const auto found = std::ranges::find_if(
@@ -67,38 +69,30 @@ class RunnerCache {
 
 }  // namespace
 
-void Key::add(const cv::Mat_<double>& matrix) {
-  add(matrix.size());
-  for (const double value : matrix) add(value);
-}
-
-void run_filter(Key key, const Arrays& arrays, const std::function<Filter()>& make) {
-  run_filter(std::move(key), arrays, {}, [&](const Numbers& /*values*/) { return make(); });
-}
-
-void run_filter(Key key, const Arrays& arrays, const std::vector<double>& values,
-                const std::function<Filter(const Numbers&)>& make) {
+void run_call(const calls::Call& call, const Arrays& arrays) {
+  require(!arrays.inputs.empty(), "there is no array");
+  std::string key = call.key;
+  calls::add_to_key(key, call.masking);
+  std::vector<calls::ArrayType> types;
   for (const auto& input : arrays.inputs) {
     require(!input.empty(), "an array is empty");
-    key.add(input.type());
+    calls::add_to_key(key, types.emplace_back(array_type(input.type())));
   }
-  RunnerCache::instance().run(key, arrays, values, [&](const Site& site) {
-    Graph graph;
-    std::vector<Node> nodes;
-    for (const auto& input : arrays.inputs) nodes.push_back(graph.input(format_of(input.type())));
-    std::optional<Parameter> variable;
-    if (!values.empty()) variable = graph.parameter("M", values);
-    graph.output(make(variable ? Numbers(*variable) : Numbers())(nodes));
-    return ArrayRunner(graph.compile(site.device()), site, variable);
+  RunnerCache::instance().run(key, arrays, call, [&](const Site& site) {
+    return ArrayRunner({call, types, site.device()}, site);
   });
 }
 
 void run(const Pipeline& pipeline, std::initializer_list<cv::_InputArray> inputs,
          std::initializer_list<cv::_OutputArray> outputs) {
+  for (const auto& input : inputs) {
+    if (!input.empty()) format_of(input.type());  // Refuses doubles.
+  }
   // The cached runner holds the pipeline, so no other can have this address.
-  const Key key("run", reinterpret_cast<std::uintptr_t>(&Internals::state(pipeline)));
+  std::string key = "run";
+  calls::add_to_key(key, reinterpret_cast<std::uintptr_t>(&Internals::state(pipeline)));
   RunnerCache::instance().run(key, {inputs, outputs}, {},
-                              [&](const Site& site) { return ArrayRunner(pipeline, site); });
+                              [&](const Site& site) { return ArrayRunner(calls::CompiledCall(pipeline), site); });
 }
 
 void run(const Pipeline& pipeline, cv::InputArray src, cv::OutputArray dst) {
@@ -109,7 +103,7 @@ void apply(cv::InputArray src, cv::OutputArray dst, const Filter& filter) {
   require(!src.empty(), "an array is empty");
   const Arrays arrays{{&src, 1}, {&dst, 1}};
   const Site site = arrays.site();
-  ArrayRunner(compile(filter, format_of(src.type()), site.device()), site).run(arrays);
+  ArrayRunner(calls::CompiledCall(compile(filter, format_of(src.type()), site.device())), site).run(arrays);
   release_finished();
 }
 

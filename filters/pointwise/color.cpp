@@ -5,21 +5,21 @@
 #include "filters/common/pixel_stage.hpp"
 #include "filters/pointwise/embedded.hpp"
 #include "filters/pointwise/light.hpp"
+#include "filters/pointwise/orders.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow {
 namespace {
 
-bool starts_with_blue(Color::Order order) { return order == Color::Order::bgr || order == Color::Order::bgra; }
-
-int channels_in(Color::Order order) { return static_cast<int>(order) + (starts_with_blue(order) ? -1 : 1); }
+using pointwise::channels_in;
+using pointwise::starts_with_blue;
 
 Filter color_filter(const Color::Options& options) {
   require(options.to <= Color::Order::bgra && options.from <= Color::Order::bgra,
           "color: from and to must be grey, grey_alpha, rgb, rgba, bgr or bgra");
   return {"color", 1, [options](const std::vector<Node>& inputs) {
             const Format format = inputs.front().format();
-            const auto from = options.from.value_or(static_cast<Color::Order>(channels_of(format) - 1));
+            const auto from = options.from.value_or(pointwise::usual_order(format));
             require(channels_in(from) == channels_of(format), "color: from names {} channels, but the image is {}",
                     channels_in(from), to_string(format));
             if (from == options.to) return inputs.front();

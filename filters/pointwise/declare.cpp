@@ -1,11 +1,9 @@
 #include <texflow/pointwise.hpp>
 
+#include "filters/pointwise/names.hpp"
 #include "filters/text/declaration.hpp"
 
 namespace texflow::text {
-
-template <>
-inline constexpr std::string_view enum_names<Color::Order> = "grey|grey_alpha|rgb|rgba|bgr|bgra";
 
 void declare_pointwise(std::vector<StageDeclaration>& stages) {
   Declare<Convert>(stages, "convert", Role::colour, "Changes the depth: value * scale + offset, rounded and saturated.")

@@ -16,8 +16,11 @@ std::optional<Mapping> resize_mapping(const Resize::Options& options, Size from,
 
 void declare_resize(std::vector<StageDeclaration>& stages) {
   using Options = Resize::Options;
-  Declare<Resize>(stages, "resize", Role::resampling, "Resizes. Give one of size, fit, cover, short_side and scale.")
+  Declare<Resize>(stages, "resize", Role::resampling,
+                  "Resizes. Give size, width or height, fit, cover, short_side or scale.")
       .key("size", &Options::size, "Exactly this.")
+      .key("width", &Options::width, "This width. Without height, the shape is kept.")
+      .key("height", &Options::height, "This height. Without width, the shape is kept.")
       .key("fit", &Options::fit, "The largest size within this that keeps the shape.")
       .key("cover", &Options::cover, "Exactly this, from the largest centred part of that shape.")
       .key("short_side", &Options::short_side, "The shorter side; the other is truncated, as in torchvision.")

@@ -36,6 +36,10 @@ double vertical_scale(const Resize::Options& options) { return options.scale_y >
 Size target_size(const Resize::Options& options, Size source) {
   if (options.size != Size{}) return options.size;
   if (options.cover != Size{}) return options.cover;
+  if (options.width > 0 || options.height > 0) {
+    return {options.width > 0 ? options.width : proportional_side(source.width, options.height, source.height),
+            options.height > 0 ? options.height : proportional_side(source.height, options.width, source.width)};
+  }
   if (options.fit != Size{}) {
     const bool fits = source.width <= options.fit.width && source.height <= options.fit.height;
     return fits && !options.enlarge ? source : fitted(source, options.fit);
@@ -78,7 +82,12 @@ void check_options(const Resize::Options& options) {
     check_size(size, fmt::format("resize: {}", key));
     ++given;
   }
-  require(given == 1, "resize: give exactly one of size, fit, cover, short_side and scale");
+  if (options.width != 0 || options.height != 0) ++given;
+  require(given == 1, "resize: give exactly one of size, fit, cover, short_side and scale, or width, height or both");
+  for (const auto& [key, side] : {std::pair{"width", options.width}, {"height", options.height}}) {
+    require(side >= 0, "resize: {} must be positive, not {}", key, side);
+    resized_side(side);
+  }
   require(options.short_side >= 0, "resize: short_side must be positive, not {}", options.short_side);
   for (const auto& [key, scale] : {std::pair{"scale", options.scale}, {"scale_y", options.scale_y}}) {
     require(std::isfinite(scale) && scale >= 0, "resize: {} must be a positive number, not {}", key, scale);

@@ -78,8 +78,8 @@ class Declare {
     return *this;
   }
 
-  template <class Field>
-  Declare& key(std::string name, Field Options::*field, std::string help, Units units = Units::plain) {
+  template <class Field, class Owner>
+  Declare& key(std::string name, Field Owner::*field, std::string help, Units units = Units::plain) {
     auto assign = [field, units](std::any& options, std::string_view value, ValueContext context) {
       if (units == Units::plain) context.unit = 1;
       if (units == Units::pixel_squared) context.unit *= context.unit;

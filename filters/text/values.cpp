@@ -84,6 +84,8 @@ Type Value<Type>::parse(std::string_view text, const ValueContext& context) {
     return read_real(text, context);
   } else if constexpr (std::is_same_v<Type, Numbers>) {
     return read_reals(text, ",;", context);
+  } else if constexpr (std::is_same_v<Type, std::vector<int>>) {
+    return read_integers(text, ",", "whole numbers");
   } else if constexpr (std::is_same_v<Type, NumberRows>) {
     if (text.ends_with(';')) text.remove_suffix(1);
     NumberRows rows;
@@ -119,7 +121,7 @@ KeyType Value<Type>::type() {
   if (std::is_same_v<Type, bool>) return KeyType::boolean;
   if (std::is_same_v<Type, int>) return KeyType::integer;
   if (std::is_same_v<Type, double> || std::is_same_v<Type, Number>) return KeyType::number;
-  if (std::is_same_v<Type, Numbers>) return KeyType::numbers;
+  if (std::is_same_v<Type, Numbers> || std::is_same_v<Type, std::vector<int>>) return KeyType::numbers;
   if (std::is_same_v<Type, NumberRows>) return KeyType::rows;
   if (std::is_same_v<Type, Size>) return KeyType::size;
   if (std::is_same_v<Type, Point>) return KeyType::point;
@@ -141,6 +143,8 @@ std::string Value<Type>::show(const Type& value) {
     return Value<double>::show(value.initial());
   } else if constexpr (std::is_same_v<Type, Numbers>) {
     return show_reals(value.initial());
+  } else if constexpr (std::is_same_v<Type, std::vector<int>>) {
+    return show_reals({value.begin(), value.end()});
   } else if constexpr (std::is_same_v<Type, NumberRows>) {
     std::string rows;
     for (const auto& row : value) rows += (rows.empty() ? "" : ";") + show_reals(row);
@@ -163,6 +167,7 @@ template struct Value<int>;
 template struct Value<double>;
 template struct Value<Number>;
 template struct Value<Numbers>;
+template struct Value<std::vector<int>>;
 template struct Value<NumberRows>;
 template struct Value<Size>;
 template struct Value<Point>;

@@ -29,8 +29,8 @@ inline constexpr std::string_view enum_names<Depth> = "u8|u16|s16|f16|f32|bf16|s
 
 std::vector<std::string> split_choices(std::string_view names);
 
-/// Defined for bool, int, double, Number, Numbers, Size, Point, Margin, std::string, std::filesystem::path and
-/// rows of doubles.
+/// Defined for bool, int, double, Number, Numbers, Size, Point, Margin, std::string, std::filesystem::path, lists of
+/// ints and rows of doubles.
 template <class Type>
 struct Value {
   static Type parse(std::string_view text, const ValueContext& context);

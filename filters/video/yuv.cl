@@ -1,11 +1,18 @@
 // 4:2:0 planes to colours. With THREE_PLANES, `chroma` holds U alone and `second_chroma` V.
-FUNCTION Pixel $colour(CONTEXT_PARAMS, float luma, float u, float v) {
+FUNCTION Pixel $colour(CONTEXT_PARAMS, float luma, float first, float second) {
   const float middle = (FULL_SCALE(DST_DEPTH) + 1.0f) / 2.0f;
-  u -= middle;
-  v -= middle;
+  const float u = (V_FIRST ? second : first) - middle, v = (V_FIRST ? first : second) - middle;
   // The chroma terms come first, since four pixels share them.
+#if FIXED
+  // OpenCV's 2^20ths.
+  const int lit = max(small_to_int(luma) - 16, 0) * 1220542, whole_u = small_to_int(u), whole_v = small_to_int(v);
+  const Pixel rgb = pixel(int_to_small(lit + (524288 + 1673527 * whole_v) >> 20),
+                          int_to_small(lit + (524288 - 852492 * whole_v - 409993 * whole_u) >> 20),
+                          int_to_small(lit + (524288 + 2116026 * whole_u) >> 20), 0.0f);
+#else
   const Pixel tint = pixel(v * $red_v, fma(u, $green_u, v * $green_v), u * $blue_u, 0.0f);
   const Pixel rgb = add_weighted(tint, fmax(luma - $black, 0.0f), splat($luma_gain));
+#endif
   return pixel(BLUE_FIRST ? rgb.z : rgb.x, rgb.y, BLUE_FIRST ? rgb.x : rgb.z,
                DST_CHANNELS == 4 ? FULL_SCALE(DST_DEPTH) : 0.0f);
 }

@@ -1,7 +1,5 @@
-#include <array>
-#include <texflow/video.hpp>
-
 #include "filters/video/embedded.hpp"
+#include "filters/video/frames.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
@@ -9,11 +7,8 @@
 namespace texflow {
 namespace {
 
-/// The shares of red and blue in luma, in the order of `FromNv12::Standard`.
-constexpr std::array<std::pair<double, double>, 3> luma_shares{{{0.299, 0.114}, {0.2126, 0.0722}, {0.2627, 0.0593}}};
-
 void write_yuv_gains(kernel::Arguments& arguments, const FromNv12::Options& options, Depth depth) {
-  const auto [red, blue] = luma_shares[static_cast<std::size_t>(options.standard)];
+  const auto [red, blue] = video::luma_shares[static_cast<std::size_t>(options.standard)];
   const double green = 1 - red - blue;
   const double white = full_scale(depth);
   const double step = (white + 1) / 256;  // Deeper codes are the 8-bit ones with bits added below.
@@ -31,8 +26,7 @@ class YuvStage final : public kernel::Stage {
  public:
   YuvStage(std::string stage_name, const FromNv12::Options& options)
       : Stage(std::move(stage_name), Kind::map), options_(options) {
-    require(options.standard <= FromNv12::Standard::bt2020, "{}: standard must be bt601, bt709 or bt2020", name());
-    require(options.range <= FromNv12::Range::full, "{}: range must be limited or full", name());
+    video::check_matrix(name(), options.standard, options.range, options.like);
     require(options.to >= Color::Order::rgb && options.to <= Color::Order::bgra,
             "{}: to must be rgb, rgba, bgr or bgra", name());
   }
@@ -61,7 +55,10 @@ class YuvStage final : public kernel::Stage {
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
     kernel::Code code{
         .source = embedded::yuv,
-        .defines = {{"THREE_PLANES", situation.inputs.size() == 3}, {"BLUE_FIRST", options_.to >= Color::Order::bgr}},
+        .defines = {{"THREE_PLANES", situation.inputs.size() == 3},
+                    {"BLUE_FIRST", options_.to >= Color::Order::bgr},
+                    {"V_FIRST", options_.v_first},
+                    {"FIXED", options_.like == FromNv12::Like::opencv && situation.output.depth() == Depth::u8}},
         .ports = {{.name = "luma"}, {.name = "chroma"}, {.name = "second_chroma"}},
         .arguments = [options = options_, depth = situation.output.depth()](kernel::Arguments& values) {
           write_yuv_gains(values, options, depth);
@@ -92,12 +89,23 @@ class YuvStage final : public kernel::Stage {
   FromNv12::Options options_;
 };
 
+Filter yuv_filter(const std::string& name, const FromNv12::Options& options, const std::vector<video::Plane>& planes) {
+  Filter of_planes = graph::stage_filter(std::make_shared<YuvStage>(name, options), static_cast<int>(planes.size()));
+  if (!options.stacked) return of_planes;
+  return {name, 1, [=](const std::vector<Node>& frame) {
+            std::vector<Node> inputs;
+            for (const video::Plane plane : planes) inputs.push_back(video::plane_of_frame(name, plane)(frame));
+            return of_planes(inputs);
+          }};
+}
+
 }  // namespace
 
 FromNv12::FromNv12(const Options& options)
-    : Filter(graph::stage_filter(std::make_shared<YuvStage>("from_nv12", options), 2)) {}
+    : Filter(yuv_filter("from_nv12", options, {video::Plane::luma, video::Plane::both_chromas})) {}
 
 FromI420::FromI420(const Options& options)
-    : Filter(graph::stage_filter(std::make_shared<YuvStage>("from_i420", options), 3)) {}
+    : Filter(yuv_filter("from_i420", options,
+                        {video::Plane::luma, video::Plane::first_chroma, video::Plane::second_chroma})) {}
 
 }  // namespace texflow

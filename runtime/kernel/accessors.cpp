@@ -144,6 +144,7 @@ std::string AccessorWriter::write_loader(int term, int span, bool aligned) {
     source = &embedded::load_pointwise;
   } else if (current.stage->map_helpers().shift) {
     text_.define(prefix + "LOAD_SHIFTED", write_loader(current.inputs.front(), span, false) + "load");
+    text_.define(prefix + "SHIFTED_CHANNELS", channels_of(fusion_.terms[current.inputs.front()].format));
   }
   text_.define(prefix + "SPAN", span);
   text_.define(prefix + "WORDS", word_count(span, current.format));

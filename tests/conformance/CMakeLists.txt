@@ -1,5 +1,5 @@
-find_package(OpenCV REQUIRED COMPONENTS calib3d ximgproc)
-texflow_test_program(conformance opencv_calib3d opencv_ximgproc)
+find_package(OpenCV REQUIRED COMPONENTS calib3d photo ximgproc)
+texflow_test_program(conformance opencv_calib3d opencv_photo opencv_ximgproc)
 texflow_sources(texflow-test-conformance ${PROJECT_SOURCE_DIR}/tests/support/conformance)
 
 # In shards, since a driver may compile only one kernel at a time in a process. The first keeps the program's name.

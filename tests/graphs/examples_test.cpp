@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <opencv2/imgproc.hpp>
+#include <texflow/image_reader.hpp>
 #include <texflow/io.hpp>
 #include <texflow/text.hpp>
 
@@ -43,6 +44,7 @@ void check_shown(const std::filesystem::path& shown, const cv::Mat& picture) {
 
 TEST_CASE("Every stage's example runs, and gives the picture on the reference page", "[examples]") {
   const std::filesystem::path folder = "docs/filters";
+  set_image_reader([](const std::filesystem::path& file) { return load(file); });
   const Image source = load(folder / "source.png");
   for (const text::StageDeclaration& stage : text::catalog()) {
     INFO(stage.example);

@@ -17,7 +17,7 @@ ALLOWED = {
     "runtime/include/": ["runtime/include/"],
     "runtime/io/": ["runtime/include/", "runtime/core/", "runtime/io/"],
     "filters/": ["filters/", "data/pipelines/", *FOR_STAGES],
-    "filters/opencv/": ["filters/opencv/", "filters/include/", "runtime/include/", "runtime/core/"],
+    "filters/opencv/": ["filters/opencv/", "filters/calls/", "filters/include/", "runtime/include/", "runtime/core/"],
     "apps/": ["apps/", "filters/", "runtime/"],
     "apps/examples/": ["filters/include/", *PUBLIC],
     "tests/interface/": ["filters/include/", *PUBLIC],

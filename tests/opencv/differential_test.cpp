@@ -1,4 +1,6 @@
 // Each function against OpenCV's own, wherever OpenCV has a result. `--rng-seed N` picks other trials.
+#include <opencv2/calib3d.hpp>
+#include <opencv2/photo.hpp>
 #include <texflow/opencv.hpp>
 
 #include "tests/opencv/trial.hpp"
@@ -20,7 +22,9 @@ cv::Point anchor_for(Trial& trial, cv::Size size) {
   return {trial.between(0, size.width - 1), trial.between(0, size.height - 1)};
 }
 
-int wider_depth(Trial& trial, int depth) { return trial.one_of({-1, CV_32F, depth == CV_8U ? CV_16S : depth}); }
+int wider_depth(Trial& trial, int depth) {
+  return trial.one_of({-1, CV_32F, depth == CV_32F ? -1 : CV_64F, depth == CV_8U ? CV_16S : depth});
+}
 
 cv::Scalar fill_value(Trial& trial) {
   return cv::Scalar(0.2, 0.4, 0.6, 0.8) * (trial.coin() ? std::min(trial.range(), 255.0) : 0);
@@ -159,6 +163,20 @@ TEST_CASE("Sobel", "[differential]") {
   });
 }
 
+TEST_CASE("Scharr and Laplacian", "[differential]") {
+  Trial::each([](Trial& trial) {
+    const int ddepth = wider_depth(trial, trial.pick_source());
+    const int size = trial.one_of({1, 3, 5});
+    const int dx = trial.between(0, 1);
+    const int border = stencil_border(trial);
+    const Tolerance tolerance{.gain = 112, .range = trial.range()};
+    if (trial.coin()) return COMPARE(trial, tolerance, Scharr, ddepth, dx, 1 - dx, 0.5, 3.0, border);
+    // OpenCV's larger kernels pass through 16 bits, and read no parent.
+    COMPARE(trial, tolerance, Laplacian, size == 5 ? CV_32F : ddepth, size, 0.5, 3.0,
+            size == 5 ? border | cv::BORDER_ISOLATED : border);
+  });
+}
+
 TEST_CASE("bilateralFilter", "[differential]") {
   Trial::each([](Trial& trial) {
     const int depth = trial.pick_source({CV_8U, CV_8U, CV_32F}, {1, 3}, Content::blocks);
@@ -192,6 +210,98 @@ TEST_CASE("dilate", "[differential]") {
   Trial::each([](Trial& trial) {
     const MorphologyArguments with(trial);
     COMPARE(trial, identical(), dilate, with.kernel, with.anchor, with.iterations, with.border, with.value);
+  });
+}
+
+TEST_CASE("morphologyEx", "[differential]") {
+  Trial::each([](Trial& trial) {
+    const MorphologyArguments with(trial);
+    const int operation = trial.between(cv::MORPH_OPEN, cv::MORPH_BLACKHAT);
+    // OpenCV's second pass would read the parent of its output.
+    const int border = operation == cv::MORPH_GRADIENT ? with.border : with.border | cv::BORDER_ISOLATED;
+    COMPARE(trial, identical(), morphologyEx, operation, with.kernel, with.anchor, with.iterations, border, with.value);
+  });
+}
+
+TEST_CASE("morphologyEx with MORPH_HITMISS", "[differential]") {
+  Trial::each([](Trial& trial) {
+    trial.pick_source({CV_8U}, {1}, Content::black_and_white);
+    const cv::Mat kernel = trial.matrix({2, 2}, CV_32S, -1, 2);
+    COMPARE(trial, identical(), morphologyEx, cv::MORPH_HITMISS, kernel);
+  });
+}
+
+TEST_CASE("adaptiveThreshold", "[differential]") {
+  Trial::each([](Trial& trial) {
+    trial.pick_source({CV_8U}, {1}, Content::blocks);
+    const int method = trial.between(0, 1);
+    const int type = trial.between(0, 1);
+    const int size =
+        method == cv::ADAPTIVE_THRESH_MEAN_C ? trial.one_of({3, 5, 11, 15, 31}) : trial.one_of({3, 5, 7, 9});
+    const double offset = trial.real(-3, 3);
+    COMPARE(trial, identical(), adaptiveThreshold, 200.4, method, type, size, offset);
+  });
+}
+
+TEST_CASE("fastNlMeansDenoising and its coloured form", "[differential]") {
+  Trial::each([](Trial& trial) {
+    const auto strength = static_cast<float>(trial.real(3, 40));
+    if (trial.coin()) {
+      trial.pick_source({CV_8U}, {1, 2, 3, 4}, Content::blocks);
+      COMPARE(trial, identical(), fastNlMeansDenoising, strength, 3, 6);
+    } else {
+      trial.pick_source({CV_8U}, {3, 4}, Content::blocks);
+      COMPARE(trial, identical(), fastNlMeansDenoisingColored, strength, 12.0F, 3, 7);
+    }
+  });
+}
+
+TEST_CASE("pyrDown and pyrUp", "[differential]") {
+  Trial::each([](Trial& trial) {
+    const Tolerance tolerance{.levels = 0};
+    trial.pick_source();
+    if (trial.coin()) return COMPARE(trial, tolerance, pyrUp, cv::Size());
+    const int border = trial.one_of({cv::BORDER_REFLECT_101, cv::BORDER_REPLICATE, cv::BORDER_REFLECT});
+    COMPARE(trial, tolerance, pyrDown, cv::Size(), border);
+  });
+}
+
+TEST_CASE("copyMakeBorder", "[differential]") {
+  Trial::each([](Trial& trial) {
+    trial.pick_source({CV_8U, CV_16S, CV_32S, CV_32F});
+    const cv::Mat_<int> sides = trial.matrix({4, 1}, CV_32S, 0, 9);
+    const int border = trial.coin() ? stencil_border(trial) : cv::BORDER_WRAP;
+    COMPARE(trial, identical(), copyMakeBorder, sides(0), sides(1), sides(2), sides(3), border, cv::Scalar(1, 2, 3, 4));
+  });
+}
+
+TEST_CASE("flip, rotate and transpose", "[differential]") {
+  Trial::each([](Trial& trial) {
+    trial.pick_source({CV_8U, CV_16U, CV_32S, CV_32F});
+    const int code = trial.between(0, 6);
+    if (code < 3) return COMPARE(trial, identical(), rotate, code);
+    if (code < 6) return COMPARE(trial, identical(), flip, code - 4);
+    COMPARE_STATEMENT(trial, identical(), lib::transpose(src, dst));
+  });
+}
+
+TEST_CASE("undistort", "[differential]") {
+  Trial::each([](Trial& trial) {
+    trial.pick_source({CV_8U}, {1, 3, 4}, Content::smooth);
+    const cv::Matx33d camera(200, 0, trial.source().cols / 2.1, 0, 210, trial.source().rows / 1.9, 0, 0, 1);
+    const cv::Mat distortion = trial.matrix({trial.one_of({4, 5, 8, 12}), 1}, CV_32F, -0.05, 0.05);
+    const cv::Mat wider = trial.coin() ? cv::Mat() : cv::Mat(cv::Matx33d::diag({0.9, 0.9, 1}) * camera);
+    COMPARE(trial, Tolerance{}, undistort, camera, distortion, wider);
+  });
+}
+
+TEST_CASE("resize with INTER_LINEAR_EXACT", "[differential]") {
+  Trial::each([](Trial& trial) {
+    trial.pick_source({CV_8U});
+    const cv::Size size = trial.coin() ? cv::Size() : cv::Size(trial.between(1, 300), trial.between(1, 80));
+    const double fx = trial.real(0.3, 3);
+    const double fy = trial.one_of({0.5, 2.0, fx});
+    COMPARE(trial, identical(), resize, size, fx, fy, cv::INTER_LINEAR_EXACT);
   });
 }
 

@@ -164,6 +164,34 @@ TEST_CASE("A new matrix needs no new pipeline, and a singular one does what Open
   CHECK(Device::best().counters().allocations == before.allocations);
 }
 
+TEST_CASE("A refusal reaches the handlers of OpenCV's, texflow's and the standard's exceptions") {
+  const auto refuse = [] { ocv::medianBlur(frame(), cv::noArray(), 4); };
+  const auto message_as = [&]<class Caught>(const Caught* /*tag*/) -> std::string {
+    try {
+      try {
+        refuse();
+      } catch (...) {
+        std::rethrow_exception(std::current_exception());
+      }
+    } catch (const std::logic_error&) {
+      return "the wrong handler";
+    } catch (const Caught& error) {
+      return error.what();
+    }
+    return "no error";
+  };
+  const std::string message = error_of(refuse);
+  CHECK_HAS(message, "medianBlur: median: size");
+  CHECK(message_as(static_cast<cv::Exception*>(nullptr)) == message);
+  CHECK(message_as(static_cast<std::runtime_error*>(nullptr)) == message);
+  CHECK(message_as(static_cast<std::exception*>(nullptr)) == message);
+  try {
+    refuse();
+  } catch (const cv::Exception& error) {
+    CHECK((error.code == cv::Error::StsBadArg && error.func == "medianBlur"));
+  }
+}
+
 TEST_CASE("What cannot be done is refused by name") {
   const cv::Mat src = frame();
   const cv::Matx23d shift(1, 0, 1, 0, 1, 1);
@@ -171,7 +199,7 @@ TEST_CASE("What cannot be done is refused by name") {
   const cv::Mat fractions(4, 4, CV_16UC1, cv::Scalar());
   cv::Mat dst;
   CHECK_REFUSED(ocv::blur(cv::Mat(), dst, {3, 3}), "blur: an array is empty");
-  CHECK_REFUSED(ocv::blur(cv::Mat(4, 4, CV_64FC1), dst, {3, 3}), "blur: CV_64FC1 is not supported");
+  CHECK_REFUSED(ocv::blur(cv::Mat(4, 4, CV_8SC1), dst, {3, 3}), "blur: CV_8SC1 is not supported");
   CHECK_REFUSED(ocv::blur(cv::Mat(4, 4, CV_8UC(5)), dst, {3, 3}), "CV_8UC5 is not supported");
   CHECK_REFUSED(ocv::blur(cv::Mat(std::vector{4, 4, 4}, CV_8UC1), dst, {3, 3}), "3 dimensions");
   CHECK_REFUSED(ocv::blur(src, cv::noArray(), {3, 3}), "noArray");
@@ -183,7 +211,15 @@ TEST_CASE("What cannot be done is refused by name") {
   CHECK_REFUSED(ocv::erode(src, dst, cv::Mat(), {-1, -1}, -1), "erode: iterations");
   CHECK_REFUSED(ocv::erode(src, dst, cv::Mat(), {-1, -1}, INT_MAX), "iterations make a window");
   CHECK_REFUSED(ocv::resize(src, dst, {}), "resize: without dsize");
-  CHECK_REFUSED(ocv::resize(src, dst, {8, 8}, 0, 0, cv::INTER_LINEAR_EXACT), "INTER_LINEAR_EXACT");
+  CHECK_REFUSED(ocv::flip(cv::Mat(4, 4, CV_64FC1), dst, 0), "flip: CV_64FC1 is not supported here");
+  CHECK_REFUSED(ocv::blur(cv::Mat(9, 9, CV_64FC1)({2, 2, 4, 4}), dst, {3, 3}), "add BORDER_ISOLATED");
+  CHECK_REFUSED(ocv::add(src, whole, dst), "add: its images must have one format");
+  CHECK_REFUSED(ocv::cvtColor(src, dst, cv::COLOR_BGR2Luv), "cvtColor: the code 50 is not supported");
+  CHECK_REFUSED(ocv::cvtColor(fractions, dst, cv::COLOR_BGR2HSV), "3 or 4 channels, not 1");
+  CHECK_REFUSED(ocv::cvtColor(fractions, dst, cv::COLOR_YUV2BGR_NV12), "a multiple of 3 rows");
+  CHECK_REFUSED(ocv::pyrUp(whole, dst, {10, 8}), "10x8 is not within a pixel of twice 4x4");
+  CHECK_REFUSED(ocv::fastNlMeansDenoising(fractions, dst), "8-bit");
+  CHECK_REFUSED(ocv::merge(std::vector<cv::Mat>(), dst), "merge: there is no array");
   CHECK_REFUSED(ocv::warpAffine(src, dst, shift, {}, cv::INTER_LANCZOS4), "warpAffine: INTER_LANCZOS4");
   CHECK_REFUSED(ocv::warpAffine(src, dst, shift, {}, cv::INTER_LINEAR, cv::BORDER_TRANSPARENT), "BORDER_TRANSPARENT");
   CHECK_REFUSED(ocv::warpPerspective(src, dst, shift, {}), "M must have 3 rows");

@@ -46,6 +46,11 @@ int Trial::pick_source(std::initializer_list<int> depths, std::initializer_list<
   return depth;
 }
 
+cv::Mat Trial::other(int type) {
+  if (type >= 0) return matrix(roi_.size(), type, 0, 3);
+  return matrix(roi_.size(), parent_.type(), parent_.depth() == CV_16S ? -range() / 2 : 0, range());
+}
+
 double Trial::range() const { return parent_.depth() == CV_32F ? 1 : parent_.depth() == CV_8U ? 255 : 4096; }
 
 void Trial::compare(const std::string& arguments, const Tolerance& tolerance, const Call& ours, const Call& theirs) {

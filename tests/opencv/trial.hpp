@@ -32,6 +32,8 @@ class Trial {
   int pick_source(std::initializer_list<int> depths = {CV_8U, CV_8U, CV_16U, CV_16S, CV_32F},
                   std::initializer_list<int> channels = {1, 2, 3, 4}, Content content = Content::noise);
   [[nodiscard]] cv::Mat source() const { return parent_(roi_); }
+  /// Noise like the source, or of its size and this type, from 0 to 3.
+  [[nodiscard]] cv::Mat other(int type = -1);
   /// The spread of the source's values.
   [[nodiscard]] double range() const;
 
@@ -67,5 +69,18 @@ class Trial {
       Trial::describe(__VA_ARGS__), tolerance,                                                         \
       [&](cv::InputArray src, cv::OutputArray dst) { texflow::ocv::function(src, dst, __VA_ARGS__); }, \
       [&](cv::InputArray src, cv::OutputArray dst) { cv::function(src, dst, __VA_ARGS__); })
+
+/// The same for a statement on `src` and `dst`, in which `lib` is either namespace.
+#define COMPARE_STATEMENT(trial, tolerance, ...)     \
+  (trial).compare(                                   \
+      #__VA_ARGS__, tolerance,                       \
+      [&](cv::InputArray src, cv::OutputArray dst) { \
+        namespace lib = texflow::ocv;                \
+        __VA_ARGS__;                                 \
+      },                                             \
+      [&](cv::InputArray src, cv::OutputArray dst) { \
+        namespace lib = cv;                          \
+        __VA_ARGS__;                                 \
+      })
 
 }  // namespace texflow::test

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <iostream>
 #include <regex>
+#include <texflow/image_reader.hpp>
 
 #include "tests/support/catch.hpp"
 #include "tests/support/devices.hpp"
@@ -72,6 +73,12 @@ void note_skip(const std::string& reason) { tally.skip_reason = reason; }
 int main(int argc, char** argv) {
   // Or PoCL compiles every kernel a second time, for the launch's group size.
   setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+  // Stages' examples name image files, and most of these programs have no codec.
+  texflow::set_image_reader([](const std::filesystem::path& /*file*/) {
+    texflow::Image image({40, 30}, texflow::Format::u8x4);
+    for (std::size_t i = 0; i < image.byte_count(); ++i) image.data()[i] = std::byte(i * 37 % 251);
+    return image;
+  });
   Catch::Session session;
   if (session.applyCommandLine(argc, argv) != 0) return 1;
   try {

@@ -68,6 +68,9 @@ identical at every depth. Other results are compared with the same formula in do
 
 Each stage also gives its rule for NaN. A NaN that is stored as an integer becomes 0.
 
+`s32` is for labels, counts and sums. Stages that move, pick, add or compare samples keep it exact. `convert`, `abs` and
+products pass it through 32-bit floats, and the rest refuse it.
+
 ## Borders
 
 | `border` | What lies around `abcd` |
@@ -83,16 +86,19 @@ A filter with a window, applied straight to a view that declares a margin, reads
 
 ## Only in C++
 
-Text has one image at a time. These filters take several, and their headers describe them.
+These filters take several images, or give what no file holds. Their headers describe them.
 
 | Filter | Tested against |
 |---|---|
 | `JointBilateral` | cv::ximgproc::jointBilateralFilter, within 1 level. A NaN in either image spoils its own pixel. |
 | `JointGuided` | As [`guided`](#guided). |
 | `Remap` | cv::remap, as for [`affine`](#affine). A position that is NaN gives the border. |
-| `FromNv12`, `FromI420` | cv::cvtColor, within 1 level. |
-| `Add`, `Subtract` | cv::add and cv::subtract, identical. |
-| `Multiply`, `Blend` | cv::multiply and cv::addWeighted, within 1 level. |
+| `FromNv12`, `FromI420` | cv::cvtColor, within 1 level; identical with `like` set to `opencv`. |
+| `ToNv12`, `ToI420` | The standards' formulas, within 1 level; identical to cv::cvtColor with `like` set to `opencv`. |
+| `Add`, `Subtract`, `AbsDiff`, `Min`, `Max`, `Bitwise`, `Compare` | OpenCV's functions of those names, identical. |
+| `Multiply`, `Divide`, `Blend`, `Magnitude` | cv::multiply, cv::divide, cv::addWeighted and cv::magnitude, within 1 level. |
+| `Select`, `Merge`, `split_channels` | cv::copyTo with a mask, cv::merge and cv::split, identical. |
+| `PyrDown`, `PyrUp` | cv::pyrDown and cv::pyrUp, identical for integers. |
 
 ## Stages
 

@@ -16,7 +16,7 @@ enum class StageRole : std::uint8_t {
   spatial,     ///< Mixes neighbours and moves nothing.
   resampling,  ///< Mixes neighbours and moves them. A mask follows it, by the nearest pixel.
   placement,   ///< Moves pixels unchanged. A mask follows it.
-  unknown,     ///< A user's own. It sees the pixels as they are, and no mask follows it.
+  unknown,     ///< Such as a user's own. It sees the pixels as they are, and no mask follows it.
 };
 
 /// What a key takes.

@@ -4,7 +4,7 @@ FUNCTION void $load(CONTEXT_PARAMS, int s, int y, uint* words) {
 #ifdef $LOAD_SHIFTED
   int from_x = x, from_y = y;
   if ($$shift(CONTEXT, &from_x, &from_y, $SPAN / $$CHANNELS)) {
-    $LOAD_SHIFTED(CONTEXT, from_x * $$CHANNELS, from_y, words);
+    $LOAD_SHIFTED(CONTEXT, from_x * $SHIFTED_CHANNELS, from_y, words);
     return;
   }
 #endif

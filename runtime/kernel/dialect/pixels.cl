@@ -38,6 +38,10 @@ FUNCTION Pixel add_weighted(Pixel sum, float weight, Pixel p) { return fma(splat
 #define EACH_CHANNEL(target, channels, expression) \
   UNROLL for (int c = 0; c < 4; ++c) target = with_channel(target, c, c < (channels) ? (expression) : 0.0f)
 
+// Between floats and integers below 2^22 in magnitude, to nearest even. A GPU's own conversions are slower.
+FUNCTION int small_to_int(float v) { return (int)as_uint(v + 12582912.0f) - 0x4b400000; }
+FUNCTION float int_to_small(int v) { return as_float(v + 0x4b400000) - 12582912.0f; }
+
 // ---- One sample and its stored bits.
 FUNCTION float from_bits(int depth, uint bits) {
   if (SAMPLE_BYTES(depth) == 4) return as_float(bits);

@@ -41,7 +41,8 @@ TEXFLOW_API Stream stream_for(cv::InputArray array);
 /// `run` and the functions below keep their 32 latest pipelines, with their memory on the device. This frees them.
 TEXFLOW_API void clear_cache();
 
-// OpenCV's functions, with its signatures. What they cannot do, they refuse with a `texflow::Error`.
+// OpenCV's functions, with its signatures. What they cannot do, they refuse with an error that is both a
+// `texflow::Error` and a `cv::Exception`. docs/opencv.md says how near their results are.
 
 TEXFLOW_API void GaussianBlur(cv::InputArray src, cv::OutputArray dst, cv::Size ksize, double sigmaX, double sigmaY = 0,
                               int borderType = cv::BORDER_DEFAULT TEXFLOW_OPENCV_HINT(hint = cv::ALGO_HINT_DEFAULT));
@@ -56,6 +57,10 @@ TEXFLOW_API void sepFilter2D(cv::InputArray src, cv::OutputArray dst, int ddepth
                              int borderType = cv::BORDER_DEFAULT);
 TEXFLOW_API void Sobel(cv::InputArray src, cv::OutputArray dst, int ddepth, int dx, int dy, int ksize = 3,
                        double scale = 1, double delta = 0, int borderType = cv::BORDER_DEFAULT);
+TEXFLOW_API void Scharr(cv::InputArray src, cv::OutputArray dst, int ddepth, int dx, int dy, double scale = 1,
+                        double delta = 0, int borderType = cv::BORDER_DEFAULT);
+TEXFLOW_API void Laplacian(cv::InputArray src, cv::OutputArray dst, int ddepth, int ksize = 1, double scale = 1,
+                           double delta = 0, int borderType = cv::BORDER_DEFAULT);
 TEXFLOW_API void bilateralFilter(cv::InputArray src, cv::OutputArray dst, int d, double sigmaColor, double sigmaSpace,
                                  int borderType = cv::BORDER_DEFAULT);
 TEXFLOW_API void medianBlur(cv::InputArray src, cv::OutputArray dst, int ksize);
@@ -65,6 +70,21 @@ TEXFLOW_API void erode(cv::InputArray src, cv::OutputArray dst, cv::InputArray k
 TEXFLOW_API void dilate(cv::InputArray src, cv::OutputArray dst, cv::InputArray kernel, cv::Point anchor = {-1, -1},
                         int iterations = 1, int borderType = cv::BORDER_CONSTANT,
                         const cv::Scalar& borderValue = cv::morphologyDefaultBorderValue());
+TEXFLOW_API void morphologyEx(cv::InputArray src, cv::OutputArray dst, int op, cv::InputArray kernel,
+                              cv::Point anchor = {-1, -1}, int iterations = 1, int borderType = cv::BORDER_CONSTANT,
+                              const cv::Scalar& borderValue = cv::morphologyDefaultBorderValue());
+TEXFLOW_API void fastNlMeansDenoising(cv::InputArray src, cv::OutputArray dst, float h = 3, int templateWindowSize = 7,
+                                      int searchWindowSize = 21);
+TEXFLOW_API void fastNlMeansDenoising(cv::InputArray src, cv::OutputArray dst, const std::vector<float>& h,
+                                      int templateWindowSize = 7, int searchWindowSize = 21,
+                                      int normType = cv::NORM_L2);
+TEXFLOW_API void fastNlMeansDenoisingColored(cv::InputArray src, cv::OutputArray dst, float h = 3, float hColor = 3,
+                                             int templateWindowSize = 7, int searchWindowSize = 21);
+
+TEXFLOW_API void pyrDown(cv::InputArray src, cv::OutputArray dst, const cv::Size& dstsize = {},
+                         int borderType = cv::BORDER_DEFAULT);
+TEXFLOW_API void pyrUp(cv::InputArray src, cv::OutputArray dst, const cv::Size& dstsize = {},
+                       int borderType = cv::BORDER_DEFAULT);
 TEXFLOW_API void resize(cv::InputArray src, cv::OutputArray dst, cv::Size dsize, double fx = 0, double fy = 0,
                         int interpolation = cv::INTER_LINEAR);
 TEXFLOW_API void warpAffine(
@@ -79,5 +99,57 @@ TEXFLOW_API void remap(
     cv::InputArray src, cv::OutputArray dst, cv::InputArray map1, cv::InputArray map2, int interpolation,
     int borderMode = cv::BORDER_CONSTANT,
     const cv::Scalar& borderValue = {} TEXFLOW_OPENCV_HINT(hint = cv::ALGO_HINT_DEFAULT));
+TEXFLOW_API void undistort(cv::InputArray src, cv::OutputArray dst, cv::InputArray cameraMatrix,
+                           cv::InputArray distCoeffs, cv::InputArray newCameraMatrix = cv::noArray());
+TEXFLOW_API void copyMakeBorder(cv::InputArray src, cv::OutputArray dst, int top, int bottom, int left, int right,
+                                int borderType, const cv::Scalar& value = {});
+TEXFLOW_API void flip(cv::InputArray src, cv::OutputArray dst, int flipCode);
+TEXFLOW_API void rotate(cv::InputArray src, cv::OutputArray dst, int rotateCode);
+TEXFLOW_API void transpose(cv::InputArray src, cv::OutputArray dst);
+
+TEXFLOW_API void cvtColor(cv::InputArray src, cv::OutputArray dst, int code,
+                          int dstCn = 0 TEXFLOW_OPENCV_HINT(hint = cv::ALGO_HINT_DEFAULT));
+TEXFLOW_API void cvtColorTwoPlane(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst,
+                                  int code TEXFLOW_OPENCV_HINT(hint = cv::ALGO_HINT_DEFAULT));
+TEXFLOW_API void transform(cv::InputArray src, cv::OutputArray dst, cv::InputArray m);
+TEXFLOW_API void LUT(cv::InputArray src, cv::InputArray lut, cv::OutputArray dst);
+
+TEXFLOW_API double threshold(cv::InputArray src, cv::OutputArray dst, double thresh, double maxval, int type);
+TEXFLOW_API void adaptiveThreshold(cv::InputArray src, cv::OutputArray dst, double maxValue, int adaptiveMethod,
+                                   int thresholdType, int blockSize, double C);
+TEXFLOW_API void inRange(cv::InputArray src, cv::InputArray lowerb, cv::InputArray upperb, cv::OutputArray dst);
+TEXFLOW_API void compare(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst, int cmpop);
+
+TEXFLOW_API void add(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst, cv::InputArray mask = cv::noArray(),
+                     int dtype = -1);
+TEXFLOW_API void subtract(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst,
+                          cv::InputArray mask = cv::noArray(), int dtype = -1);
+TEXFLOW_API void multiply(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst, double scale = 1,
+                          int dtype = -1);
+TEXFLOW_API void divide(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst, double scale = 1,
+                        int dtype = -1);
+TEXFLOW_API void divide(double scale, cv::InputArray src2, cv::OutputArray dst, int dtype = -1);
+TEXFLOW_API void absdiff(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst);
+TEXFLOW_API void addWeighted(cv::InputArray src1, double alpha, cv::InputArray src2, double beta, double gamma,
+                             cv::OutputArray dst, int dtype = -1);
+TEXFLOW_API void min(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst);
+TEXFLOW_API void max(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst);
+TEXFLOW_API void bitwise_and(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst,
+                             cv::InputArray mask = cv::noArray());
+TEXFLOW_API void bitwise_or(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst,
+                            cv::InputArray mask = cv::noArray());
+TEXFLOW_API void bitwise_xor(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst,
+                             cv::InputArray mask = cv::noArray());
+TEXFLOW_API void bitwise_not(cv::InputArray src, cv::OutputArray dst, cv::InputArray mask = cv::noArray());
+TEXFLOW_API void convertScaleAbs(cv::InputArray src, cv::OutputArray dst, double alpha = 1, double beta = 0);
+/// `src.convertTo(dst, rtype, alpha, beta)`.
+TEXFLOW_API void convertTo(cv::InputArray src, cv::OutputArray dst, int rtype, double alpha = 1, double beta = 0);
+TEXFLOW_API void magnitude(cv::InputArray x, cv::InputArray y, cv::OutputArray magnitude);
+TEXFLOW_API void split(cv::InputArray m, cv::OutputArrayOfArrays mv);
+TEXFLOW_API void split(const cv::Mat& src, cv::Mat* mvbegin);
+TEXFLOW_API void merge(cv::InputArrayOfArrays mv, cv::OutputArray dst);
+TEXFLOW_API void merge(const cv::Mat* mv, std::size_t count, cv::OutputArray dst);
+TEXFLOW_API void extractChannel(cv::InputArray src, cv::OutputArray dst, int coi);
+TEXFLOW_API void copyTo(cv::InputArray src, cv::OutputArray dst, cv::InputArray mask);
 
 }  // namespace texflow::ocv

@@ -1,7 +1,7 @@
 // Stages that change each pixel alone. Next to another stage they cost no kernel and no intermediate.
 #pragma once
 
-#include <texflow/graph.hpp>
+#include <texflow/arithmetic.hpp>
 
 namespace texflow {
 
@@ -83,40 +83,6 @@ class TEXFLOW_API Gain : public Filter {
     bool keep_alpha = false;  ///< A single number leaves the last of two or four channels alone.
   };
   explicit Gain(const Options& options);
-};
-
-/// `cv::add`. Like the next three, it takes two images of one size and format, and saturates.
-class TEXFLOW_API Add : public Filter {
- public:
-  Add();
-};
-
-/// `cv::subtract`.
-class TEXFLOW_API Subtract : public Filter {
- public:
-  Subtract();
-};
-
-/// `cv::multiply`.
-class TEXFLOW_API Multiply : public Filter {
- public:
-  struct Options {
-    Number scale = 1;  ///< Multiplies the product.
-  };
-  Multiply() : Multiply(Options{}) {}
-  explicit Multiply(const Options& options);
-};
-
-/// `cv::addWeighted`: `first * alpha + second * beta + gamma`.
-class TEXFLOW_API Blend : public Filter {
- public:
-  struct Options {
-    Number alpha = 0.5;  ///< The first image's weight.
-    Number beta = 0.5;   ///< The second's.
-    Number gamma{};      ///< In the pixels' own units.
-  };
-  Blend() : Blend(Options{}) {}
-  explicit Blend(const Options& options);
 };
 
 }  // namespace texflow

@@ -4,7 +4,8 @@
 
 namespace texflow {
 
-/// Pillow's `Image.resize`, or `cv::resize`. Give one of `size`, `fit`, `cover`, `short_side` and `scale`.
+/// Pillow's `Image.resize`, or `cv::resize`. Give one of `size`, `fit`, `cover`, `short_side` and `scale`, or
+/// `width`, `height` or both.
 class TEXFLOW_API Resize : public Filter {
  public:
   /// How pixels are weighed.
@@ -24,6 +25,8 @@ class TEXFLOW_API Resize : public Filter {
     bool enlarge = false;  ///< Whether `fit` may make an image larger.
     Method method = Method::lanczos;
     Like like = Like::pillow;
+    int width = 0;   ///< The result's. Without `height`, the shape is kept, rounded half up.
+    int height = 0;  ///< Likewise.
   };
   explicit Resize(const Options& options);
 };

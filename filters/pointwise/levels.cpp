@@ -1,4 +1,4 @@
-// Convert, Gain, and arithmetic on two images.
+// Convert and Gain.
 #include <algorithm>
 #include <array>
 #include <texflow/pointwise.hpp>
@@ -61,41 +61,9 @@ Filter gain_filter(const Gain::Options& options) {
   return {"gain", 1, [options](const std::vector<Node>& inputs) { return add_gain(options, inputs.front()); }};
 }
 
-Filter two_image_filter(const std::string& name, const kernel::Code& code) {
-  return {name, 2, [name, code](const std::vector<Node>& inputs) {
-            require(inputs[0].format() == inputs[1].format(), "{}: its images must have one format, not {} and {}",
-                    name, to_string(inputs[0].format()), to_string(inputs[1].format()));
-            return common::add_pixel_stage(name, inputs, inputs[0].format(), code);
-          }};
-}
-
-Filter weighted_sum_filter(const std::string& name, const Blend::Options& options) {
-  common::check_number(name, "alpha", options.alpha);
-  common::check_number(name, "beta", options.beta);
-  common::check_number(name, "gamma", options.gamma);
-  const auto write = [options](kernel::Arguments& arguments) {
-    arguments.set_float("alpha", arguments.value(options.alpha));
-    arguments.set_float("beta", arguments.value(options.beta));
-    arguments.set_float("gamma", arguments.value(options.gamma));
-  };
-  return two_image_filter(name, {.source = embedded::blend, .arguments = write});
-}
-
-Filter multiply_filter(const Multiply::Options& options) {
-  common::check_number("multiply", "scale", options.scale);
-  const auto write = [options](kernel::Arguments& arguments) {
-    arguments.set_float("scale", arguments.value(options.scale));
-  };
-  return two_image_filter("multiply", {.source = embedded::multiply, .arguments = write});
-}
-
 }  // namespace
 
 Convert::Convert(const Options& options) : Filter(convert_filter(options)) {}
 Gain::Gain(const Options& options) : Filter(gain_filter(options)) {}
-Add::Add() : Filter(weighted_sum_filter("add", {.alpha = 1, .beta = 1})) {}
-Subtract::Subtract() : Filter(weighted_sum_filter("subtract", {.alpha = 1, .beta = -1})) {}
-Multiply::Multiply(const Options& options) : Filter(multiply_filter(options)) {}
-Blend::Blend(const Options& options) : Filter(weighted_sum_filter("blend", options)) {}
 
 }  // namespace texflow

@@ -1,0 +1,82 @@
+// OpenCV's functions, with its names and its arguments, less the images. Call them through `translated`.
+// `version` is that of the OpenCV to follow: 406 for 4.6.
+#pragma once
+
+#include "filters/calls/call.hpp"
+
+namespace texflow::calls {
+
+// stencils.cpp
+TEXFLOW_API Call GaussianBlur(Size ksize, double sigma_x, double sigma_y, int border_type);
+TEXFLOW_API Call boxFilter(int ddepth, Size ksize, Point anchor, bool normalize, int border_type);
+TEXFLOW_API Call filter2D(int ddepth, const Matrix& kernel, Point anchor, double delta, int border_type);
+TEXFLOW_API Call sepFilter2D(int ddepth, const Matrix& x, const Matrix& y, Point anchor, double delta, int border_type);
+/// A `ksize` of -1 is Scharr's.
+TEXFLOW_API Call Sobel(int ddepth, int dx, int dy, int ksize, double scale, double delta, int border_type);
+TEXFLOW_API Call Laplacian(int ddepth, int ksize, double scale, double delta, int border_type);
+TEXFLOW_API Call bilateralFilter(int d, double sigma_color, double sigma_space, int border_type, int version);
+TEXFLOW_API Call medianBlur(int ksize);
+TEXFLOW_API Call fastNlMeansDenoising(const Varying& h, int template_size, int search_size, int norm_type);
+TEXFLOW_API Call fastNlMeansDenoisingColored(const Varying& h, const Varying& h_color, int template_size,
+                                             int search_size);
+
+// morphology.cpp
+TEXFLOW_API Call morphologyEx(int op, const Matrix& kernel, Point anchor, int iterations, int border_type,
+                              const Scalar& border_value);
+
+// geometry.cpp
+TEXFLOW_API Call resize(Size dsize, double fx, double fy, int interpolation, int version);
+TEXFLOW_API Call warpAffine(const Varying& matrix, Size dsize, int flags, int border_mode, const Scalar& border_value,
+                            int version);
+TEXFLOW_API Call warpPerspective(const Varying& matrix, Size dsize, int flags, int border_mode,
+                                 const Scalar& border_value, int version);
+/// The maps follow the source.
+TEXFLOW_API Call remap(int interpolation, int border_mode, const Scalar& border_value, int version);
+TEXFLOW_API Call undistort(const Varying& camera, const Varying& distortion, const Varying& new_camera);
+/// `parent` is what a ROI's parent has around it.
+TEXFLOW_API Call copyMakeBorder(Margin border, int border_type, const Scalar& value, Margin parent);
+TEXFLOW_API Call flip(int flip_code);
+TEXFLOW_API Call rotate(int rotate_code);
+TEXFLOW_API Call transpose();
+TEXFLOW_API Call pyrDown(Size dstsize, int border_type);
+TEXFLOW_API Call pyrUp(Size dstsize, int border_type);
+
+// arithmetic.cpp. Unless it is empty, `scalar` stands for the second image, or with `scalar_first` for the first. It
+// has one number, or one for each channel.
+TEXFLOW_API Call add(const Varying& scalar, bool scalar_first, int dtype);
+TEXFLOW_API Call subtract(const Varying& scalar, bool scalar_first, int dtype);
+TEXFLOW_API Call multiply(const Varying& scalar, bool scalar_first, const Varying& scale, int dtype);
+TEXFLOW_API Call divide(const Varying& scalar, bool scalar_first, const Varying& scale, int dtype);
+TEXFLOW_API Call absdiff(const Varying& scalar, bool scalar_first);
+TEXFLOW_API Call min(const Varying& scalar, bool scalar_first);
+TEXFLOW_API Call max(const Varying& scalar, bool scalar_first);
+TEXFLOW_API Call bitwise_and(const Varying& scalar, bool scalar_first);
+TEXFLOW_API Call bitwise_or(const Varying& scalar, bool scalar_first);
+TEXFLOW_API Call bitwise_xor(const Varying& scalar, bool scalar_first);
+TEXFLOW_API Call bitwise_not();
+TEXFLOW_API Call addWeighted(const Varying& alpha, const Varying& beta, const Varying& gamma, int dtype);
+TEXFLOW_API Call convertScaleAbs(const Varying& alpha, const Varying& beta);
+/// `scales` is false where alpha is 1 and beta 0.
+TEXFLOW_API Call convertTo(int depth, bool scales, const Varying& alpha, const Varying& beta);
+TEXFLOW_API Call magnitude();
+TEXFLOW_API Call split();
+TEXFLOW_API Call merge();
+TEXFLOW_API Call extractChannel(int channel);
+TEXFLOW_API Call copyTo();
+
+// thresholds.cpp
+TEXFLOW_API Call threshold(const Varying& thresh, const Varying& maxval, int type);
+/// What `threshold` returns.
+TEXFLOW_API double threshold_used(double thresh, ArrayType source);
+TEXFLOW_API Call adaptiveThreshold(const Varying& max_value, int method, int type, int block_size, const Varying& c);
+/// A bound that is empty is a further image.
+TEXFLOW_API Call inRange(const Varying& lower, const Varying& upper, ArrayType source);
+TEXFLOW_API Call compare(const Varying& scalar, bool scalar_first, int operation);
+
+// colours.cpp
+/// With a second input, it is `cvtColorTwoPlane`.
+TEXFLOW_API Call cvtColor(int code, int dst_channels);
+TEXFLOW_API Call transform(const Varying& matrix, ArrayType source);
+TEXFLOW_API Call LUT(const Matrix& table);
+
+}  // namespace texflow::calls

@@ -1,0 +1,44 @@
+// One expression for every channel. The stage defines $FORMULA; $IMAGES, the parameters; and $TERMS, its names.
+#if BITS
+typedef uint $Number;
+FUNCTION uint $number(int depth, float v) {
+  return SAMPLE_BYTES(depth) == 4 ? as_uint(v) : (uint)small_to_int(v);
+}
+FUNCTION float $sample(uint bits) {
+  return from_bits(DST_DEPTH, SAMPLE_BYTES(DST_DEPTH) == 4 ? bits : bits & (DST_DEPTH == U8 ? 255 : 65535));
+}
+#elif WHOLE
+typedef long $Number;
+FUNCTION long $number(int depth, float v) { return depth == S32 ? (int)as_uint(v) : (int)v; }
+FUNCTION float $sample(long v) {
+  const int clamped = v < -2147483648L ? -2147483648L : v > 2147483647L ? 2147483647L : v;
+  return DST_DEPTH == S32 ? as_float((uint)clamped) : (float)clamped;
+}
+#else
+typedef float $Number;
+FUNCTION float $number(int depth, float v) { return numbers_in(depth, splat(v)).x; }
+FUNCTION float $sample(float v) { return holding(DST_DEPTH, splat(v)).x; }
+#endif
+
+#if BITS || WHOLE
+// An integer travels as two floats: its 65536s, and the rest.
+#define $ARGUMENT(array) ((long)(array)[c + 4] * 65536 + (long)(array)[c])
+#else
+#define $ARGUMENT(array) (array)[c]
+#endif
+
+FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y $IMAGES) {
+  Pixel result = in0;
+  bool all_true = true;
+  UNROLL for (int c = 0; c < COMPUTED; ++c) {
+    $TERMS
+#if MASK
+    const bool is_true = $FORMULA;
+    all_true &= is_true;
+    result = with_channel(result, c, is_true ? 255.0f : 0.0f);
+#else
+    result = with_channel(result, c, $sample($FORMULA));
+#endif
+  }
+  return MASK && DST_CHANNELS == 1 ? splat(all_true ? 255.0f : 0.0f) : result;
+}
