@@ -1,89 +1,130 @@
-#include "runtime/io/decode.hpp"
+#include <utility>
 
 #include "runtime/core/numbers.hpp"
-#include "runtime/io/byte_order.hpp"
 #include "runtime/io/codecs/codec.hpp"
-#include "runtime/io/metadata/exif.hpp"
-#include "runtime/io/metadata/iptc.hpp"
+#include "runtime/io/containers/fields.hpp"
+#include "runtime/io/containers/jpeg_segments.hpp"
+#include "runtime/io/meaning/colour.hpp"
+#include "runtime/io/meaning/exact.hpp"
+#include "runtime/io/meaning/pixels.hpp"
+#include "runtime/io/meaning/settle.hpp"
 
 namespace texflow::io {
 namespace {
 
-std::unique_ptr<Reader> open_reader(ByteSpan file) {
+/// What a profile must be for.
+int stored_colours(const Reader& reader, std::size_t index) {
+  const Frame& frame = reader.contents.frames[index];
+  return reader.has_inks(index) ? 4 : !frame.palette.empty() ? 3 : is_wide(frame) ? 1 : colour_channels(frame.format);
+}
+
+/// With settled frames, as they are stored.
+std::unique_ptr<Reader> open_reader(ByteSpan file, const DecodeOptions& options) {
   if (file.empty()) fail(ErrorKind::file, "the file is empty");
   const std::optional<FileFormat> format = detect_format(file);
   if (!format) fail(ErrorKind::file, "the content is not an image in any format that texflow reads");
   if (is_camera_raw(file)) fail(ErrorKind::unsupported, "camera RAW is not read; develop it first");
-  std::unique_ptr<Reader> reader = available_codec(*format).open(file);
-  reader->header.file_format = *format;
+  std::unique_ptr<Reader> reader = available_codec(*format).open(file, options);
+  Contents& contents = reader->contents;
+  for (std::size_t i = 0; i < contents.frames.size(); ++i)
+    settle(contents.frames[i], stored_colours(*reader, i), contents);
+  if (contents.frames_in_file > std::ssize(contents.frames)) {
+    lose(contents.losses, Loss::Kind::content,
+         fmt::format("all but the first of its {} {}", contents.frames_in_file,
+                     contents.sequence == Sequence::pages ? "pages" : "frames"));
+  }
+  if (contents.frames.size() == 1) contents.sequence = Sequence::still;
   return reader;
 }
 
-/// From the file as stored to what the caller gets.
-Header upright_header(Reader& reader) {
-  Metadata& stored = reader.header.metadata;
-  if (has_text(stored.exif, 0, jpeg_exif_label)) {  // Some writers copy it into other formats.
-    stored.exif.erase(stored.exif.begin(), stored.exif.begin() + std::ssize(jpeg_exif_label));
+/// An animation states these once.
+void share_with_later_frames(Contents& contents) {
+  constexpr std::size_t most_bytes = std::size_t{1} << 28;
+  const Frame& first = contents.frames.front();
+  if (first.colour.icc.size() * contents.frames.size() > most_bytes) {
+    fail(ErrorKind::limit, "a profile for each of its frames is beyond the limit of {} bytes", most_bytes);
   }
-  if (stored.icc.empty() && reader.header.format == Format::u8x3 && !reader.header.cmyk && says_adobe_rgb(stored)) {
-    stored.icc = adobe_rgb_profile();
+  for (Frame& frame : std::span(contents.frames).subspan(1)) {
+    frame.colour = first.colour;
+    frame.orientation = first.orientation;
   }
-  if (!stored.icc.empty() &&
-      profile_channels(stored.icc) != (reader.header.cmyk ? 4 : colour_channels(reader.header.format))) {
-    reader.warnings.emplace_back(dropped_profile_warning);
-    stored.icc.clear();
+}
+
+/// With the frames as the caller gets them.
+std::unique_ptr<Reader> open_upright(ByteSpan file, const DecodeOptions& options) {
+  std::unique_ptr<Reader> reader = open_reader(file, options);
+  Contents& contents = reader->contents;
+  if (contents.sequence == Sequence::animation) share_with_later_frames(contents);
+  for (std::size_t i = 0; i < contents.frames.size(); ++i) {
+    Frame& frame = contents.frames[i];
+    turn_upright(frame, contents);
+    if (!reader->has_inks(i)) continue;
+    reader->ink_profiles[i] = std::move(frame.colour.icc);
+    declare_srgb(frame);
+    lose(contents.losses, Loss::Kind::content, "its CMYK inks, which become RGB");
   }
-  Header header = reader.header;
-  header.orientation = reader.orientation.value_or(take_orientation(header.metadata));
-  header.size = oriented(header.size, header.orientation);
-  if (header.metadata.xmp.empty() && !stored.xmp.empty()) {
-    reader.warnings.emplace_back("its XMP is damaged, and is dropped");
+  return reader;
+}
+
+Size shrunk(Size size, int shrink) { return {divide_up(size.width, shrink), divide_up(size.height, shrink)}; }
+
+int shrink_for(Size size, Size at_least) {
+  if (at_least == Size{}) return 1;
+  int shrink = 8;
+  while (shrink > 1 && (shrunk(size, shrink).width < at_least.width || shrunk(size, shrink).height < at_least.height))
+    shrink /= 2;
+  return shrink;
+}
+
+void read_frame(Reader& reader, std::size_t index, const DecodeOptions& options) {
+  Frame& frame = reader.contents.frames[index];
+  if (reader.shrinks() && !options.exact) frame.shrink = shrink_for(frame.size, options.at_least);
+  const Size size = shrunk(frame.size, frame.shrink);
+  const Size stored = oriented(size, frame.orientation);
+  Image upright = options.allocate ? options.allocate(size, frame.format) : Image(size, frame.format);
+  require(!upright.empty() && upright.size() == size && upright.format() == frame.format,
+          "allocate was asked for {} {}, and gave another image", to_string(size), to_string(frame.format));
+
+  const bool turns = frame.orientation != 1;
+  const Format band_format = is_wide(frame) ? frame.format : make_format(depth_of(frame.format), 1);
+  frame.image = turns ? Image(stored, frame.format) : upright;
+  for (int i = 0; i < frame.band_count; ++i) frame.bands.emplace_back(stored, band_format);
+  reader.read(index, frame);
+  if (turns) {
+    orient(std::exchange(frame.image, upright), frame.orientation, upright);
+    for (Image& band : frame.bands) orient(std::exchange(band, Image(size, band_format)), frame.orientation, band);
   }
-  if (!iptc_without(stored.iptc, [](int /*field*/) { return false; })) {
-    reader.warnings.emplace_back("its IPTC is damaged, and is dropped");
-  }
-  if (says_motion_photo(stored)) header.uncarried = "its video";
-  if (!stored.exif.empty() && !parse_exif(stored.exif)) {
-    reader.warnings.emplace_back("its EXIF is damaged, and is dropped");
-  }
-  if (header.frames > 1) {
-    reader.warnings.push_back(fmt::format("only the first of its {} {} is read", header.frames,
-                                          header.file_format == FileFormat::tiff ? "pages" : "frames"));
-  }
-  if (header.cmyk) declare_srgb(header.metadata);
-  header.warnings = reader.warnings;
-  return header;
+  if (options.srgb) convert_to_srgb_in_place(frame);
 }
 
 }  // namespace
 
-void check_pixel_count(Size size, std::uint64_t max_pixels) {
-  if (pixel_count(size) > max_pixels) {
-    fail(ErrorKind::limit, "{} is {} pixels, beyond the limit of {}", to_string(size), pixel_count(size), max_pixels);
-  }
+Contents contents_of(const Image& image) {
+  return {.frames = {Frame{.image = image, .size = image.size(), .format = image.format()}}};
 }
 
-Header probe(ByteSpan file) { return upright_header(*open_reader(file)); }
+Contents probe(ByteSpan file, const DecodeOptions& options) { return std::move(open_upright(file, options)->contents); }
 
-Decoded decode(ByteSpan file, const DecodeOptions& options) {
-  const std::unique_ptr<Reader> reader = open_reader(file);
-  Decoded decoded{.header = upright_header(*reader)};
-  Header& header = decoded.header;
-  check_pixel_count(header.size, options.max_pixels);
+Contents decode(ByteSpan file, const DecodeOptions& options) {
+  const std::unique_ptr<Reader> reader = open_upright(file, options);
+  for (std::size_t i = 0; i < reader->contents.frames.size(); ++i) read_frame(*reader, i, options);
+  return std::move(reader->contents);
+}
 
-  DecodeOptions as_stored = options;
-  as_stored.at_least = options.labels ? Size{} : oriented(options.at_least, header.orientation);
-  reader->read(as_stored, decoded);
-  decoded.warnings = std::move(reader->warnings);
-
-  if (header.cmyk) {
-    const Bytes& icc = reader->header.metadata.icc;
-    if (icc.empty()) decoded.warnings.emplace_back("it is CMYK without a profile, so its colours are approximate");
-    decoded.image = cmyk_to_srgb(decoded.image, icc);
-  }
-  if (options.srgb && !options.labels) convert_to_srgb(decoded.image, header.metadata);
-  decoded.image = orient(decoded.image, header.orientation);
-  return decoded;
+Encoded strip_jpeg(ByteSpan file, Strip what) {
+  require(detect_format(file) == FileFormat::jpeg, "the content is not a JPEG");
+  const DecodeOptions options{.max_pixels = std::numeric_limits<std::uint64_t>::max(), .first_frame = true};
+  Contents contents = std::move(open_reader(file, options)->contents);
+#if TEXFLOW_HAS_JPEG
+  if (!is_whole_baseline_jpeg(file)) decode(file, {.at_least = {1, 1}, .first_frame = true});
+#endif
+  strip(contents, what);
+  Frame& frame = contents.frames.front();
+  if (frame.orientation != 1)
+    frame.metadata.exif.image[tag::orientation] = number_field(field_type::u16, {1.0 * frame.orientation});
+  Encoded encoded{.losses = all_losses(contents)};
+  encoded.bytes = with_jpeg_metadata(file, frame, encoded.losses);
+  return encoded;
 }
 
 }  // namespace texflow::io

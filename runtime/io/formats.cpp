@@ -1,94 +1,113 @@
-#include "runtime/io/formats.hpp"
-
-#include <algorithm>
+// Each format's facts, and its codec.
 #include <cctype>
-#include <initializer_list>
 
-#include "runtime/io/byte_order.hpp"
+#include "runtime/core/limits.hpp"
+#include "runtime/core/numbers.hpp"
 #include "runtime/io/codecs/codec.hpp"
-#include "runtime/io/metadata/exif.hpp"
+#include "runtime/io/meaning/pixels.hpp"
 
 namespace texflow::io {
 namespace {
 
-/// Whether `word`, in any letter case and with or without its dot, is in a list such as `.jpg.jpeg`.
-bool lists_extension(std::string_view list, std::string_view word) {
-  if (word.starts_with('.')) word.remove_prefix(1);
-  if (word.find('.') != std::string_view::npos) return false;
-  std::string wanted = ".";
-  for (const char letter : word) wanted += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return (std::string(list) + '.').find(wanted + '.') != std::string::npos;
-}
-
-bool is_one_of(std::uint32_t value, std::initializer_list<std::uint32_t> values) {
-  return std::find(values.begin(), values.end(), value) != values.end();
-}
-
-std::optional<FileFormat> format_of_brands(ByteSpan start) {
-  std::optional<FileFormat> format;
-  const std::size_t end = std::min<std::size_t>(number_at(start, 0, 4, std::endian::big), start.size());
-  for (std::size_t at = 8; at + 4 <= end; at += 4) {
-    const std::string_view brand = as_text(start.subspan(at, 4));
-    if (brand == "avif" || brand == "avis") return FileFormat::avif;
-    if (brand == "heic" || brand == "heix" || brand == "hevc" || brand == "mif1") format = FileFormat::heic;
+/// Null for a codec that is left out of this build, whose functions are then not defined.
+Codec built_codec(FileFormat format) {
+  switch (format) {
+#if TEXFLOW_HAS_JPEG
+    case FileFormat::jpeg: return {open_jpeg, write_jpeg};
+#endif
+#if TEXFLOW_HAS_PNG
+    case FileFormat::png: return {open_png, write_png};
+#endif
+#if TEXFLOW_HAS_TIFF
+    case FileFormat::tiff: return {open_tiff, write_tiff};
+#endif
+#if TEXFLOW_HAS_WEBP
+    case FileFormat::webp: return {open_webp, write_webp};
+#endif
+#if TEXFLOW_HAS_AVIF
+    case FileFormat::avif: return {open_avif, write_avif};
+#endif
+#if TEXFLOW_HAS_HEIC
+    case FileFormat::heic: return {open_heic};
+#endif
+#if TEXFLOW_HAS_GIF
+    case FileFormat::gif: return {open_gif};
+#endif
+#if TEXFLOW_HAS_STB
+    case FileFormat::bmp: return {open_bmp};
+    case FileFormat::tga: return {open_tga};
+    case FileFormat::hdr: return {open_hdr};
+#endif
+    case FileFormat::pnm: return {open_pnm};
+    default: return {};
   }
-  return format;
 }
 
-bool looks_like_pnm(ByteSpan start) {
-  const std::string_view text = as_text(start);
-  const std::size_t next = text.find_first_not_of(" \t\r\n", 2);
-  return next > 2 && next < text.size() && text[0] == 'P' && text[1] >= '1' && text[1] <= '6' &&
-         (text[next] == '#' || std::isdigit(start[next]) != 0);
+std::vector<FormatFacts> make_facts() {
+  using enum Depth;
+  // clang-format off
+  std::vector<FormatFacts> all{
+      {.format = FileFormat::jpeg, .name = "JPEG", .extensions = {".jpg", ".jpeg", ".jpe", ".jfif"},
+       .library = "libjpeg-turbo", .longest_side = 65500, .depths = {u8}},
+      {.format = FileFormat::png, .name = "PNG", .extensions = {".png", ".apng"}, .library = "libpng",
+       .longest_side = limits::side, .depths = {u8, u16}, .sequence = Sequence::animation,
+       .alpha = true, .lossless = true, .labels = true, .hdr = true},
+      {.format = FileFormat::tiff, .name = "TIFF", .extensions = {".tif", ".tiff"}, .library = "libtiff",
+       .longest_side = limits::side, .depths = {u8, u16, s16, s32, f32}, .sequence = Sequence::pages,
+       .alpha = true, .bands = true, .lossless = true, .labels = true},
+      {.format = FileFormat::webp, .name = "WebP", .extensions = {".webp"}, .library = "libwebp",
+       .longest_side = 16383, .depths = {u8}, .sequence = Sequence::animation, .alpha = true, .lossless = true},
+      {.format = FileFormat::avif, .name = "AVIF", .extensions = {".avif"}, .library = "libavif",
+       .longest_side = 16384, .depths = {u8, u16}, .sequence = Sequence::animation,
+       .alpha = true, .lossless = true, .hdr = true},
+      {FileFormat::heic, "HEIC", {".heic", ".heif", ".hif"}, "libheif"},
+      {FileFormat::pnm, "PNM", {".pnm", ".ppm", ".pgm", ".pbm"}, "texflow"},
+      {FileFormat::bmp, "BMP", {".bmp"}, "stb_image"},
+      {FileFormat::tga, "TGA", {".tga"}, "stb_image"},
+      {FileFormat::gif, "GIF", {".gif"}, "giflib"},
+      {FileFormat::hdr, "HDR", {".hdr"}, "stb_image"},
+  };
+  // clang-format on
+  for (FormatFacts& facts : all) {
+    facts.available = built_codec(facts.format).open != nullptr;
+    facts.writable = !facts.depths.empty();
+  }
+  return all;
 }
 
-/// TGA has no signature, so every field of its header must make sense.
-bool looks_like_tga(ByteSpan start) {
-  if (start.size() < 18) return false;
-  const auto word = [&](std::size_t at) { return number_at(start, at, 2, std::endian::little); };
-  const bool mapped = start[1] == 1 && is_one_of(start[2], {1, 9}) && is_one_of(start[7], {15, 16, 24, 32});
-  const bool direct = start[1] == 0 && is_one_of(start[2], {2, 3, 10, 11}) && word(3) == 0 && word(5) == 0;
-  return (mapped || direct) && word(12) > 0 && word(14) > 0 && is_one_of(start[16], {8, 15, 16, 24, 32}) &&
-         start[17] < 64;
+/// In lower case, and with a dot.
+std::string as_extension(std::string_view word) {
+  std::string extension = word.starts_with('.') ? "" : ".";
+  for (const char letter : word) extension += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension;
 }
 
 }  // namespace
 
-std::string_view name_of(FileFormat format) { return codec_for(format).name; }
-std::string_view library_of(FileFormat format) { return codec_for(format).library; }
+std::span<const FormatFacts> file_formats() {
+  static const std::vector<FormatFacts> all = make_facts();
+  return all;
+}
 
-std::string_view extension_of(FileFormat format) {
-  const std::string_view list = codec_for(format).extensions;
-  return list.substr(0, list.find('.', 1));
+const FormatFacts& facts_of(FileFormat format) {
+  const auto index = static_cast<std::size_t>(format);
+  require(index < file_formats().size(), "{} is no file format", index);
+  return file_formats()[index];
+}
+
+Codec available_codec(FileFormat format) {
+  const FormatFacts& facts = facts_of(format);
+  if (!facts.available) {
+    fail(ErrorKind::unsupported, "{} needs {}, which was missing when texflow was built", facts.name, facts.library);
+  }
+  return built_codec(format);
 }
 
 std::optional<FileFormat> format_named(std::string_view name) {
-  for (int i = 0; i <= static_cast<int>(FileFormat::hdr); ++i) {
-    const auto format = static_cast<FileFormat>(i);
-    if (lists_extension(codec_for(format).extensions, name)) return format;
+  const std::string extension = as_extension(name);
+  for (const FormatFacts& facts : file_formats()) {
+    if (std::ranges::count(facts.extensions, extension) > 0) return facts.format;
   }
-  return std::nullopt;
-}
-
-bool is_writable(FileFormat format) { return format <= FileFormat::webp; }
-bool is_available(FileFormat format) { return codec_for(format).open != nullptr; }
-
-std::optional<FileFormat> detect_format(ByteSpan start) {
-  using std::string_view_literals::operator""sv;
-  start = start.first(std::min(start.size(), signature_bytes));
-  const auto begins = [&](std::string_view text) { return has_text(start, 0, text); };
-  if (begins("\xff\xd8\xff")) return FileFormat::jpeg;
-  if (begins("\x89PNG")) return FileFormat::png;
-  if (begins("II*\0"sv) || begins("MM\0*"sv) || begins("II+\0"sv) || begins("MM\0+"sv)) return FileFormat::tiff;
-  if (begins("RIFF") && has_text(start, 8, "WEBP")) return FileFormat::webp;
-  if (has_text(start, 4, "ftyp")) return format_of_brands(start);
-  if (begins("GIF87a") || begins("GIF89a")) return FileFormat::gif;
-  if (begins("#?RADIANCE") || begins("#?RGBE")) return FileFormat::hdr;
-  if (begins("BM") && is_one_of(number_at(start, 14, 4, std::endian::little), {12, 40, 52, 56, 64, 108, 124})) {
-    return FileFormat::bmp;
-  }
-  if (looks_like_pnm(start)) return FileFormat::pnm;
-  if (looks_like_tga(start)) return FileFormat::tga;
   return std::nullopt;
 }
 
@@ -97,11 +116,33 @@ bool has_image_extension(const std::filesystem::path& path) {
 }
 
 bool has_raw_extension(const std::filesystem::path& path) {
-  return lists_extension(
-      ".3fr.arw.cr2.cr3.crw.dcr.dng.erf.fff.gpr.iiq.kdc.mef.mos.mrw.nef.nrw.orf.pef.raf.raw.rw2.rwl.sr2.srf.srw.x3f",
-      path.extension().native());
+  return is_among(
+      as_extension(path.extension().native()),
+      {".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf", ".fff", ".gpr", ".iiq", ".kdc", ".mef", ".mos",
+       ".mrw", ".nef", ".nrw", ".orf", ".pef", ".raf", ".raw", ".rw2", ".rwl", ".sr2", ".srf", ".srw", ".x3f"});
 }
 
-bool is_camera_raw(ByteSpan file) { return has_sensor_data(file); }
+Format stored_format(FileFormat file_format, Format pixels) {
+  const FormatFacts& facts = facts_of(file_format);
+  if (!facts.writable) return pixels;
+  const Depth depth = std::ranges::count(facts.depths, depth_of(pixels)) > 0 ? depth_of(pixels) : facts.depths.back();
+  const int colours = file_format == FileFormat::webp ? 3 : colour_channels(pixels);
+  return make_format(depth, colours + (facts.alpha && has_alpha(pixels) ? 1 : 0));
+}
+
+bool holds_frames(FileFormat format, const Contents& contents) {
+  const Sequence held = facts_of(format).sequence;
+  return contents.frames.size() <= 1 || held == Sequence::pages ||
+         (held == Sequence::animation && contents.sequence == held);
+}
+
+FileFormat default_format(const Contents& contents) {
+  if (contents.file_format <= FileFormat::webp) return contents.file_format;
+  if (contents.frames.size() > 1) return contents.sequence == Sequence::animation ? FileFormat::webp : FileFormat::tiff;
+  require(!contents.frames.empty(), "there is no frame");
+  const Frame& frame = contents.frames.front();
+  if (is_float(depth_of(frame.format))) return FileFormat::tiff;
+  return contents.lossy && !frame.has_alpha() ? FileFormat::jpeg : FileFormat::png;
+}
 
 }  // namespace texflow::io

@@ -1,76 +1,76 @@
-// What each codec provides. Orientation, limits and colour are handled above, once.
+// What each codec provides. Orientation, limits, colour and the fitting of metadata are handled above, once.
 #pragma once
 
-#include <memory>
+#include <texflow/io/codecs.hpp>
 
-#include "runtime/core/report.hpp"
-#include "runtime/io/encode.hpp"
+#include "runtime/io/containers/account.hpp"
 
 namespace texflow::io {
 
-/// An open file. Its constructor fills in the members, and reads no pixels.
+/// An open file. Its constructor fills in `contents` as the file stores them, and reads no pixels.
 class Reader {
  public:
-  Reader() = default;
+  Reader(FileFormat format, const DecodeOptions& options)
+      : contents{.file_format = format, .frames_in_file = 0}, options_(options) {}
   Reader(const Reader&) = delete;
   Reader& operator=(const Reader&) = delete;
   virtual ~Reader() = default;
 
-  /// Sets `image`, as stored (inks, for CMYK), and `palette` and `shrink` if they apply. `at_least` is as stored too.
-  virtual void read(const DecodeOptions& options, Decoded& decoded) = 0;
+  /// Fills the `image` and the `bands` of a frame, which have the stored size. It is called for each in turn.
+  virtual void read(std::size_t index, Frame& frame) = 0;
+  /// Whether `read` honours `Frame::shrink`.
+  [[nodiscard]] virtual bool shrinks() const { return false; }
+  /// Whether the frame is stored as CMYK, so that its profile is for inks. `read` converts it with `convert_inks`.
+  [[nodiscard]] virtual bool has_inks(std::size_t /*index*/) const { return false; }
 
-  Header header;                   ///< With the size and the metadata as stored.
-  std::optional<int> orientation;  ///< Set where the container's word overrides EXIF's.
-  std::vector<std::string> warnings;
+  Contents contents;
+  std::map<std::size_t, Bytes> ink_profiles;  ///< By frame.
+
+ protected:
+  /// Counts a frame of the file. Null if it is not to be read. Throws if the size is empty or beyond a limit.
+  Frame* add_frame(std::uint64_t width, std::uint64_t height, Format format, int bands = 0);
+  /// Converts inks, `u8x4` or `u16x4`, into the frame's colours.
+  void convert_inks(std::size_t index, const Image& inks, Image& colours);
+  [[nodiscard]] bool exact() const { return options_.exact; }
+  [[nodiscard]] std::uint64_t max_pixels() const { return options_.max_pixels; }
+  /// Gives the frame a palette, and its format: indices if they are `exact`, else colours.
+  void set_palette(Frame& frame, Palette palette, int bits) const;
+  /// Where a palette image's indices go, for `finish_indices`.
+  static Image index_image(Frame& frame);
+  static void finish_indices(const Image& indices, Frame& frame);
+
+ private:
+  const DecodeOptions& options_;
+  std::uint64_t pixels_ = 0;
 };
 
-using OpenFunction = std::unique_ptr<Reader>(ByteSpan file);
-/// Takes an image of `stored_format`.
-using WriteFunction = Encoded(const Image& image, const EncodeOptions& options, const Metadata& metadata);
+using OpenFunction = std::unique_ptr<Reader>(ByteSpan file, const DecodeOptions& options);
+/// Takes contents that have been fitted to the format.
+using WriteFunction = Bytes(const Contents& contents, const EncodeOptions& options, Losses& losses);
 
-OpenFunction open_jpeg, open_png, open_tiff, open_webp, open_avif, open_heic, open_pnm, open_stb;
-WriteFunction write_jpeg, write_png, write_tiff, write_webp;
+OpenFunction open_jpeg, open_png, open_tiff, open_webp, open_avif, open_heic, open_pnm, open_bmp, open_tga, open_gif,
+    open_hdr;
+WriteFunction write_jpeg, write_png, write_tiff, write_webp, write_avif;
 
 struct Codec {
-  std::string_view name;
-  std::string_view extensions;  ///< `.jpg.jpeg`, the usual one first.
-  std::string_view library;
-  OpenFunction* open = nullptr;  ///< Null if it is left out of this build.
+  OpenFunction* open = nullptr;
   WriteFunction* write = nullptr;
 };
-
-const Codec& codec_for(FileFormat format);
 /// Throws if it is left out of this build.
-const Codec& available_codec(FileFormat format);
-
-[[noreturn]] void fail_damaged(FileFormat format, std::string_view cause);
-[[noreturn]] void fail_truncated(FileFormat format);
+Codec available_codec(FileFormat format);
 
 /// A size from a header, which throws if it is empty or beyond our limits.
 Size checked_size(FileFormat format, std::uint64_t width, std::uint64_t height);
-/// Throws unless the options are valid and the format can hold the size.
-void check_encodable(Size size, const EncodeOptions& options);
 
-/// A value of 0 to `from` on the scale of 0 to `to`, rounded. Both are at most 65535.
-constexpr std::uint32_t rescaled(std::uint32_t value, std::uint32_t from, std::uint32_t to) {
-  return (value * to + from / 2) / from;
+inline constexpr std::uint16_t opaque_entry = 0xffff;
+constexpr std::array<std::uint16_t, 4> palette_entry(int red, int green, int blue, int alpha = 255) {
+  const auto wide = [](int value) { return static_cast<std::uint16_t>(257 * value); };
+  return {wide(red), wide(green), wide(blue), wide(alpha)};
 }
 
-inline constexpr std::string_view dropped_profile_warning =
-    "its ICC profile is damaged or for other channels, and is dropped";
-
-/// Warns if the colour code points, which are not carried over, are not those of sRGB or near it.
-void warn_of_code_points(Reader& reader, int primaries, int transfer);
-
-/// For `std::unique_ptr`s of C libraries' objects.
-template <auto destroy>
-struct Destroyer {
-  template <class Object>
-  void operator()(Object* object) const {
-    destroy(object);
-  }
-};
-template <class Object, auto destroy>
-using Owned = std::unique_ptr<Object, Destroyer<destroy>>;
+/// Whether the file is baseline, grey or YCbCr, in one scan whose codes make exactly the blocks that it should have.
+/// GPU decoders fill in for missing data without a word, so this walks every code, though it computes no pixel.
+/// With `spare_bytes`, more may come before a marker if the last code is followed by an encoder's padding.
+bool is_whole_baseline_jpeg(ByteSpan file, bool spare_bytes = false);
 
 }  // namespace texflow::io

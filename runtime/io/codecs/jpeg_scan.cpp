@@ -3,8 +3,7 @@
 #include <cstring>
 #include <texflow/error.hpp>
 
-#include "runtime/io/byte_order.hpp"
-#include "runtime/io/codecs/jpeg.hpp"
+#include "runtime/io/codecs/codec.hpp"
 #include "runtime/io/codecs/jpeg_source.hpp"
 
 namespace texflow::io {
@@ -74,7 +73,10 @@ int unstuff_to_marker(ByteSpan& rest, Bytes& plain) {
   plain.clear();
   while (true) {
     const std::size_t at = as_text(rest).find('\xff');
-    if (at == std::string_view::npos || at + 1 == rest.size()) return 0;
+    if (at == std::string_view::npos || at + 1 == rest.size()) {
+      append(plain, slice(rest, 0, at));
+      return 0;
+    }
     const int next = rest[at + 1];
     append(plain, rest.first(next == 0 ? at + 1 : at));
     rest = rest.subspan(at + 2);
@@ -82,8 +84,8 @@ int unstuff_to_marker(ByteSpan& rest, Bytes& plain) {
   }
 }
 
-/// Whether `plain` is exactly `count` units of these blocks.
-bool holds_exactly(Bytes& plain, const std::vector<BlockTables>& unit, std::uint64_t count) {
+/// Whether `plain` is exactly `count` units of these blocks, and at most `spare_bytes`.
+bool holds_exactly(Bytes& plain, const std::vector<BlockTables>& unit, std::uint64_t count, std::size_t spare_bytes) {
   const std::size_t end = plain.size() * 8;
   plain.resize(plain.size() + 64 * 4 + 16);  // The longest block, so that the end is checked once for each.
   std::size_t position = 0;
@@ -108,15 +110,19 @@ bool holds_exactly(Bytes& plain, const std::vector<BlockTables>& unit, std::uint
       if (filled % end_of_block > 64) return false;
     }
   }
-  return position <= end && end - position < 8;
+  if (position > end || (end - position) / 8 > spare_bytes) return false;
+  const unsigned padding = 0xff >> position % 8;  // An encoder fills its last byte with ones.
+  return end - position < 8 || position % 8 == 0 || (plain[position / 8] & padding) == padding;
 }
 
-bool has_whole_scan(JpegSource& source) {
+bool has_whole_scan(JpegSource& source, bool spare_bytes) {
+  constexpr std::size_t most_spare_bytes = 256;  // More are likelier to be data that came twice.
   const jpeg_decompress_struct& info = source.info;
   const bool grey = info.jpeg_color_space == JCS_GRAYSCALE;
-  if (info.progressive_mode != 0 || info.arith_code != 0 || info.data_precision != 8 || !source.warning.empty() ||
+  if (info.progressive_mode != 0 || info.arith_code != 0 || info.data_precision != 8 ||
       (!grey && info.jpeg_color_space != JCS_YCbCr) || info.comps_in_scan != info.num_components ||
-      (grey && info.max_h_samp_factor * info.max_v_samp_factor != 1) || info.Ss != 0 || info.Se != 63) {
+      (grey && info.max_h_samp_factor * info.max_v_samp_factor != 1) ||
+      (!spare_bytes && (!source.warning.empty() || info.Ss != 0 || info.Se != 63))) {
     return false;
   }
 
@@ -146,17 +152,19 @@ bool has_whole_scan(JpegSource& source) {
     const std::uint64_t count = std::min(interval, units);
     units -= count;
     const int expected = units == 0 ? JPEG_EOI : JPEG_RST0 + restart;
-    if (unstuff_to_marker(rest, plain) != expected || !holds_exactly(plain, unit, count)) return false;
+    const int marker = unstuff_to_marker(rest, plain);
+    if (marker != expected && !(spare_bytes && units == 0 && marker == 0)) return false;
+    if (!holds_exactly(plain, unit, count, spare_bytes ? most_spare_bytes : 0)) return false;
   }
   return true;
 }
 
 }  // namespace
 
-bool is_whole_baseline_jpeg(ByteSpan file) {
+bool is_whole_baseline_jpeg(ByteSpan file, bool spare_bytes) {
   try {
-    JpegSource source(file);
-    return has_whole_scan(source);
+    JpegSource source(file, false);
+    return has_whole_scan(source, spare_bytes);
   } catch (const Error&) {
     return false;
   }

@@ -9,16 +9,6 @@
 namespace texflow::io {
 namespace {
 
-[[noreturn]] void fail_reading_jpeg(j_common_ptr info) {
-  switch (info->err->msg_code) {
-    case JWRN_JPEG_EOF: fail_truncated(FileFormat::jpeg);
-    case JERR_OUT_OF_MEMORY: fail(ErrorKind::out_of_memory, "no host memory to decode the JPEG");
-    case JERR_BAD_PRECISION:
-    case JERR_SOF_UNSUPPORTED: fail(ErrorKind::unsupported, "{}", jpeg_message(info));
-    default: fail_damaged(FileFormat::jpeg, jpeg_message(info));
-  }
-}
-
 /// Each scan is a pass over the whole image, so a small file of many could take hours.
 void limit_jpeg_scans(j_common_ptr info) {
   constexpr int most = 500;
@@ -35,10 +25,10 @@ std::string jpeg_message(j_common_ptr info) {
   return text.data();
 }
 
-JpegSource::JpegSource(ByteSpan file) : file_(file) {
+JpegSource::JpegSource(ByteSpan file, bool judges) : file_(file), judges_(judges) {
   info.err = jpeg_std_error(&errors_);
   info.client_data = this;
-  errors_.error_exit = fail_reading_jpeg;
+  errors_.error_exit = [](j_common_ptr common) { static_cast<JpegSource*>(common->client_data)->raise(); };
   errors_.emit_message = [](j_common_ptr common, int level) {
     if (level < 0) static_cast<JpegSource*>(common->client_data)->on_warning();
   };
@@ -47,7 +37,6 @@ JpegSource::JpegSource(ByteSpan file) : file_(file) {
     jpeg_create_decompress(&info);
     info.progress = &progress_;
     jpeg_mem_src(&info, file.data(), file.size());
-    for (const int app : {1, 2, 13}) jpeg_save_markers(&info, JPEG_APP0 + app, 0xffff);
     jpeg_read_header(&info, TRUE);
   } catch (...) {
     jpeg_destroy_decompress(&info);
@@ -55,20 +44,51 @@ JpegSource::JpegSource(ByteSpan file) : file_(file) {
   }
 }
 
-void JpegSource::on_warning() {
-  auto* common = reinterpret_cast<j_common_ptr>(&info);
-  const int code = errors_.msg_code;
-  bool harmless =
-      code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL || code == JWRN_BOGUS_ICC;
-  if (code == JWRN_EXTRANEOUS_DATA) {
-    // Bytes left over after a scan mean that the decoder lost its place, unless they are a camera's padding.
-    const ByteSpan read = file_.first(file_.size() - rest().size());
-    const ByteSpan left_over = read.last(std::min<std::size_t>(errors_.msg_parm.i[0], read.size()));
-    harmless = info.input_scan_number == 0 ||
-               std::all_of(left_over.begin(), left_over.end(), [](std::uint8_t byte) { return byte == 0; });
+void JpegSource::raise() {
+  const std::string message = jpeg_message(reinterpret_cast<j_common_ptr>(&info));
+  if (ended_) fail_truncated(FileFormat::jpeg);
+  switch (errors_.msg_code) {
+    case JERR_OUT_OF_MEMORY: fail(ErrorKind::out_of_memory, "no host memory to decode the JPEG");
+    case JERR_BAD_PRECISION:
+    case JERR_SOF_UNSUPPORTED: fail(ErrorKind::unsupported, "{}", message);
+    default: fail_damaged(FileFormat::jpeg, message);
   }
-  if (!harmless) fail_reading_jpeg(common);
-  if (warning.empty()) warning = jpeg_message(common);
+}
+
+// Bytes left over after a scan are a camera's padding, or mean that the decoder lost its place.
+bool JpegSource::only_spare_bytes() {
+  const ByteSpan read = file_.first(file_.size() - rest().size());
+  const ByteSpan spare = read.last(std::min<std::size_t>(errors_.msg_parm.i[0], read.size()));
+  if (info.input_scan_number == 0 || std::ranges::count(spare, 0) == std::ssize(spare)) return true;
+  if (info.progressive_mode != 0) return spare.size() <= 16;
+  if (!padded_) padded_ = judges_ && is_whole_baseline_jpeg(file_, true);
+  return *padded_;
+}
+
+void JpegSource::on_warning() {
+  const int code = errors_.msg_code;
+  std::string message = jpeg_message(reinterpret_cast<j_common_ptr>(&info));
+  bool harmless = code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL;
+  if (code == JWRN_JPEG_EOF) {
+    // Huffman codes that are missing draw a warning of their own; arithmetic ones would not.
+    ended_ = true;
+    harmless = info.input_scan_number > 0 && info.arith_code == 0;
+    message = "its end marker is missing";
+  } else if (code == JWRN_EXTRANEOUS_DATA) {
+    harmless = !ended_ && only_spare_bytes();
+    message = "it has spare bytes before a marker";
+  }
+  if (!harmless) raise();
+  if (warning.empty()) warning = message;
+}
+
+void JpegSource::finish() {
+  for (int c = 0; c < info.num_components; ++c) {
+    const auto is_refined = [](int bits) { return bits == 0; };
+    const bool coarse = info.coef_bits != nullptr && !std::ranges::all_of(info.coef_bits[c], is_refined);
+    if (info.comp_info[c].quant_table == nullptr || (ended_ && coarse)) fail_truncated(FileFormat::jpeg);
+  }
+  jpeg_finish_decompress(&info);
 }
 
 }  // namespace texflow::io

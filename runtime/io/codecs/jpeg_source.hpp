@@ -15,7 +15,8 @@ namespace texflow::io {
 /// A JPEG file whose header has been read. Whatever costs pixels throws, even where libjpeg would only warn.
 class JpegSource {
  public:
-  explicit JpegSource(ByteSpan file);
+  /// Only one that `judges` looks into spare bytes within a scan.
+  explicit JpegSource(ByteSpan file, bool judges = true);
   ~JpegSource() { jpeg_destroy_decompress(&info); }
   JpegSource(const JpegSource&) = delete;
   JpegSource& operator=(const JpegSource&) = delete;
@@ -23,13 +24,21 @@ class JpegSource {
   /// What libjpeg has not read yet.
   [[nodiscard]] ByteSpan rest() const { return {info.src->next_input_byte, info.src->bytes_in_buffer}; }
 
+  /// After the last row. Throws if a file without its end marker lacks a scan.
+  void finish();
+
   jpeg_decompress_struct info{};
   std::string warning;  ///< The first harmless one.
 
  private:
   void on_warning();
+  [[noreturn]] void raise();
+  bool only_spare_bytes();
 
   ByteSpan file_;
+  bool judges_;
+  bool ended_ = false;  // Whether the file had no more bytes.
+  std::optional<bool> padded_;
   jpeg_error_mgr errors_{};
   jpeg_progress_mgr progress_{};
 };

@@ -23,7 +23,9 @@ bool is_from_lenient_decoder(const char* module) {
 }  // namespace
 
 TiffFile::TiffFile(ByteSpan file) : input_(file) { open("r"); }
-TiffFile::TiffFile(Bytes& output, bool big) : output_(&output) { open(big ? "w8" : "w"); }
+TiffFile::TiffFile(Bytes& output, bool big, std::endian order) : output_(&output) {
+  open(fmt::format("w{}{}", order == std::endian::big ? "b" : "l", big ? "8" : "").c_str());
+}
 
 void TiffFile::open(const char* mode) {
   const auto on_error = [](TIFF*, void* handle, const char* module, const char* format, va_list arguments) {
@@ -88,11 +90,15 @@ void TiffFile::check(bool succeeded) const {
   fail_damaged(FileFormat::tiff, message_.empty() ? "its layout makes no sense" : message_);
 }
 
-ByteSpan TiffFile::blob(std::uint32_t tag) const {
-  std::uint32_t count = 0;
-  const std::uint8_t* data = nullptr;
-  TIFFGetField(get(), tag, &count, &data);
-  return {data, count};
+std::vector<SamplePlace> sample_places(Image image, std::span<const Image> bands, int bands_before_alpha, int bytes) {
+  std::vector<SamplePlace> places;
+  const std::size_t pixel = pixel_bytes(image.format());
+  for (std::size_t at = 0; at < pixel; at += bytes) places.push_back({image.data() + at, pixel});
+  const std::ptrdiff_t alpha = std::ssize(places) - 1;
+  for (Image band : bands) places.push_back({band.data(), static_cast<std::size_t>(bytes)});
+  const auto first = places.begin() + alpha;
+  std::rotate(first, first + 1, first + 1 + bands_before_alpha);
+  return places;
 }
 
 }  // namespace texflow::io

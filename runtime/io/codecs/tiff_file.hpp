@@ -13,7 +13,7 @@ class TiffFile {
  public:
   explicit TiffFile(ByteSpan file);
   /// Writes into `output`, which is whole once this object is gone.
-  TiffFile(Bytes& output, bool big);
+  TiffFile(Bytes& output, bool big, std::endian order);
   TiffFile(const TiffFile&) = delete;
   TiffFile& operator=(const TiffFile&) = delete;
 
@@ -27,7 +27,6 @@ class TiffFile {
     TIFFGetFieldDefaulted(get(), tag, &absent);
     return absent;
   }
-  [[nodiscard]] ByteSpan blob(std::uint32_t tag) const;
 
  private:
   void open(const char* mode);
@@ -40,5 +39,13 @@ class TiffFile {
   bool lost_data_ = false;
   Owned<TIFF, TIFFClose> tiff_;
 };
+
+/// Where one of a TIFF's samples lies in packed images: that of the first pixel, and the bytes to the next.
+struct SamplePlace {
+  std::byte* first;
+  std::size_t step;
+};
+/// In the file's order, for samples of so many `bytes`.
+std::vector<SamplePlace> sample_places(Image image, std::span<const Image> bands, int bands_before_alpha, int bytes);
 
 }  // namespace texflow::io

@@ -1,7 +1,8 @@
-#include "runtime/io/codecs/codec.hpp"
-#include "runtime/io/codecs/jpeg.hpp"
+#include <texflow/io/gpu_jpeg.hpp>
+
+#include "runtime/io/containers/jpeg_segments.hpp"
 #include "runtime/io/gpu/nvjpeg.hpp"
-#include "runtime/io/gpu_jpeg.hpp"
+#include "runtime/io/meaning/fitting.hpp"
 
 namespace texflow::io {
 namespace {
@@ -14,16 +15,27 @@ nvjpegChromaSubsampling_t nvjpeg_subsampling(Format format, const EncodeOptions&
 
 class NvjpegEncoder final : public GpuJpegEncoder {
  public:
-  explicit NvjpegEncoder(int ordinal) : context_(ordinal), handle_(context_.create_handle(NVJPEG_BACKEND_DEFAULT)) {}
+  explicit NvjpegEncoder(const Device& device)
+      : context_(device), handle_(context_.create_handle(NVJPEG_BACKEND_DEFAULT)) {}
 
-  Encoded encode(const View& pixels, const EncodeOptions& options, const Metadata& metadata,
+  Encoded encode(const View& pixels, const Contents& contents, const EncodeOptions& options,
                  const Stream& stream) override {
-    require(options.format == FileFormat::jpeg && !options.labels, "nvJPEG writes only JPEG, and no labels");
-    check_encodable(pixels.size(), options);
-    Encoded encoded{compress(pixels, options, nvjpeg_stream(stream))};
-    Metadata written = metadata;
-    set_dimensions(written, pixels.size());
-    add_jpeg_metadata(encoded, written);
+    EncodeOptions as_jpeg = options;
+    as_jpeg.format = FileFormat::jpeg;
+    Contents fitted = contents;
+    if (fitted.frames.empty()) fitted.frames.push_back({.size = pixels.size()});
+    Frame& frame = fitted.frames.front();
+    frame.image = {};
+    adopt_pixels(fitted, 0, pixels.size(), pixels.format());
+    if (!supports(frame)) {
+      fail(ErrorKind::unsupported,
+           "nvJPEG writes up to 2^28 pixels of u8x1 or u8x3, and no HDR, labels or bands; this is {} {}",
+           to_string(frame.size), to_string(frame.format));
+    }
+    Encoded encoded{.losses = all_losses(fitted)};
+    fit_header(fitted, as_jpeg, encoded.losses);
+    fit_label(frame, FileFormat::jpeg);
+    encoded.bytes = with_jpeg_metadata(compress(pixels, as_jpeg, stream), frame, encoded.losses);
     return encoded;
   }
 
@@ -45,11 +57,12 @@ class NvjpegEncoder final : public GpuJpegEncoder {
     return worker;
   }
 
-  Bytes compress(const View& pixels, const EncodeOptions& options, CUstream stream) {
-    const nvjpegImage_t image = nvjpeg_image(pixels);
+  Bytes compress(const View& pixels, const EncodeOptions& options, const Stream& given) {
+    const NvjpegContext::Current current(context_);
+    CUstream stream = context_.stream_of(given);
+    const nvjpegImage_t image = context_.image_of(pixels);
     const auto [width, height] = pixels.size();
     const nvjpegChromaSubsampling_t subsampling = nvjpeg_subsampling(pixels.format(), options);
-    const NvjpegContext::Current current(context_);
     Worker worker = take_worker(stream);
     nvjpegEncoderState_t state = worker.state.get();
     nvjpegEncoderParams_t settings = worker.settings.get();
@@ -83,6 +96,8 @@ class NvjpegEncoder final : public GpuJpegEncoder {
 
 }  // namespace
 
-std::unique_ptr<GpuJpegEncoder> GpuJpegEncoder::open(int ordinal) { return std::make_unique<NvjpegEncoder>(ordinal); }
+std::unique_ptr<GpuJpegEncoder> GpuJpegEncoder::open(const Device& device) {
+  return std::make_unique<NvjpegEncoder>(device);
+}
 
 }  // namespace texflow::io

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <array>
+#include <cstdlib>
 
 #include "runtime/core/report.hpp"
 
@@ -20,11 +21,15 @@ NvjpegApi load_nvjpeg() {
   if (driver == nullptr) fail(ErrorKind::device, "nvJPEG needs an NVIDIA GPU and its driver");
   const std::string name = fmt::format("libnvjpeg.so.{}", NVJPEG_VER_MAJOR);
   void* library = nullptr;
-  for (const char* folder : {"", TEXFLOW_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/"}) {
+  std::vector<std::string> folders{"", TEXFLOW_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/"};
+  if (const char* toolkit = std::getenv("CUDA_PATH")) {
+    folders.insert(folders.begin(), {std::string(toolkit) + "/lib64/", std::string(toolkit) + "/lib/"});
+  }
+  for (const std::string& folder : folders) {
     if (library == nullptr) library = dlopen((folder + name).c_str(), RTLD_NOW | RTLD_LOCAL);
   }
   if (library == nullptr) {
-    fail(ErrorKind::unsupported, "{} was not found; install the CUDA Toolkit, or add it to LD_LIBRARY_PATH", name);
+    fail(ErrorKind::unsupported, "{} was not found; install the CUDA Toolkit, or name it in CUDA_PATH", name);
   }
 
   NvjpegApi api;
@@ -62,10 +67,13 @@ void check_nvjpeg(nvjpegStatus_t status, std::string_view action) {
        action, causes[index < causes.size() ? index : 0]);
 }
 
-NvjpegContext::NvjpegContext(int ordinal) {
+NvjpegContext::NvjpegContext(const Device& device) {
+  const std::string& id = device.info().id;
+  if (device.info().api != Api::cuda) fail(ErrorKind::unsupported, "nvJPEG needs a CUDA device, not {}", id);
+  ordinal_ = std::stoi(id.substr(id.find(':') + 1));
   const NvjpegApi& api = nvjpeg_api();
   check_driver_for_nvjpeg(api.cuInit(0), "start CUDA");
-  check_driver_for_nvjpeg(api.cuDeviceGet(&device_, ordinal), "find the device");
+  check_driver_for_nvjpeg(api.cuDeviceGet(&device_, ordinal_), "find the device");
   check_driver_for_nvjpeg(api.cuDevicePrimaryCtxRetain(&context_, device_), "open the device");
 }
 
@@ -86,9 +94,16 @@ NvjpegObject<nvjpegHandle_t> NvjpegContext::create_handle(nvjpegBackend_t backen
   return adopt(handle, api.nvjpegDestroy);
 }
 
-CUstream nvjpeg_stream(const Stream& stream) {
+CUstream NvjpegContext::stream_of(const Stream& stream) const {
   require(stream.api() == Api::cuda, "nvJPEG needs a CUDA stream");
-  return static_cast<CUstream>(stream.handle());
+  auto* handle = static_cast<CUstream>(stream.handle());
+  CUstreamCaptureStatus capture{};
+  check_driver_for_nvjpeg(nvjpeg_api().cuStreamIsCapturing(handle, &capture), "use the stream");
+  require(capture == CU_STREAM_CAPTURE_STATUS_NONE, "nvJPEG cannot work on a stream that is being captured");
+  CUcontext owner = nullptr;
+  check_driver_for_nvjpeg(nvjpeg_api().cuStreamGetCtx(handle, &owner), "use the stream");
+  require(owner == context_, "nvJPEG needs a stream of the primary context of cuda:{}", ordinal_);
+  return handle;
 }
 
 void sleep_until_done(CUstream stream) {
@@ -101,10 +116,14 @@ void sleep_until_done(CUstream stream) {
   check_driver_for_nvjpeg(result, "finish");
 }
 
-nvjpegImage_t nvjpeg_image(const View& view) {
+nvjpegImage_t NvjpegContext::image_of(const View& view) const {
   require(view.memory() == Memory::cuda_pointer && view.plane_pitch() == 0 &&
               (view.format() == Format::u8x1 || view.format() == Format::u8x3),
           "nvJPEG needs interleaved u8x1 or u8x3 pixels in CUDA linear memory");
+  int owner = -1;
+  nvjpeg_api().cuPointerGetAttribute(&owner, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                                     reinterpret_cast<CUdeviceptr>(view.handle()));
+  require(owner == ordinal_, "nvJPEG needs pixels in the memory of cuda:{}", ordinal_);
   nvjpegImage_t image{};
   image.channel[0] = static_cast<unsigned char*>(view.handle()) + view.offset();
   image.pitch[0] = view.pitch();

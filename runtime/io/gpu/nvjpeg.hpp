@@ -15,7 +15,7 @@ namespace texflow::io {
 #define TEXFLOW_NVJPEG_DRIVER_FUNCTIONS(X) \
   X(cuInit) X(cuGetErrorString) X(cuDeviceGet) X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease_v2) \
   X(cuCtxPushCurrent_v2) X(cuCtxPopCurrent_v2) X(cuEventCreate) X(cuEventRecord) X(cuEventSynchronize) \
-  X(cuEventDestroy_v2)
+  X(cuEventDestroy_v2) X(cuStreamIsCapturing) X(cuStreamGetCtx) X(cuPointerGetAttribute)
 #define TEXFLOW_NVJPEG_FUNCTIONS(X) \
   X(nvjpegCreateEx) X(nvjpegDestroy) X(nvjpegGetImageInfo) X(nvjpegJpegStateCreate) X(nvjpegJpegStateDestroy) \
   X(nvjpegSetDeviceMemoryPadding) X(nvjpegSetPinnedMemoryPadding) X(nvjpegJpegStreamCreate) \
@@ -45,7 +45,7 @@ using NvjpegObject = std::shared_ptr<std::remove_pointer_t<Handle>>;
 /// A device's primary context. It outlives the objects that it adopts.
 class NvjpegContext {
  public:
-  explicit NvjpegContext(int ordinal);
+  explicit NvjpegContext(const Device& device);
   ~NvjpegContext();
   NvjpegContext(const NvjpegContext&) = delete;
   NvjpegContext& operator=(const NvjpegContext&) = delete;
@@ -73,17 +73,19 @@ class NvjpegContext {
   /// Null if the GPU lacks the backend.
   [[nodiscard]] NvjpegObject<nvjpegHandle_t> create_handle(nvjpegBackend_t backend) const;
 
+  /// The rest need the context to be current. Throws unless the stream is of this context, and is not being captured.
+  [[nodiscard]] CUstream stream_of(const Stream& stream) const;
+  /// Throws unless the view is interleaved `u8x1` or `u8x3` in this device's linear memory.
+  [[nodiscard]] nvjpegImage_t image_of(const View& view) const;
+
  private:
+  int ordinal_ = 0;
   CUdevice device_ = 0;
   CUcontext context_ = nullptr;
 };
 
-/// Throws unless it is CUDA's.
-CUstream nvjpeg_stream(const Stream& stream);
 /// Sleeps until the stream is done, since the codecs need the cores that spinning would take.
 void sleep_until_done(CUstream stream);
-/// Throws unless the view is interleaved `u8x1` or `u8x3` in CUDA linear memory.
-nvjpegImage_t nvjpeg_image(const View& view);
 
 /// Objects that serve one thread at a time and are slow to make. One that met an error is simply not given back.
 template <class Item>

@@ -30,7 +30,9 @@ using Palette = std::vector<std::array<std::uint16_t, 4>>;
 struct StoredSamples {
   enum class Kind : std::uint8_t { unsigned_integer, signed_integer, floating };
   Kind kind = Kind::unsigned_integer;
-  int bits = 0;  ///< 0 means as the frame's format does.
+  int bits = 0;         ///< 0 means as the frame's format does.
+  bool planar = false;  ///< Whether a TIFF had each channel apart.
+  bool fax = false;     ///< Whether a 1-bit TIFF had a fax's compression.
   friend bool operator==(const StoredSamples&, const StoredSamples&) = default;
 };
 

@@ -36,7 +36,8 @@ class TEXFLOW_API GpuJpegDecoder {
   /// not notice. It scans the whole file on the calling thread, so call it on the threads that read.
   [[nodiscard]] virtual bool supports(ByteSpan file) = 0;
   /// Decodes after the work already on the stream, and returns when the pixels are there. A bad job gets its `error`
-  /// and the others are done; only a wrong stream or a failed device throws. 32 to 128 jobs run best.
+  /// and the others are done; only a wrong stream or a failed device throws. 32 to 128 jobs run best. Jobs that are
+  /// not marked `supported` are scanned first, on several threads.
   virtual void decode(std::span<GpuDecodeJob> jobs, const Stream& stream) = 0;
 };
 
@@ -51,7 +52,7 @@ class TEXFLOW_API GpuJpegEncoder {
   /// pixels.
   [[nodiscard]] static bool supports(const Frame& frame);
   /// Encodes CUDA linear memory after the work already on the stream, and waits. `contents` has one frame, which gives
-  /// the colour and the metadata; its `image` is not used. For none, pass `{}`.
+  /// the colour and the metadata; its `image` is not used. For none, pass `{}`. `options.format` is not used.
   virtual Encoded encode(const View& pixels, const Contents& contents, const EncodeOptions& options,
                          const Stream& stream) = 0;
 };

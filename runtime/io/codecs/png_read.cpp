@@ -1,0 +1,246 @@
+#include <deque>
+
+#include "runtime/core/numbers.hpp"
+#include "runtime/io/codecs/codec.hpp"
+#include "runtime/io/codecs/png_state.hpp"
+#include "runtime/io/containers/png_chunks.hpp"
+#include "runtime/io/meaning/animation.hpp"
+#include "runtime/io/meaning/pixels.hpp"
+
+namespace texflow::io {
+namespace {
+
+/// A still PNG for libpng, from chunks that stay where they are. Its checksums are zeros.
+class PngStream {
+ public:
+  PngStream() { runs_.push_back(as_bytes(png_signature)); }
+
+  void add(std::string_view type, ByteSpan data) {
+    Bytes& head = heads_.emplace_back();
+    append_number(head, 4, data.size());
+    append(head, type);
+    runs_.insert(runs_.end(), {head, data, as_bytes("\0\0\0\0"sv)});
+  }
+
+  void read(std::uint8_t* to, std::size_t count) {
+    while (count > 0) {
+      if (runs_.empty()) fail_truncated(FileFormat::png);
+      const ByteSpan part = slice(runs_.front(), 0, count);
+      to = std::copy(part.begin(), part.end(), to);
+      count -= part.size();
+      runs_.front() = runs_.front().subspan(part.size());
+      if (runs_.front().empty()) runs_.pop_front();
+    }
+  }
+
+ private:
+  std::deque<Bytes> heads_;
+  std::deque<ByteSpan> runs_;
+};
+
+class PngReader final : public Reader {
+ public:
+  PngReader(ByteSpan file, const DecodeOptions& options) : Reader(FileFormat::png, options) {
+    if (!has_text(file, 0, png_signature)) fail_damaged(FileFormat::png, "its signature is wrong");
+    const std::vector<PngChunk> chunks = split_png(file);
+    if (chunks.empty()) fail_truncated(FileFormat::png);
+    if (chunks[0].type == "CgBI") fail(ErrorKind::unsupported, "Apple's variant of PNG for iPhone apps is not read");
+    if (chunks[0].type != "IHDR" || chunks[0].data.size() != 13) fail_damaged(FileFormat::png, "it has no header");
+    header_ = checked(chunks[0]);
+    size_ = checked_size(FileFormat::png, big_at(header_, 0, 4), big_at(header_, 4, 4));
+    find_parts(chunks);
+    parts_.size() > 1 || parts_[0].area != Rect{0, 0, size_.width, size_.height} ? add_animation() : add_still();
+    read_png_metadata(chunks, file, contents.frames.front(), contents);
+  }
+
+  void read(std::size_t index, Frame& frame) override {
+    const Part& part = parts_[index];
+    if (!composed_) {
+      decompress(part, frame.image);
+    } else {
+      if (index == 0) canvas_.emplace(size_, frame.format);
+      Image piece({part.area.width, part.area.height}, frame.format);
+      decompress(part, piece);
+      canvas_->show(piece, {part.area.x, part.area.y}, part.blend, part.disposal, frame.image);
+    }
+    if (narrow_range_ && !frame.exact) widen_range(frame.image);
+  }
+
+ private:
+  struct Part {
+    Rect area;
+    double seconds = 0;
+    Disposal disposal = Disposal::keep;
+    bool blend = false;
+    std::vector<PngChunk> data;
+  };
+
+  static ByteSpan checked(const PngChunk& chunk) {
+    if (!chunk.has_right_checksum()) {
+      fail_damaged(FileFormat::png, fmt::format("its {} chunk has a wrong checksum", chunk.type));
+    }
+    return chunk.data;
+  }
+
+  [[nodiscard]] int bits() const { return header_[8]; }
+  [[nodiscard]] int colour_type() const { return header_[9]; }
+
+  [[nodiscard]] Part part_of(ByteSpan control) const {
+    const auto word = [&](std::size_t at) { return big_at(control, at, 4); };
+    if (control.size() != 26 || word(4) == 0 || word(8) == 0 || word(12) + word(4) > big_at(header_, 0, 4) ||
+        word(16) + word(8) > big_at(header_, 4, 4)) {
+      fail_damaged(FileFormat::png, "a frame lies outside the picture");
+    }
+    const auto side = [&](std::size_t at) { return static_cast<int>(word(at)); };
+    const std::uint64_t scale = big_at(control, 22, 2);
+    return {{side(12), side(16), side(4), side(8)},
+            static_cast<double>(big_at(control, 20, 2)) / static_cast<double>(scale != 0 ? scale : 100),
+            static_cast<Disposal>(control[24] % 3),
+            control[25] != 0};
+  }
+
+  void find_parts(const std::vector<PngChunk>& chunks) {
+    Part still{{0, 0, size_.width, size_.height}};
+    std::uint64_t promised = 0;
+    for (const PngChunk& chunk : chunks) {
+      if (chunk.type == "PLTE") palette_ = checked(chunk);
+      if (chunk.type == "tRNS") transparency_ = checked(chunk);
+      if (chunk.type == "cICP")
+        narrow_range_ = chunk.data.size() == 4 && chunk.data[3] == 0 && chunk.has_right_checksum();
+      if (chunk.type == "acTL" && still.data.empty()) {
+        promised = big_at(checked(chunk), 0, 4);
+        contents.plays = static_cast<int>(big_at(chunk.data, 4, 4) & PNG_UINT_31_MAX);
+      }
+      if (chunk.type == "fcTL" && promised > 0) parts_.push_back(part_of(checked(chunk)));
+      if (chunk.type == "IDAT") (parts_.empty() ? still : parts_.back()).data.push_back(chunk);
+      if (chunk.type == "fdAT" && parts_.empty())
+        lose(contents.losses, Loss::Kind::content, "frames that it does not declare");
+      if (chunk.type == "fdAT" && !parts_.empty()) parts_.back().data.push_back(chunk);
+    }
+    if (parts_.size() < promised) fail_truncated(FileFormat::png);
+    if (parts_.empty()) {
+      parts_.push_back(std::move(still));
+    } else if (!still.data.empty()) {
+      attach(contents, Attachment::Kind::picture, "its picture for viewers that show no animation");
+    }
+    if (std::ranges::any_of(parts_, [](const Part& part) { return part.data.empty(); }))
+      fail_truncated(FileFormat::png);
+
+    // A key is a sample for each colour. Other types have no use for the chunk.
+    const std::size_t key_bytes = colour_type() == PNG_COLOR_TYPE_GRAY  ? 2
+                                  : colour_type() == PNG_COLOR_TYPE_RGB ? 6
+                                                                        : 0;
+    if (colour_type() != PNG_COLOR_TYPE_PALETTE && transparency_.size() != key_bytes) transparency_ = {};
+    if (colour_type() == PNG_COLOR_TYPE_PALETTE) {
+      palette_ = slice(palette_, 0, 3 * std::min<std::size_t>(palette_.size() / 3, 1 << std::min(bits(), 8)));
+      transparency_ = slice(transparency_, 0, palette_.size() / 3);
+      if (palette_.empty()) fail_damaged(FileFormat::png, "it has no palette");
+    }
+  }
+
+  [[nodiscard]] Format expanded_format(bool needs_alpha) const {
+    const bool alpha = needs_alpha || (colour_type() & PNG_COLOR_MASK_ALPHA) != 0 || !transparency_.empty();
+    return make_format(bits() == 16 ? Depth::u16 : Depth::u8,
+                       ((colour_type() & PNG_COLOR_MASK_COLOR) != 0 ? 3 : 1) + (alpha ? 1 : 0));
+  }
+
+  void add_still() {
+    Frame& frame = *add_frame(size_.width, size_.height, expanded_format(false));
+    frame.stored.bits = bits() < 8 ? bits() : 0;
+    if (colour_type() == PNG_COLOR_TYPE_PALETTE) {
+      for (std::size_t i = 0; i < palette_.size() / 3; ++i) {
+        frame.palette.push_back(palette_entry(palette_[3 * i], palette_[3 * i + 1], palette_[3 * i + 2],
+                                              i < transparency_.size() ? transparency_[i] : 255));
+      }
+    }
+    raw_ = exact() && (colour_type() == PNG_COLOR_TYPE_PALETTE || colour_type() == PNG_COLOR_TYPE_GRAY);
+    if (raw_) frame.format = make_format(depth_of(frame.format), 1);
+    if (raw_ && frame.palette.empty() && !transparency_.empty())
+      frame.no_data = static_cast<double>(big_at(transparency_, 0, 2));
+  }
+
+  void add_animation() {
+    composed_ = true;
+    contents.sequence = Sequence::animation;
+    const bool uncovers = parts_[0].area != Rect{0, 0, size_.width, size_.height} ||
+                          parts_[0].disposal != Disposal::keep ||
+                          std::ranges::count(parts_, Disposal::clear, &Part::disposal) > 0;
+    for (const Part& part : parts_) {
+      if (Frame* frame = add_frame(size_.width, size_.height, expanded_format(uncovers))) frame->seconds = part.seconds;
+    }
+  }
+
+  void decompress(const Part& part, Image& image) {
+    Bytes header = copy_of(header_);
+    put_number(header, 0, 4, std::endian::big, part.area.width);
+    put_number(header, 4, 4, std::endian::big, part.area.height);
+    PngStream stream;
+    stream.add("IHDR", header);
+    if (colour_type() == PNG_COLOR_TYPE_PALETTE) stream.add("PLTE", palette_);
+    if (!transparency_.empty()) stream.add("tRNS", transparency_);
+    for (const PngChunk& chunk : part.data) stream.add("IDAT", slice(checked(chunk), chunk.type == "fdAT" ? 4 : 0));
+    stream.add("IEND", {});
+
+    const PngState state(true);
+    png_structp png = state.png;
+    png_set_read_fn(png, &stream, [](png_structp from, png_bytep data, std::size_t count) {
+      static_cast<PngStream*>(png_get_io_ptr(from))->read(data, count);
+    });
+    png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
+    png_read_info(png, state.info);
+    raw_ ? png_set_packing(png) : png_set_expand(png);
+    if (has_alpha(image.format()) && !has_alpha(expanded_format(false)))
+      png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
+    png_set_swap(png);
+    const int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, state.info);
+    if (png_get_rowbytes(png, state.info) != image.pitch()) fail_damaged(FileFormat::png, "its header makes no sense");
+
+    // libpng warns both of spare data and of a wrong checksum of the pixels, of which only the first is harmless.
+    png_set_error_fn(
+        png, &contents, [](png_structp, png_const_charp text) { fail_damaged(FileFormat::png, text); },
+        [](png_structp from, png_const_charp text) {
+          if (!mentions(text, "Too much image data") && !mentions(text, "Extra compressed data") &&
+              !mentions(text, "Too many IDATs")) {
+            fail_damaged(FileFormat::png, text);
+          }
+          note_quirk(*static_cast<Contents*>(png_get_error_ptr(from)), "it has spare bytes after its pixels");
+        });
+    for (int pass = 0; pass < passes; ++pass) {
+      for (int y = 0; y < image.size().height; ++y) png_read_row(png, image.row<png_byte>(y), nullptr);
+    }
+    png_read_end(png, nullptr);
+  }
+
+  /// From video's 16 to 235.
+  static void widen_range(Image& image) {
+    const float step = depth_of(image.format()) == Depth::u8 ? 1.0F / 255 : 256.0F / 65535;
+    const std::size_t channels = channels_of(image.format());
+    std::vector<float> row;
+    for (int y = 0; y < image.size().height; ++y) {
+      read_unit_row(image, y, row);
+      for (std::size_t first = 0; first < row.size(); first += channels) {
+        for (int c = 0; c < colour_channels(image.format()); ++c) row[first + c] = (row[first + c] / step - 16) / 219;
+      }
+      write_unit_row(row, image, y);
+    }
+  }
+
+  ByteSpan header_;
+  ByteSpan palette_;
+  ByteSpan transparency_;
+  Size size_;
+  std::vector<Part> parts_;
+  std::optional<Canvas> canvas_;
+  bool composed_ = false;
+  bool raw_ = false;  // Whether indices and few bits stay as they are.
+  bool narrow_range_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> open_png(ByteSpan file, const DecodeOptions& options) {
+  return std::make_unique<PngReader>(file, options);
+}
+
+}  // namespace texflow::io

@@ -1,0 +1,15 @@
+#include <texflow/io/gpu_jpeg.hpp>
+
+#include "runtime/core/numbers.hpp"
+#include "runtime/io/meaning/curves.hpp"
+
+namespace texflow::io {
+
+bool GpuJpegEncoder::supports(const Frame& frame) {
+  // Near 355 million, nvJPEG's encoder overflows and harms the context (CUDALibrarySamples#360).
+  constexpr std::uint64_t most_pixels = std::uint64_t{1} << 28;
+  return (frame.format == Format::u8x1 || frame.format == Format::u8x3) && !frame.exact && frame.band_count == 0 &&
+         !is_hdr(frame.colour) && pixel_count(frame.size) <= most_pixels;
+}
+
+}  // namespace texflow::io

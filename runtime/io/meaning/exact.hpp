@@ -1,0 +1,28 @@
+// Samples as files store them: few bits, palettes, and numbers wider than any pixel format.
+#pragma once
+
+#include <texflow/io/contents.hpp>
+
+namespace texflow::io {
+
+/// As the format itself has them.
+StoredSamples natural_samples(Format format);
+
+/// Whether each sample is spread over the channels of a pixel.
+inline bool is_wide(const Frame& frame) { return frame.exact && frame.stored.bits > 16; }
+/// With alpha and bands.
+inline int samples_of_pixel(const Frame& frame) {
+  return (is_wide(frame) ? 1 : channels_of(frame.format)) + frame.band_count;
+}
+
+/// A sample of 8 to 64 bits, little-endian.
+double load_sample(const std::byte* from, StoredSamples as);
+/// False if it does not hold the value.
+bool store_sample(double value, StoredSamples as, std::byte* to);
+
+/// Makes the frame `exact`, with its palette or its few bits, if they and the file format still hold every pixel.
+void restore_indices(Frame& frame, FileFormat format);
+/// Gives an `exact` frame as many bits, and its palette as many colours, as its samples need.
+void cover_indices(Frame& frame);
+
+}  // namespace texflow::io
