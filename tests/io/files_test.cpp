@@ -12,7 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::ptrdiff_t entries_in(const fs::path& folder) { return std::distance(fs::directory_iterator(folder), {}); }
-std::string text_in(const fs::path& path) { return std::string(io::as_text(io::read_bytes(path))); }
+std::string text_in(const fs::path& path) { return std::string(as_text(read_bytes(path))); }
 
 TEST_CASE("save and load take names literally, and load goes by content") {
   const fs::path folder = new_folder();
@@ -32,7 +32,7 @@ TEST_CASE("save and load take names literally, and load goes by content") {
 TEST_CASE("load converts to sRGB unless told not to") {
   const fs::path path = new_folder() / "p3.png";
   const Image image = waves({9, 7}, Format::u8x3);
-  io::write_file(path, encoded(image, io::FileFormat::png, {icc_profile(TestProfile::display_p3)}));
+  write_file(path, encoded(image, io::FileFormat::png, {}, {icc_profile(TestProfile::display_p3)}));
   CHECK(identical(load(path, {.srgb = false}), image));
   CHECK_FALSE(identical(load(path), image));
 }
@@ -40,32 +40,32 @@ TEST_CASE("load converts to sRGB unless told not to") {
 TEST_CASE("a file has its final name only once committed, and never takes one that it may not") {
   const fs::path folder = new_folder();
   {
-    io::StagedFile staged(folder / "a", io::as_bytes("late"), {.replace = false, .owner = "shard-1"});
+    StagedFile staged(folder / "a", as_bytes("late"), {.replace = false, .owner = "shard-1"});
     CHECK_FALSE(fs::exists(folder / "a"));
-    CHECK(io::temporary_owner(staged.temporary()) == "shard-1");
-    io::write_file(folder / "a", io::as_bytes("first"), {.replace = false, .durable = true});
+    CHECK(temporary_owner(staged.temporary()) == "shard-1");
+    write_file(folder / "a", as_bytes("first"), {.replace = false, .durable = true});
     CHECK_REFUSED(staged.commit(), "File exists");
   }
   CHECK(text_in(folder / "a") == "first");
-  CHECK(io::read_bytes(folder / "a", 2) == io::Bytes{'f', 'i'});
+  CHECK(read_bytes(folder / "a", 2) == Bytes{'f', 'i'});
   CHECK(entries_in(folder) == 1);
-  for (const char* name : {"a.tmp", ".texflow-.tmp", ".texflow-notes.tmp"}) CHECK_FALSE(io::temporary_owner(name));
+  for (const char* name : {"a.tmp", ".texflow-.tmp", ".texflow-notes.tmp"}) CHECK_FALSE(temporary_owner(name));
 }
 
 TEST_CASE("a replaced file keeps its permissions") {
   const fs::path path = new_folder() / "a";
-  io::write_file(path, io::as_bytes("old"));
+  write_file(path, as_bytes("old"));
   fs::permissions(path, fs::perms::owner_read | fs::perms::group_write);
-  io::write_file(path, io::as_bytes("new"));
+  write_file(path, as_bytes("new"));
   CHECK(text_in(path) == "new");
   CHECK(fs::status(path).permissions() == (fs::perms::owner_read | fs::perms::group_write));
 }
 
 TEST_CASE("a file that root replaces keeps its owner") {
   const fs::path path = new_folder() / "a";
-  io::write_file(path, io::as_bytes("old"));
+  write_file(path, as_bytes("old"));
   if (chown(path.c_str(), 1234, 5678) != 0) SKIP_TEST("only root can give a file away");
-  io::write_file(path, io::as_bytes("new"));
+  write_file(path, as_bytes("new"));
   struct stat status {};
   REQUIRE(stat(path.c_str(), &status) == 0);
   CHECK(status.st_uid == 1234);
@@ -81,13 +81,13 @@ TEST_CASE("a pipe is not replaced by a file") {
 
 TEST_CASE("a write that runs out of room leaves the old file and nothing else") {
   const fs::path folder = new_folder();
-  io::write_file(folder / "a", io::as_bytes("old"));
+  write_file(folder / "a", as_bytes("old"));
   rlimit before{};
   getrlimit(RLIMIT_FSIZE, &before);
   const rlimit small{1000, before.rlim_max};
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);
   setrlimit(RLIMIT_FSIZE, &small);
-  const std::string error = error_of([&] { io::write_file(folder / "a", io::Bytes(5000)); });
+  const std::string error = error_of([&] { write_file(folder / "a", Bytes(5000)); });
   setrlimit(RLIMIT_FSIZE, &before);
   std::signal(SIGXFSZ, handler);
 

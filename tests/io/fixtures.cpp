@@ -28,7 +28,8 @@ bool exits_well(std::vector<std::string> words) {
 const std::string& python_with_pillow() {
   static const std::string found = [] {
     for (const char* python : {"/usr/bin/python3", "python3"}) {
-      if (exits_well({python, "-c", "import importlib.util as u, sys; sys.exit(not u.find_spec('PIL'))"}))
+      if (exits_well({python, "-c",
+                      "import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, ['PIL', 'tifffile'])))"}))
         return python;
     }
     return "";
@@ -73,7 +74,16 @@ const std::filesystem::path& fixture_folder() {
   return folder;
 }
 
-io::Bytes fixture(const std::string& name) { return io::read_bytes(fixture_folder() / name); }
+Bytes fixture(const std::string& name) { return read_bytes(fixture_folder() / name); }
+
+Bytes oddity(const std::string& name) {
+  static const std::filesystem::path folder = [] {
+    auto made = new_folder();
+    run_python(embedded::make_oddities, {made});
+    return made;
+  }();
+  return read_bytes(folder / name);
+}
 
 Image waves(Size size, Format format) {
   const int channels = channels_of(format);
@@ -91,8 +101,37 @@ Image waves(Size size, Format format) {
   return io::adapt(image, format, {});
 }
 
-io::Bytes encoded(const Image& image, io::FileFormat format, const io::Metadata& metadata) {
-  return io::encode(image, {.format = format}, metadata).bytes;
+io::Encoded written(const io::Contents& contents, io::FileFormat format) {
+  return io::encode(contents, {.format = format, .lossless = format != io::FileFormat::jpeg});
+}
+
+Bytes encoded(const Image& image, io::FileFormat format, const io::Metadata& metadata, const io::ColourSpace& colour) {
+  io::Contents contents = io::contents_of(image);
+  contents.frames[0].metadata = metadata;
+  contents.frames[0].colour = colour;
+  return written(contents, format).bytes;
+}
+
+io::Contents round_trip(const io::Contents& contents, io::FileFormat format, const io::DecodeOptions& options) {
+  return io::decode(written(contents, format).bytes, options);
+}
+
+Image first_image(ByteSpan file, const io::DecodeOptions& options) {
+  return io::decode(file, options).frames.front().image;
+}
+
+std::string listed(const std::vector<io::Loss>& losses) {
+  std::string text;
+  for (const io::Loss& loss : losses) text += (text.empty() ? "" : "; ") + loss.what;
+  return text;
+}
+
+std::string xmp_of(std::string_view attributes, std::string_view elements) {
+  return R"(<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">)"
+         R"(<rdf:Description xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:tiff="http://ns.adobe.com/tiff/1.0/")"
+         R"( xmlns:exif="http://ns.adobe.com/exif/1.0/" xmlns:xmp="http://ns.adobe.com/xap/1.0/")"
+         R"( xmlns:photoshop="http://ns.adobe.com/photoshop/1.0/" )" +
+         std::string(attributes) + ">" + std::string(elements) + "</rdf:Description></rdf:RDF></x:xmpmeta>";
 }
 
 std::vector<double> samples_of(const Image& image) {
@@ -100,6 +139,7 @@ std::vector<double> samples_of(const Image& image) {
     return std::vector<double>(image.row<Sample>(0), image.row<Sample>(image.size().height));
   };
   const Depth depth = depth_of(image.format());
+  if (depth == Depth::s16) return all(std::int16_t{});
   return depth == Depth::u8 ? all(std::uint8_t{}) : depth == Depth::f32 ? all(float{}) : all(std::uint16_t{});
 }
 
@@ -117,7 +157,7 @@ double psnr_between(const Image& a, const Image& b) {
   return 20 * std::log10(full_scale(depth_of(a.format())) / std::sqrt(sum / static_cast<double>(first.size())));
 }
 
-io::Bytes icc_profile(TestProfile which) {
+Bytes icc_profile(TestProfile which) {
   const cmsCIExyY d65{0.3127, 0.3290, 1};
   const cmsCIExyYTRIPLE p3{{0.680, 0.320, 1}, {0.265, 0.690, 1}, {0.150, 0.060, 1}};
   const std::array srgb_curve = {2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
@@ -129,7 +169,7 @@ io::Bytes icc_profile(TestProfile which) {
                                                            : cmsCreateGrayProfile(cmsD50_xyY(), curve);
   cmsUInt32Number size = 0;
   cmsSaveProfileToMem(profile, nullptr, &size);
-  io::Bytes bytes(size);
+  Bytes bytes(size);
   cmsSaveProfileToMem(profile, bytes.data(), &size);
   cmsCloseProfile(profile);
   cmsFreeToneCurve(curve);

@@ -10,8 +10,8 @@ namespace texflow::test {
 namespace {
 
 /// In dB; docs/formats.md states them.
-double least_psnr(const io::Header& header) {
-  if (header.cmyk) return 45;
+double least_psnr(const io::Contents& header) {
+  if (io::mentions(listed(header.losses), "CMYK")) return 45;
   if (header.file_format == io::FileFormat::avif) return 35;  // vips repeats chroma samples; we interpolate.
   return header.lossy ? 50 : INFINITY;
 }
@@ -28,8 +28,8 @@ int compare_independently(const std::filesystem::path& folder) {
   for (std::string path;
        index >> size.width >> size.height >> channels >> bytes && std::getline(index >> std::ws, path); ++number) {
     INFO(path);
-    const io::Bytes file = io::read_bytes(path);
-    if (size.width == 0 || !io::is_available(io::detect_format(file).value())) {
+    const Bytes file = read_bytes(path);
+    if (size.width == 0 || !io::facts_of(io::detect_format(file).value()).available) {
       note_skip("some images need vips, or a codec that this build lacks");
       continue;
     }
@@ -37,17 +37,17 @@ int compare_independently(const std::filesystem::path& folder) {
     std::ifstream(out / std::to_string(number))
         .read(expected.row<char>(0), static_cast<std::streamsize>(expected.byte_count()));
 
-    io::Decoded decoded;
-    CHECK(error_of([&] { decoded = io::decode(file); }) == "no error");
-    if (decoded.image.empty()) continue;
-    const io::Header header = io::probe(file);
-    CHECK(header.size == decoded.image.size());
-    CHECK(header.format == decoded.image.format());
+    Image image;
+    CHECK(error_of([&] { image = first_image(file); }) == "no error");
+    if (image.empty()) continue;
+    const io::Contents header = io::probe(file);
+    CHECK(header.frames[0].size == image.size());
+    CHECK(header.frames[0].format == image.format());
     CHECK(io::format_named(std::filesystem::path(path).extension().string()) == header.file_format);
     // Pillow gives every animation alpha.
-    if (header.frames > 1 && channels == 4) decoded.image = io::adapt(decoded.image, Format::u8x4, {});
-    CHECK(to_string(decoded.image.format()) == to_string(expected.format()));
-    CHECK(psnr_between(decoded.image, expected) >= least_psnr(header));
+    if (header.frames.size() > 1 && channels == 4) image = io::adapt(image, Format::u8x4, {});
+    CHECK(to_string(image.format()) == to_string(expected.format()));
+    CHECK(psnr_between(image, expected) >= least_psnr(header));
   }
   return number;
 }

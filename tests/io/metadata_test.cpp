@@ -1,160 +1,173 @@
-#include "runtime/io/byte_order.hpp"
-#include "runtime/io/metadata/exif.hpp"
+#include "runtime/io/containers/fields.hpp"
+#include "runtime/io/containers/jpeg_segments.hpp"
 #include "tests/io/embedded.hpp"
 #include "tests/io/fixtures.hpp"
 
 namespace texflow::test {
 namespace {
 
-constexpr std::array written_formats = {io::FileFormat::jpeg, io::FileFormat::png, io::FileFormat::tiff,
-                                        io::FileFormat::webp};
-
-constexpr std::string_view sample_xmp = R"(<?xpacket begin=""?><x:xmpmeta xmlns:x="adobe:ns:meta/"><!-- <b> -->
-<rdf:Description tiff:Orientation="6" exif:GPSLatitude = '48,51N' dc:title="a > b" drone:AbsoluteAltitude="3">
-<photoshop:City>SECRET PLACE</photoshop:City><Iptc4xmpExt:LocationShown><a><b/>SECRET PLACE</a></Iptc4xmpExt:LocationShown>
-<exif:PixelXDimension>67</exif:PixelXDimension><dc:rights>Mine</dc:rights></rdf:Description></x:xmpmeta>)";
-
-bool mentions(io::ByteSpan bytes, std::string_view text) { return io::as_text(bytes).find(text) != std::string::npos; }
-
-std::string seen_by_pillow(const io::Bytes& file) {
+std::string seen_by_pillow(const Bytes& file) {
   const auto folder = new_folder();
-  io::write_file(folder / "image", file);
+  write_file(folder / "image", file);
   run_python(embedded::show_metadata, {folder / "image", folder / "facts"});
-  return std::string(io::as_text(io::read_bytes(folder / "facts")));
+  return std::string(as_text(read_bytes(folder / "facts")));
 }
 
-io::Bytes exif_with_maker_note(std::endian order) {
-  io::Exif exif{order, {{io::exif_tag::orientation, io::ExifField::of(6)}}};
-  exif.photo[io::exif_tag::maker_note] = {7, {'M', 'A', 'K', 'E', 'R'}, 700};
-  exif.gps[2] = {5, {1, 0, 0, 0, 2, 0, 0, 0}};
-  return io::serialize_exif(exif);
+io::Contents with_metadata(const io::Metadata& metadata, io::FileFormat format = io::FileFormat::png) {
+  return io::decode(encoded(waves({8, 6}, Format::u8x3), format, metadata));
 }
 
 TEST_CASE("metadata passes through every format, corrected, and the location can be stripped") {
   SKIP_WITHOUT_PILLOW();
-  io::Metadata metadata = io::decode(fixture("orientation6.jpg")).header.metadata;
-  metadata.icc = icc_profile(TestProfile::display_p3);
-  metadata.xmp = sample_xmp;
-  const Image image = waves({30, 20}, Format::u8x3);
-  for (const io::FileFormat format : written_formats) {
-    INFO(io::name_of(format));
-    const io::Bytes file = encoded(image, format, metadata);
-    CHECK(seen_by_pillow(file) == "orientation=1 copyright=Mine taken=2020:01:02 03:04:05 size=(30, 20) gps=N icc=" +
-                                      std::to_string(metadata.icc.size()));
-    CHECK(mentions(file, "SECRET PLACE"));
+  io::Metadata metadata = io::probe(fixture("orientation6.jpg")).frames[0].metadata;
+  metadata.xmp = xmp_of("", "<photoshop:City>SECRET PLACE</photoshop:City><dc:rights>Mine</dc:rights>");
+  metadata.resolution = {300, 300};
+  const io::ColourSpace colour{icc_profile(TestProfile::display_p3)};
+  for (const io::FormatFacts& facts : io::file_formats()) {
+    if (!facts.writable) continue;
+    INFO(facts.name);
+    const Bytes file = encoded(waves({30, 20}, Format::u8x3), facts.format, metadata, colour);
+    const bool pillow_reads = facts.format != io::FileFormat::avif;
+    if (pillow_reads) {
+      CHECK(seen_by_pillow(file) == "orientation=1 copyright=Mine taken=2020:01:02 03:04:05 size=(30, 20) gps=N icc=" +
+                                        std::to_string(colour.icc.size()));
+    }
+    io::Contents again = io::decode(file);
+    CHECK(again.frames[0].metadata.exif.gps == metadata.exif.gps);
+    CHECK(again.frames[0].metadata.xmp == metadata.xmp);
+    const io::Resolution resolution = again.frames[0].metadata.resolution.value();
+    CHECK(resolution.x * (resolution.unit == io::Resolution::Unit::inch ? 1 : 2.54) == Approx(300).margin(0.01));
 
-    io::Metadata again = io::decode(file).header.metadata;
-    CHECK(again.icc == metadata.icc);
-    CHECK_HAS(again.xmp, "<dc:rights>Mine");
-    io::strip_location(again);
-    const io::Bytes stripped = encoded(image, format, again);
-    CHECK_HAS(seen_by_pillow(stripped), "copyright=Mine taken=2020:01:02 03:04:05 size=(30, 20) gps=None");
-    CHECK_FALSE(mentions(stripped, "SECRET PLACE"));
+    io::strip(again, io::Strip::location);
+    const Bytes stripped = written(again, facts.format).bytes;
+    if (pillow_reads)
+      CHECK_HAS(seen_by_pillow(stripped), "copyright=Mine taken=2020:01:02 03:04:05 size=(30, 20) gps=None");
+    CHECK(contains(stripped, "<dc:rights>Mine"));
+    CHECK_FALSE(contains(stripped, "SECRET PLACE"));
   }
 }
 
-TEST_CASE("XMP loses only the properties that it must") {
-  io::Metadata metadata{.xmp = std::string(sample_xmp)};
-  io::take_orientation(metadata);
-  io::set_dimensions(metadata, {1, 1});
-  io::strip_location(metadata);
-  CHECK(metadata.xmp == R"(<?xpacket begin=""?><x:xmpmeta xmlns:x="adobe:ns:meta/"><!-- <b> -->
-<rdf:Description dc:title="a > b">
-
-<dc:rights>Mine</dc:rights></rdf:Description></x:xmpmeta>)");
-
-  for (const char* broken : {"<a exif:GPSLatitude='1>", "<a><b></a>", "<a", "<!DOCTYPE a><a/>"}) {
-    metadata.xmp = broken;
-    io::strip_location(metadata);
-    CHECK(metadata.xmp.empty());
+TEST_CASE("IPTC and Photoshop's resources pass through JPEG, PNG and TIFF") {
+  const io::Metadata metadata{.iptc = {0x1c, 2, 116, 0, 1, 'X'}, .resources = {{2000, "Cut", Bytes(70'001, 7)}}};
+  for (const io::FileFormat format : {io::FileFormat::jpeg, io::FileFormat::png, io::FileFormat::tiff}) {
+    CHECK(with_metadata(metadata, format).frames[0].metadata == metadata);
   }
 }
 
-TEST_CASE("EXIF loses its thumbnail and keeps its maker note in place, in either byte order") {
-  for (const std::endian order : {std::endian::little, std::endian::big}) {
-    io::Metadata metadata{.exif = exif_with_maker_note(order)};
-    io::append(metadata.exif, io::as_bytes("THUMBNAIL"));
-    CHECK(io::take_orientation(metadata) == 6);
-    CHECK_FALSE(mentions(metadata.exif, "THUMBNAIL"));
-    CHECK(io::has_text(metadata.exif, 700, "MAKER"));
-    CHECK(io::parse_exif(metadata.exif).value().gps.at(2).value == io::Bytes{1, 0, 0, 0, 2, 0, 0, 0});
-    io::strip_location(metadata);
-    CHECK_FALSE(mentions(metadata.exif, "MAKER"));
-  }
-}
-
-TEST_CASE("JPEG splits a large profile, and warns of XMP that it cannot hold") {
-  io::Metadata metadata{.icc = icc_profile(TestProfile::srgb), .xmp = std::string(70'000, ' ')};
-  metadata.icc.resize(150'000, 7);
-  const io::Encoded jpeg = io::encode(waves({8, 8}, Format::u8x3), {.format = io::FileFormat::jpeg}, metadata);
-  CHECK_HAS(jpeg.warnings.at(0), "70000 bytes of XMP");
-  CHECK(io::probe(jpeg.bytes).metadata.icc == metadata.icc);
-}
-
-// sharp#2862, #4186: wide-gamut colours shift.
-TEST_CASE("pixels match their profile, kept or converted") {
-  // From the published primaries: Display P3 (200, 100, 50) is sRGB (215, 93, 31), and its red is beyond sRGB's.
-  const Image p3 = image_of<std::uint8_t>({2, 1}, Format::u8x4, {200, 100, 50, 3, 255, 0, 0, 255});
-  const io::Metadata profile{.icc = icc_profile(TestProfile::display_p3)};
-  for (const Format format : {Format::u8x4, Format::u16x4, Format::f32x4}) {
-    const io::Bytes file = encoded(io::adapt(p3, format, {}), io::FileFormat::tiff, profile);
-    CHECK(identical(io::adapt(io::decode(file).image, Format::u8x4, {}), p3));
-    const io::Decoded converted = io::decode(file, {.srgb = true});
-    CHECK(converted.header.metadata.icc.empty());
-    CHECK_THAT(samples_of(io::adapt(converted.image, Format::u8x4, {})),
-               Catch::Matchers::Approx(std::vector<double>{215, 93, 31, 3, 255, 0, 0, 255}).margin(1));
-  }
-
-  const Image deep = waves({20, 20}, Format::u16x3);
-  CHECK(identical(
-      io::decode(encoded(deep, io::FileFormat::png, {icc_profile(TestProfile::srgb)}), {.srgb = true}).image, deep));
-
-  // WebP has no grey, so it cannot take a grey profile. Linear 128 is sRGB 188.
-  const io::Encoded webp =
-      io::encode(image_of<std::uint8_t>({1, 1}, Format::u8x1, {128}),
-                 {.format = io::FileFormat::webp, .lossless = true}, {icc_profile(TestProfile::linear_grey)});
-  CHECK(samples_of(io::decode(webp.bytes).image) == std::vector<double>{188, 188, 188});
-}
-
-TEST_CASE("a camera's Adobe RGB, which only EXIF names, gets its profile") {
-  io::Exif exif{.photo = {{io::exif_tag::colour_space, io::ExifField::of(0xffff)}},
-                .interoperability = {{io::exif_tag::interoperability_index, {2, {'R', '0', '3', 0}}}}};
-  const Image image = image_of<std::uint8_t>({1, 1}, Format::u8x3, {200, 100, 50});
-  const auto as_srgb = [&] {
-    return io::decode(encoded(image, io::FileFormat::png, {.exif = io::serialize_exif(exif)}), {.srgb = true}).image;
-  };
-  // From the published primaries and gamma.
-  CHECK_THAT(samples_of(as_srgb()), Catch::Matchers::Approx(std::vector<double>{227, 100, 42}).margin(1));
-  CHECK(io::probe(encoded(image, io::FileFormat::png, {io::adobe_rgb_profile()})).metadata.icc ==
-        io::adobe_rgb_profile());
-  exif.interoperability.clear();
-  CHECK(identical(as_srgb(), image));
-}
-
-TEST_CASE("colours and channels that are not understood draw a warning") {
+TEST_CASE("texts, chunks and tags that we do not know are carried") {
   SKIP_WITHOUT_PILLOW();
-  const auto folder = new_folder();
-  run_python(embedded::make_oddities, {folder});
-  const auto header = [&](const char* name) { return io::probe(io::read_bytes(folder / name)); };
-  CHECK_HAS(header("profile.png").warnings.at(0), "ICC profile is damaged");
-  CHECK_HAS(header("profile.jpg").warnings.at(0), "ICC");
-  CHECK_HAS(header("gamma.png").warnings.at(0), "gamma of 1.00");
-  CHECK_HAS(header("code_points.png").warnings.at(0), "wide-gamut or HDR");
-  CHECK_HAS(header("lab.tif").warnings.at(0), "not RGB");
-  CHECK_HAS(header("extra.tif").warnings.at(0), "not marked as alpha");
-  CHECK(header("usual_gamma.png").warnings.empty());
-  CHECK(header("labelled_exif.png").orientation == 6);
-  CHECK(header("compressed_xmp.png").metadata.xmp == "<a/>");
+  const io::Metadata png = round_trip(io::decode(oddity("texts.png")), io::FileFormat::png).frames[0].metadata;
+  CHECK(png == io::Metadata{.xmp = "<a/>", .texts = {{"Title", "café"}}, .chunks = {{"abCd", {'s', 'a', 'f', 'e'}}}});
+  const io::Contents tiff = round_trip(io::decode(oddity("private.tif")), io::FileFormat::tiff);
+  CHECK(io::text_of(tiff.frames[0].metadata.exif.image, 65000) == "kept");
+
+  const io::Metadata jpeg =
+      with_metadata({.texts = {{"Comment", "a"}, {"Copyright", "b"}, {"seed", "7"}}}, io::FileFormat::jpeg)
+          .frames[0]
+          .metadata;
+  CHECK(jpeg.texts == std::vector<io::Text>{{"Comment", "a"}, {"Comment", "seed: 7"}});
+  CHECK(io::text_of(jpeg.exif.image, io::tag::copyright) == "b");
 }
 
-TEST_CASE("a profile that cannot serve is named") {
-  const Image image = waves({8, 8}, Format::u8x3);
-  const io::Decoded decoded = io::decode(encoded(image, io::FileFormat::jpeg, {icc_profile(TestProfile::linear_grey)}));
-  CHECK_HAS(decoded.warnings.at(0), "ICC profile");
-  CHECK(decoded.header.metadata.icc.empty());
-  io::Bytes cut = icc_profile(TestProfile::display_p3);
-  cut.resize(200);
-  CHECK_REFUSED(io::decode(encoded(image, io::FileFormat::jpeg, {cut}), {.srgb = true}), "ICC profile is damaged");
+TEST_CASE("the orientation counts wherever it is stored, and once") {
+  SKIP_WITHOUT_PILLOW();
+  CHECK(io::probe(oddity("labelled_exif.png")).frames[0].orientation == 6);
+  CHECK(io::probe(oddity("raw_exif.png")).frames[0].orientation == 6);
+  const io::Contents turned =
+      with_metadata({.xmp = xmp_of(R"(xmlns:t="http://ns.adobe.com/tiff/1.0/" t:Orientation="8")")});
+  CHECK(turned.frames[0].image.size() == Size{6, 8});
+  CHECK(round_trip(turned, io::FileFormat::png).frames[0].orientation == 1);
+}
+
+TEST_CASE("JPEG splits a large profile and large XMP, and keeps the small properties in the first packet") {
+  const std::string ancestors(150'000, 'a');
+  const io::Metadata metadata{.xmp = xmp_of("dc:rights='Mine'", "<photoshop:DocumentAncestors>" + ancestors +
+                                                                    "</photoshop:DocumentAncestors>")};
+  io::ColourSpace colour{icc_profile(TestProfile::srgb)};
+  colour.icc.resize(150'000, 7);
+  const Bytes file = encoded(waves({8, 8}, Format::u8x3), io::FileFormat::jpeg, metadata, colour);
+  CHECK(contains(io::split_jpeg(file).segments.at(1).data, "Mine"));
+  const io::Contents back = round_trip(io::decode(file), io::FileFormat::jpeg);
+  CHECK(listed(back.losses) == "");
+  CHECK(back.frames[0].colour == colour);
+  CHECK(io::mentions(back.frames[0].metadata.xmp, ancestors));
+  CHECK_FALSE(io::mentions(back.frames[0].metadata.xmp, "HasExtendedXMP"));
+}
+
+TEST_CASE("a maker note stays in place, in either byte order, less its picture") {
+  const Bytes thumbnail = encoded(waves({4, 4}, Format::u8x1), io::FileFormat::jpeg);
+  for (const bool big_endian : {false, true}) {
+    Bytes note = io::copy_of(as_bytes("MAKER"));
+    io::append(note, thumbnail);
+    io::append(note, "AFTER");
+    const io::Exif exif{.photo = {{io::tag::maker_note, {7, note}}},
+                        .gps = {{2, io::number_field(5, {0.5})}},
+                        .big_endian = big_endian,
+                        .maker_note_offset = 700};
+    const io::Contents contents = with_metadata({exif});
+    const Bytes tiff = written(contents, io::FileFormat::tiff).bytes;
+    CHECK(io::has_text(tiff, 0, big_endian ? "MM" : "II"));
+    CHECK(io::has_text(tiff, 700, "MAKER"));
+    CHECK(io::has_text(tiff, 705 + thumbnail.size(), "AFTER"));
+    CHECK_FALSE(contains(tiff, "JFIF"));
+    CHECK(identical(first_image(tiff), contents.frames[0].image));
+    CHECK(io::parse_exif(tiff).value().gps.at(2).value == Bytes{1, 0, 0, 0, 2, 0, 0, 0});
+    CHECK(listed(io::check_encodable(contents, {})) == "");
+  }
+}
+
+TEST_CASE("no picture within XMP or text is carried, nor a claim to one that is gone") {
+  const std::string picture = "/9j/4AAQSkZJRg" + std::string(99, 'A');
+  const auto outcome = [](const io::Metadata& metadata) {
+    const io::Encoded png = written(with_metadata(metadata), io::FileFormat::png);
+    CHECK_FALSE(contains(png.bytes, "/9j/"));
+    CHECK_FALSE(contains(png.bytes, "MicroVideo"));
+    return listed(png.losses);
+  };
+  CHECK(outcome({.xmp = xmp_of("", "<xmp:Thumbnails><rdf:Alt><rdf:li>" + picture +
+                                       "</rdf:li></rdf:Alt></xmp:Thumbnails>")}) == "");
+  CHECK(outcome({.xmp = xmp_of("xmlns:c='http://ns.google.com/photos/1.0/camera/' c:MicroVideo='1'")}) == "");
+  CHECK_HAS(outcome({.xmp = xmp_of("xmlns:any='urn:any' any:Original='" + picture + "'")}), "within its XMP");
+  CHECK_HAS(outcome({.texts = {{"workflow", "{\"image\": \"" + picture + "\"}"}}}), "within its text");
+}
+
+TEST_CASE("stripping the location goes by namespace, and keeps only what is known") {
+  io::Contents contents = with_metadata({
+      .exif = {.image = {{io::tag::tie_points, io::text_field("SECRET")}, {65000, io::text_field("SECRET")}},
+               .photo = {{io::tag::maker_note, io::text_field("SECRET")}}},
+      .xmp = xmp_of("xmlns:e='http://ns.adobe.com/exif/1.0/' e:GPSLatitude='SECRET' e:FNumber='KEPT 1' "
+                    "xmlns:geo='http://www.w3.org/2003/01/geo/wgs84_pos#' geo:lat='SECRET' xmp:Location='SECRET'",
+                    "<!-- SECRET --><dc:rights xmlns:dc='urn:other'>SECRET</dc:rights><dc:coverage>SECRET</dc:coverage>"
+                    "<creator xmlns='http://purl.org/dc/elements/1.1/'>KEPT 2</creator>"),
+      .iptc = {0x1c, 2, 90, 0, 6, 'S', 'E', 'C', 'R', 'E', 'T', 0x1c, 2, 116, 0, 1, 'X'},
+      .texts = {{"exif:GPSLatitude", "SECRET"}, {"Title", "KEPT 3"}},
+      .chunks = {{"geOx", {'S', 'E', 'C', 'R', 'E', 'T'}}},
+  });
+  io::strip(contents, io::Strip::location);
+  CHECK(contents.frames[0].metadata.iptc == Bytes{0x1c, 2, 116, 0, 1, 'X'});
+  const Bytes file = written(contents, io::FileFormat::png).bytes;
+  CHECK_FALSE(contains(file, "SECRET"));
+  for (const char* kept : {"KEPT 1", "KEPT 2", "KEPT 3"}) CHECK(contains(file, kept));
+}
+
+TEST_CASE("stripping a JPEG leaves its compressed data, and how it looks") {
+  SKIP_WITHOUT_PILLOW();
+  for (const char* name : {"orientation6.jpg", "progressive.jpg", "CMYK.jpg"}) {
+    for (const io::Strip what : {io::Strip::location, io::Strip::all}) {
+      INFO(name);
+      const Bytes file = fixture(name);
+      const io::Encoded stripped = io::strip_jpeg(file, what);
+      CHECK(listed(stripped.losses) == "");
+      CHECK(as_text(stripped.bytes).ends_with(as_text(file).substr(as_text(file).find("\xff\xdb"))));
+      CHECK(identical(first_image(stripped.bytes), first_image(file)));
+      CHECK_FALSE(contains(stripped.bytes, "SECRET"));
+      CHECK(contains(stripped.bytes, "Mine") == (what == io::Strip::location && contains(file, "Mine")));
+    }
+  }
+  CHECK(listed(io::strip_jpeg(oddity("video.jpg"), io::Strip::location).losses) == "its video");
+  CHECK_FALSE(contains(io::strip_jpeg(oddity("video.jpg"), io::Strip::all).bytes, "ftyp"));
+  CHECK_HAS(listed(io::strip_jpeg(oddity("stereo.jpg"), io::Strip::all).losses), "all but the first");
+  CHECK_REFUSED(io::strip_jpeg(ByteSpan(fixture("RGB.jpg")).first(900), io::Strip::all), "truncated");
 }
 
 }  // namespace
