@@ -139,7 +139,8 @@ class TiffBlockReader {
         std::memcpy(to.first, &sample, sizeof sample);
       } else {
         const auto sample = static_cast<float>(value);
-        rounded_ |= sample != value && !std::isnan(value) && value != blocks_.no_data;
+        const bool beyond_double = blocks_.stored.kind != StoredSamples::Kind::floating && std::abs(value) >= 0x1p53;
+        rounded_ |= (sample != value || beyond_double) && !std::isnan(value) && value != blocks_.no_data;
         std::memcpy(to.first, &sample, sizeof sample);
       }
     }

@@ -185,7 +185,7 @@ class TiffReader final : public Reader {
         add_sized(make_format(depth, std::min(meaning.colours, 3) + alphas), samples - meaning.colours - alphas);
     frame.bands_before_alpha = meaning.alpha.value_or(0);
     frame.stored = stored;
-    if (plain_float || stored.bits == natural_samples(frame.format).bits) frame.stored.bits = 0;
+    if (plain_float || (depth != Depth::f32 && stored.bits == 8 * sample_bytes(depth))) frame.stored.bits = 0;
     if (stored.kind != StoredSamples::Kind::floating && depth > Depth::u16 && stored.bits != 16) {
       frame.white = stored.bits == 8 ? 255 : 65535;  // So a format of integers gets the same numbers.
     }

@@ -198,8 +198,10 @@ void fit_description(Contents& contents, std::size_t index, FileFormat format, L
                       shape->product(*place + 2, shape->sides.size()) * planes == samples &&
                       (planes == 1 || (*place > 0 && shape->sides[*place - 1] == planes));
     if (!fits) return drop_shaped(image, *shape, text, losses);
-    constexpr std::string_view one_directory = ", \"truncated\": true";
-    if (const std::size_t at = text.find(one_directory); at != std::string::npos) text.erase(at, one_directory.size());
+    for (const std::string_view one_directory : {R"(, "truncated": true)", R"("truncated": true, )"}) {
+      if (const std::size_t at = text.find(one_directory); at != std::string::npos)
+        text.erase(at, one_directory.size());
+    }
   }
   store_description(image, text);
 }

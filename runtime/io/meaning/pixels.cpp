@@ -124,15 +124,16 @@ Image adapt(const Image& image, Format format, Colour background, double white) 
 
 void unpremultiply(Image& image) {
   const std::size_t channels = channels_of(image.format());
-  std::vector<float> row;
-  for (int y = 0; y < image.size().height; ++y) {
-    read_unit_row(image, y, row);
-    for (std::size_t first = 0; first < row.size(); first += channels) {
-      const float alpha = row[first + channels - 1];
-      for (std::size_t c = 0; alpha > 0 && c + 1 < channels; ++c) row[first + c] /= alpha;
+  const Depth depth = depth_of(image.format());
+  with_sample_type(depth, [&]<class Sample>(Sample) {
+    const std::span<Sample> samples = samples_in<Sample>(image);
+    for (std::size_t last = channels - 1; last < samples.size(); last += channels) {
+      for (std::size_t i = last + 1 - channels; samples[last] > 0 && i < last; ++i) {
+        const double value = samples[i] * full_scale(depth) / samples[last];
+        samples[i] = static_cast<Sample>(is_float(depth) ? value : saturate(std::round(value), depth));
+      }
     }
-    write_unit_row(row, image, y);
-  }
+  });
 }
 
 void look_up(const Image& indices, const Palette& palette, Image& colours) {

@@ -51,7 +51,7 @@ void write_unit_row(const std::vector<float>& samples, Image& image, int y);
 /// never becomes grey. Shares the pixels if nothing changes.
 Image adapt(const Image& image, Format format, Colour background = {}, double white = 0);
 
-/// Divides the colours by the alpha, where that is not 0.
+/// Divides the colours by the alpha, where that is not 0. Not for 16-bit floats.
 void unpremultiply(Image& image);
 /// Gives each `u8x1` or `u16x1` index its colour. One that has none is opaque black.
 void look_up(const Image& indices, const Palette& palette, Image& colours);
