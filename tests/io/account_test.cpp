@@ -1,5 +1,6 @@
 // Every part of a file is carried, dropped by a rule, or listed.
 #include "runtime/io/containers/fields.hpp"
+#include "tests/io/embedded.hpp"
 #include "tests/io/fixtures.hpp"
 
 namespace texflow::test {
@@ -76,6 +77,27 @@ TEST_CASE("boxes and items beside an AVIF's picture are listed") {
   io::append(file, std::string_view("\0\0\0\x0cmpvdfilm", 12));
   file[as_text(file).find("rdf+xml")] = 'p';
   CHECK(listed(io::check_encodable(io::probe(file), {})) == "its item \"application/pdf+xml\"; its video");
+}
+
+TEST_CASE("a HEIC with a tone map is read by any libheif") {
+  SKIP_WITHOUT_PILLOW();
+  if (!std::filesystem::exists(fixture_folder() / "RGB.heic")) SKIP_TEST("it needs vips with an HEVC encoder");
+  const auto path = new_folder() / "a.heic";
+  run_python(embedded::add_tone_map, {fixture_folder() / "RGB.heic", path});
+  const io::Contents contents = io::decode(read_bytes(path));
+  CHECK(identical(contents.frames.at(0).image, first_image(fixture("RGB.heic"))));
+  CHECK_HAS(listed(io::check_encodable(contents, {})), "its HDR gain map");
+}
+
+TEST_CASE("an AVIF beyond libavif's limit is not called damaged") {
+  Bytes file = encoded(waves({8, 8}, Format::u8x3), io::FileFormat::avif);
+  const auto claim = [&](int width, int height) {
+    io::put_number(file, as_text(file).find("ispe") + 8, 8, std::endian::big,
+                   static_cast<std::uint64_t>(width) << 32 | height);
+    return io::probe(file).frames[0].size;
+  };
+  CHECK(claim(40000, 100) == Size{40000, 100});
+  CHECK_REFUSED(claim(20000, 20000), "beyond libavif's limit");
 }
 
 TEST_CASE("compressed text cannot grow without limit") {

@@ -54,7 +54,8 @@ class AvifReader final : public Reader {
     coded_ = checked_size(FileFormat::avif, image.width, image.height);
     check_pixel_count(coded_, max_pixels());
     find_crop(image);
-    if (summary.other_pictures > 0) lose(contents.losses, Loss::Kind::content, "the pictures beside its primary one");
+    if (!summary.other_pictures.empty())
+      lose(contents.losses, Loss::Kind::content, "the pictures beside its primary one");
     contents.lossy = image.matrixCoefficients != AVIF_MATRIX_COEFFICIENTS_IDENTITY;
     if (decoder_->imageCount > 1) contents.sequence = Sequence::animation;
 #if AVIF_VERSION_MAJOR >= 1

@@ -10,21 +10,24 @@ namespace {
 
 class HeicReader final : public Reader {
  public:
-  HeicReader(ByteSpan file, const DecodeOptions& options)
-      : Reader(FileFormat::heic, options), summary_(account_for_boxes(file, contents)) {
+  HeicReader(ByteSpan file, const DecodeOptions& options) : Reader(FileFormat::heic, options) {
+    const HeifSummary summary = account_for_boxes(file, contents);
+    if (!summary.tone_maps.empty()) file = simplified_ = without_tone_maps(file, summary);
     static const heif_error started = heif_init(nullptr);  // Loads the plugins; a missing one shows when decoding.
     static_cast<void>(started);
     context_.reset(heif_context_alloc());
     check(heif_context_read_from_memory_without_copy(context_.get(), file.data(), file.size(), nullptr));
     contents.lossy = true;
-    if (summary_.has_tracks) lose(contents.losses, Loss::Kind::content, "its sequence of images");
+    if (summary.has_tracks) lose(contents.losses, Loss::Kind::content, "its sequence of images");
 
     heif_item_id primary = 0;
     check(heif_context_get_primary_image_ID(context_.get(), &primary));
     std::vector<heif_item_id> others(heif_context_get_number_of_top_level_images(context_.get()));
     heif_context_get_list_of_top_level_image_IDs(context_.get(), others.data(), static_cast<int>(others.size()));
-    std::erase(others, primary);
-    if (summary_.other_pictures == 0) others.clear();  // libheif counts a gain map among them.
+    // libheif counts a gain map among them.
+    std::erase_if(others, [&](heif_item_id id) { return id == primary || !summary.other_pictures.contains(id); });
+    if (others.size() < summary.other_pictures.size())
+      lose(contents.losses, Loss::Kind::content, "its hidden pictures");
     add_picture(primary);
     for (const heif_item_id id : others) add_picture(id);
     if (!others.empty()) contents.sequence = Sequence::pages;
@@ -61,7 +64,7 @@ class HeicReader final : public Reader {
   }
 
  private:
-  void check(const heif_error& error) const {
+  static void check(const heif_error& error) {
     if (error.code == heif_error_Ok) return;
     if (error.subcode == heif_suberror_Unsupported_codec || error.code == heif_error_Plugin_loading_error) {
       fail(ErrorKind::unsupported, "libheif lacks a decoder for this file; for HEVC, install libheif-plugin-libde265");
@@ -69,10 +72,6 @@ class HeicReader final : public Reader {
     const std::string message = printable(error.message, 200);
     if (error.subcode == heif_suberror_Security_limit_exceeded)
       fail(ErrorKind::limit, "it is beyond libheif's limits: {}", message);
-    if (summary_.has_tone_map && heif_get_version_number() < 0x01120000) {
-      fail(ErrorKind::unsupported,
-           "a HEIC with a tone map, as iOS 18 writes it, needs libheif 1.18 or later; this is {}", heif_get_version());
-    }
     if (error.code == heif_error_Unsupported_feature)
       fail(ErrorKind::unsupported, "libheif {}: {}", heif_get_version(), message);
     fail_damaged(FileFormat::heic, message);
@@ -93,7 +92,7 @@ class HeicReader final : public Reader {
     read_blocks(handle, *frame);
   }
 
-  void read_colour(const heif_image_handle* handle, Frame& frame) const {
+  static void read_colour(const heif_image_handle* handle, Frame& frame) {
     Bytes icc(heif_image_handle_get_raw_color_profile_size(handle));
     if (!icc.empty()) check(heif_image_handle_get_raw_color_profile(handle, icc.data()));
     heif_color_profile_nclx* found = nullptr;
@@ -121,7 +120,7 @@ class HeicReader final : public Reader {
     }
   }
 
-  HeifSummary summary_;
+  Bytes simplified_;
   Owned<heif_context, heif_context_free> context_;
   std::vector<Owned<heif_image_handle, heif_image_handle_release>> handles_;
 };

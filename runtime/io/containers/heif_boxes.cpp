@@ -1,7 +1,5 @@
 #include "runtime/io/containers/heif_boxes.hpp"
 
-#include <set>
-
 #include "runtime/io/meaning/curves.hpp"
 
 namespace texflow::io {
@@ -44,8 +42,9 @@ class HeifItems {
       if (box.type == "iref") read_references(box);
       if (box.type == "iprp") read_properties(box);
     }
-    summary_.other_pictures = static_cast<std::size_t>(
-        std::ranges::count_if(pictures_, [&](std::uint64_t id) { return id != primary_ && !parts_.contains(id); }));
+    for (const std::uint64_t id : pictures_) {
+      if (id != primary_ && !parts_.contains(id)) summary_.other_pictures.insert(id);
+    }
   }
 
  private:
@@ -58,7 +57,7 @@ class HeifItems {
       if (is_among(type, {"hvc1", "av01", "grid", "iovl", "iden", "jpeg", "avc1", "vvc1", "unci", "j2k1"})) {
         pictures_.insert(big_at(item.data, 4, width));
       } else if (type == "tmap") {
-        summary_.has_tone_map = true;
+        summary_.tone_maps.insert(big_at(item.data, 4, width));
         attach_gain_map(contents_);
       } else if (type != "Exif" && !(type == "mime" && content == "application/rdf+xml")) {
         lose_metadata(contents_.losses,
@@ -68,6 +67,7 @@ class HeifItems {
   }
 
   void read_references(const HeifBox& list) {
+    summary_.references = list.data;
     const int width = heif_number_bytes(list);
     for (const HeifBox& reference : boxes_in(slice(list.data, 4))) {
       if (reference.type == "thmb") attach_preview(contents_);
@@ -123,6 +123,35 @@ HeifSummary account_for_boxes(ByteSpan file, Contents& contents) {
   if (!rest.empty() && (!has_data || has_text(rest, 4, "mdat"))) fail_truncated(contents.file_format);
   account_for_trailer(contents, file, rest);
   return summary;
+}
+
+Bytes without_tone_maps(ByteSpan file, const HeifSummary& summary) {
+  const ByteSpan old = summary.references;
+  const int width = heif_number_bytes({"iref", old});
+  Bytes kept = copy_of(slice(old, 0, 4));
+  for (const HeifBox& reference : boxes_in(slice(old, 4))) {
+    Bytes targets;
+    for (std::size_t at = width + 2; holds(reference.data, at, width); at += width) {
+      if (!summary.tone_maps.contains(big_at(reference.data, at, width)))
+        append(targets, reference.data.subspan(at, width));
+    }
+    if (targets.empty() || summary.tone_maps.contains(big_at(reference.data, 0, width))) continue;
+    append_number(kept, 4, 10 + width + targets.size());
+    append(kept, reference.type);
+    append(kept, reference.data.first(width));
+    append_number(kept, 2, targets.size() / width);
+    append(kept, targets);
+  }
+
+  // The tone map's own references leave room for a free box, so no offset changes.
+  Bytes copy = copy_of(file);
+  const std::size_t start = old.empty() ? 0 : old.data() - file.data();
+  if (kept.size() + 8 > old.size() || !has_text(file, start - 4, "iref")) return copy;
+  put_number(copy, start - 8, 4, std::endian::big, 8 + kept.size());
+  append_number(kept, 4, old.size() - kept.size());
+  append(kept, "free");
+  std::ranges::copy(kept, &copy[start]);
+  return copy;
 }
 
 void set_heif_colour(Frame& frame, ByteSpan icc, std::optional<CodePoints> points) {
