@@ -12,7 +12,7 @@ bool is_in_name(char c) { return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z
 
 /// The bytes of space or comment at the front.
 std::size_t gap_length(std::string_view rest, const Source& source, int line) {
-  if (rest.starts_with("//")) return std::min(rest.find('\n'), rest.size());
+  if (rest.starts_with("//")) return std::min(rest.find_first_of("\r\n"), rest.size());
   if (!rest.starts_with("/*")) return std::min(rest.find_first_not_of(" \t\r\n\f\v"), rest.size());
   const std::size_t end = rest.find("*/", 2);
   if (end == std::string_view::npos) fail_at_line(source, line, "this comment never ends");
@@ -76,7 +76,7 @@ std::vector<Token> read_tokens(const Source& source) {
     const std::string_view gap = rest.substr(0, gap_length(rest, source, line));
     if (gap.empty()) tokens.emplace_back(front_token(rest, source, line)).follows_gap = follows_gap;
     follows_gap = !gap.empty();
-    line += static_cast<int>(std::ranges::count(gap, '\n'));
+    line += static_cast<int>(std::max(std::ranges::count(gap, '\n'), std::ranges::count(gap, '\r')));
     rest.remove_prefix(follows_gap ? gap.size() : tokens.back().text.size());
   }
   check_brackets(tokens, source);

@@ -33,10 +33,24 @@ class CubeReader {
     }
     if (expected_rows() == 0) refuse("the file ends with no LUT_3D_SIZE or LUT_1D_SIZE");
     if (rows_ < expected_rows()) refuse("the file ends after {} of its {} rows", rows_, expected_rows());
+    undo_video_range();
     return std::move(file_);
   }
 
  private:
+  // Resolve marks tables whose black and white are video's, 64 and 940 of 1023. Pictures here have the full range.
+  void undo_video_range() {
+    const auto to_full = [](auto& value) { value = (1023 * value - 64) / (940 - 64); };
+    if (seen_.contains("lut_in_video_range")) {
+      Domain& first = (file_.curves.side > 0 ? file_.curves : file_.cube).domain;
+      std::ranges::for_each(first.low, to_full);
+      std::ranges::for_each(first.high, to_full);
+    }
+    if (seen_.contains("lut_out_video_range")) {
+      std::ranges::for_each((file_.cube.side > 0 ? file_.cube : file_.curves).triples, to_full);
+    }
+  }
+
   template <class... Args>
   [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) const {
     fail(ErrorKind::file, "{}, line {}: {}", name_, line_, fmt::format(format, std::forward<Args>(args)...));
@@ -102,6 +116,8 @@ class CubeReader {
       Domain& domain = (keyword == "lut_1d_input_range" ? file_.curves : file_.cube).domain;
       domain = {{low, low, low}, {high, high, high}};
       check_domain(domain, line_);
+    } else if (keyword == "lut_in_video_range" || keyword == "lut_out_video_range") {
+      if (!text::trimmed(rest).empty()) refuse("{} takes no value", word);
     } else {
       refuse("{} is not a keyword that texflow can apply", text::in_quotes(word));
     }

@@ -1,4 +1,4 @@
-// Reads .cube files: Adobe's format, with DaVinci Resolve's input ranges and shapers.
+// Reads .cube files: Adobe's format, with DaVinci Resolve's input ranges, video ranges and shapers.
 #pragma once
 
 #include <array>

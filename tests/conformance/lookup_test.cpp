@@ -219,7 +219,7 @@ TEST_CASE("A broken .cube file is refused with its line", "[lookup]") {
       {"LUT_3D_SIZE 2\n0 0 0\nLUT_1D_SIZE 2\n", "", "line 3: LUT_1D_SIZE must come before the rows"},
       {"DOMAIN_MAX 1 0 1\nLUT_3D_SIZE 2\n", swap_rows, "line 1: the domain must end above its start"},
       {"LUT_3D_SIZE 2\nDOMAIN_MAX 1 1 1\nLUT_3D_INPUT_RANGE 0 4\n", swap_rows, "line 2: the domain contradicts"},
-      {"LUT_3D_SIZE 2\nLUT_IN_VIDEO_RANGE\n", swap_rows, "line 2: \"LUT_IN_VIDEO_RANGE\" is not a keyword"},
+      {"LUT_3D_SIZE 2\nLUT_4D_SIZE\n", swap_rows, "line 2: \"LUT_4D_SIZE\" is not a keyword"},
   }));
   CHECK_HAS(error_of([text = cube_text(head, rows)] { lookup::parse_cube(text, "a.cube"); }), "a.cube, " + message);
 }

@@ -79,6 +79,23 @@ TEST_CASE("a pipeline file and a .cube file mean the same however they were save
   }
 }
 
+TEST_CASE("a .cube file for video's range takes and gives the full one") {
+  const std::string rows = fmt::format("LUT_1D_SIZE 2\n{0} {0} {0}\n{1} {1} {1}\n", 64 / 1023.0, 940 / 1023.0);
+  const lookup::CubeTable gives = lookup::parse_cube("LUT_OUT_VIDEO_RANGE\n" + rows, "").curves;
+  CHECK(gives.domain == lookup::Domain{});
+  CHECK(std::abs(gives.triples.front()) + std::abs(gives.triples.back() - 1) < 1e-6);
+  const lookup::Domain takes = lookup::parse_cube("LUT_IN_VIDEO_RANGE\n" + rows, "").curves.domain;
+  CHECK(std::abs(-takes.low[0] / (takes.high[0] - takes.low[0]) - 64 / 1023.0) < 1e-9);
+  CHECK(std::abs((1 - takes.low[2]) / (takes.high[2] - takes.low[2]) - 940 / 1023.0) < 1e-9);
+}
+
+TEST_CASE("a comment in a stage's source ends with any kind of line") {
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    CHECK(error_of([&] { Custom({.source = "// Plain." + end + "Pixel stage(Pixel p) { return p; }"}); }) ==
+          "no error");
+  }
+}
+
 TEST_CASE("UTF-16 becomes UTF-8, unless it is damaged") {
   CHECK(decoded_text({"\xFF\xFE\xE9\0\xAC\x20\x3D\xD8\x00\xDE", 10}, "") == "\xC3\xA9\xE2\x82\xAC\xF0\x9F\x98\x80");
   CHECK(decoded_text("caf\xE9", "") == "caf\xE9");
