@@ -91,8 +91,8 @@ std::optional<Script::Mapping> Script::step_mapping(std::size_t step, Size from,
   return stays && from == to ? std::optional(Mapping{1, 0, 0, 0, 1, 0}) : std::nullopt;
 }
 
-double Script::white_after(Format input) const {
-  double white = full_scale(depth_of(input));
+double Script::white_after(Format input, double white) const {
+  if (white == 0) white = full_scale(depth_of(input));
   Node node = Graph().input(input);
   for (const text::ScriptStage& stage : parsed_->stages) {
     node = node | text::stage_for(stage, depth_of(node.format()));

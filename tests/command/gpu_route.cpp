@@ -3,8 +3,7 @@
 
 #include <random>
 
-#include "apps/texflow/batch/batch.hpp"
-#include "runtime/io/files.hpp"
+#include "apps/texflow/run/run.hpp"
 #include "tests/support/catch.hpp"
 
 namespace texflow::test {
@@ -17,10 +16,12 @@ struct DecoderTally {
   std::atomic<int> decoded = 0;
 };
 
-// Each orientation undoes itself, but for the two quarter turns.
-Image as_stored(const io::Decoded& upright) {
-  const int orientation = upright.header.orientation;
-  return io::orient(upright.image, orientation == 6 ? 8 : orientation == 8 ? 6 : orientation);
+constexpr std::size_t orientation_offset = 31;  // In the files of `noisy_jpeg`.
+
+Image as_stored(ByteSpan file) {
+  Bytes unturned(file.begin(), file.end());
+  unturned.at(orientation_offset) = 1;
+  return io::decode(unturned).frames.front().image;
 }
 
 // It gives up on every fifth file, and on the whole of its second batch.
@@ -28,15 +29,15 @@ class StandInDecoder : public io::GpuJpegDecoder {
  public:
   StandInDecoder(Device device, DecoderTally& tally) : device_(std::move(device)), tally_(tally) {}
   [[nodiscard]] bool hardware() const override { return true; }
-  [[nodiscard]] bool supports(io::ByteSpan /*file*/) override { return true; }
+  [[nodiscard]] bool supports(ByteSpan /*file*/) override { return true; }
 
   void decode(std::span<io::GpuDecodeJob> jobs, const Stream& /*stream*/) override {
     if (++tally_.batches == 2) throw Error(ErrorKind::device, "a planted failure");
     for (io::GpuDecodeJob& job : jobs) {
       if (++files_ % 5 == 0) {
-        job.error = "a planted failure";
+        job.error = Error(ErrorKind::file, "a planted failure");
       } else {
-        device_.copy(as_stored(io::decode(job.file)), job.pixels);
+        device_.copy(as_stored(job.file), job.pixels);
         ++tally_.decoded;
       }
     }
@@ -48,12 +49,12 @@ class StandInDecoder : public io::GpuJpegDecoder {
   std::atomic<int> files_ = 0;
 };
 
-io::Bytes noisy_jpeg(Size size, Format format, std::uint8_t orientation) {
+Bytes noisy_jpeg(Size size, Format format, std::uint8_t orientation) {
   Image image(size, format);
   std::generate_n(image.row<std::uint8_t>(0), image.byte_count(), std::minstd_rand(size.width));
-  io::Bytes file = io::encode(image, {.format = io::FileFormat::jpeg}).bytes;
-  const io::Bytes exif{0xFF, 0xE1, 0, 34, 'E', 'x', 'i', 'f', 0, 0, 'M', 'M',         0, 42, 0, 0, 0, 8,
-                       0,    1,    1, 18, 0,   3,   0,   0,   0, 1, 0,   orientation, 0, 0,  0, 0, 0, 0};
+  Bytes file = io::encode(io::contents_of(image), {.format = io::FileFormat::jpeg}).bytes;
+  const Bytes exif{0xFF, 0xE1, 0, 34, 'E', 'x', 'i', 'f', 0, 0, 'M', 'M',         0, 42, 0, 0, 0, 8,
+                   0,    1,    1, 18, 0,   3,   0,   0,   0, 1, 0,   orientation, 0, 0,  0, 0, 0, 0};
   file.insert(file.begin() + 2, exif.begin(), exif.end());
   return file;
 }
@@ -67,16 +68,16 @@ TEST_CASE("files decoded on the device give what the CPU's do, whichever of them
   const auto name = [](int i) { return std::to_string(i) + ".jpg"; };
   for (int i = 0; i < count; ++i) {
     const auto orientation = static_cast<std::uint8_t>(1 + i % 8);
-    io::write_file(folder / "in" / name(i), noisy_jpeg({40 + i, 30 + i % 7}, Format::u8x3, orientation));
+    write_file(folder / "in" / name(i), noisy_jpeg({40 + i, 30 + i % 7}, Format::u8x3, orientation));
   }
   const auto options_for = [&](const char* output, command::JpegCodec decoder, std::uint64_t memory) {
-    command::BatchOptions options{
+    command::RunOptions options{
         .inputs = {folder / "in"}, .quiet = true, .jobs = 3, .max_memory = memory, .decoder = decoder};
     options.outputs.push_back({Script("resize size=21x13"), folder / output});
     options.overwrite = true;
     return options;
   };
-  REQUIRE(command::run_batch(options_for("cpu", command::JpegCodec::cpu, 0)) == command::all_worked);
+  REQUIRE(command::run_files(options_for("cpu", command::JpegCodec::cpu, 0)) == command::all_worked);
 
   // With little memory, batches are a few files each.
   for (const std::uint64_t memory : {1 << 30, 200'000}) {
@@ -84,12 +85,12 @@ TEST_CASE("files decoded on the device give what the CPU's do, whichever of them
     const auto open = [&](const auto& /*options*/, const Device& device, const auto& /*inputs*/) {
       return command::GpuCodecs{std::make_unique<StandInDecoder>(device, tally)};
     };
-    CHECK(command::run_batch(options_for("gpu", command::JpegCodec::nvjpeg, memory), open) == command::all_worked);
+    CHECK(command::run_files(options_for("gpu", command::JpegCodec::nvjpeg, memory), open) == command::all_worked);
     CHECK(tally.decoded > count / 2);
     CHECK(tally.batches < count / 2);
     for (int i = 0; i < count; ++i) {
       INFO(name(i));
-      CHECK(io::read_bytes(folder / "gpu" / name(i)) == io::read_bytes(folder / "cpu" / name(i)));
+      CHECK(read_bytes(folder / "gpu" / name(i)) == read_bytes(folder / "cpu" / name(i)));
     }
     fs::remove_all(folder / "gpu");
   }

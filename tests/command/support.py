@@ -1,5 +1,6 @@
 """A scratch folder for each test, generated pictures, and ways to run the program."""
 
+import io
 import json
 import os
 import struct
@@ -7,9 +8,11 @@ import subprocess
 import tempfile
 import time
 import unittest
+import zlib
 from pathlib import Path
 
 import numpy as np
+import tifffile
 from PIL import Image, ImageCms
 
 PROGRAM = os.environ["TEXFLOW"]
@@ -41,13 +44,19 @@ def with_segment(path, app, data):
     path.write_bytes(content[:2] + struct.pack(">HH", 0xFFE0 + app, len(data) + 2) + data + content[2:])
 
 
-def raw_tiff(samples):
-    """For what Pillow cannot write: integers of any type, in any number of bands."""
-    height, width, bands = samples.shape
-    tags = {256: width, 257: height, 258: 8 * samples.itemsize, 262: 1, 273: 8, 277: bands, 279: samples.nbytes,
-            339: 2 if samples.dtype.kind == "i" else 1}
-    fields = b"".join(struct.pack("<HHII", tag, 3, 1, value) for tag, value in tags.items())
-    return struct.pack("<4sI", b"II*", 8 + samples.nbytes) + samples.tobytes() + struct.pack("<H", len(tags)) + fields + bytes(4)
+def tiff(samples, **options):
+    """For what Pillow cannot write: samples of any type, in any number of bands."""
+    file = io.BytesIO()
+    tifffile.imwrite(file, samples, **{"metadata": None, "photometric": "minisblack", **options})
+    return file.getvalue()
+
+
+def png_with(image, kind, data):
+    """A PNG with one more chunk."""
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    chunk = struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+    return file.getvalue()[:33] + chunk + file.getvalue()[33:]
 
 
 def load(path):
@@ -72,6 +81,12 @@ def contents(folder):
 
 def manifest(path):
     return [json.loads(line) for line in Path(path).read_text().splitlines()]
+
+
+def mock_disk(kind):
+    """An environment in which the disk is of this kind. See mocks/disks.cpp."""
+    return os.environ | {"LD_PRELOAD": str(Path(PROGRAM).with_name("libtexflow-mock-disks.so")), "TEXFLOW_MOCK_DISK": kind,
+                         "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
 
 
 def wait_until(condition, seconds=120):

@@ -87,6 +87,7 @@ class Inputs(CommandTest):
         self.assertEqual(self.statuses("-", "-o", "wide", input="in/x/é.png\r\n".encode("utf-16")), {"in/x/é.png": "ok"})
         self.put("blank ", format="PNG")
         self.assertEqual(self.statuses("-", "-o", "typed", input=b" in/x/a.png \t\nblank \n"), {"in/x/a.png": "ok", "blank ": "ok"})
+        self.assertEqual(self.statuses("-", "-o", "sheet", input=b'"in\\x\\a.png"\r\n'), {"in/x/a.png": "ok"})
         absolute = b"".join(os.fsencode(Path("in", name).resolve()) + b"\0" for name in names("in"))
         self.texflow("run", "-", "-o", "rooted", "--root", "in", input=absolute)
         self.assertEqual(names("rooted"), names("in"))

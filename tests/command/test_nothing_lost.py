@@ -1,32 +1,14 @@
-"""Damage, existing files, resuming, and runs that are cut short."""
+"""Damage, limits and existing files."""
 
-import fcntl
-import io
 import json
 import os
 import resource
-import signal
 import struct
 import zlib
 from pathlib import Path
 
-import numpy as np
 from PIL import Image, PngImagePlugin
-from support import (BRIGHTER, HALF, CommandTest, contents, load, manifest, names, noise, picture, raw_tiff, wait_until,
-                     with_segment)
-
-
-def brightened(image):
-    return image.point(lambda level: min(level + 10, 255))
-
-
-def stereo_jpeg():
-    file = io.BytesIO()
-    picture().save(file, "MPO", save_all=True, append_images=[picture(seed=1)])
-    content = bytearray(file.getvalue())
-    # Pillow leaves the second picture's type undefined; a stereo camera calls it a disparity image.
-    struct.pack_into("<I", content, content.index(struct.pack("<I", 0x030000), content.index(b"MPF\0") + 54) + 16, 0x020002)
-    return bytes(content)
+from support import BRIGHTER, HALF, CommandTest, contents, load, manifest, mock_disk, names, noise, picture
 
 
 def files_of_at_most(size):
@@ -65,10 +47,12 @@ class NothingLost(CommandTest):
 
     def test_a_file_too_large_for_the_memory_fails_alone(self):
         self.put("in/good.png")
-        self.put("in/wide.ppm", b"P6 5000000 5000000 255 ")
+        small = self.put("in/wide.png", picture((1, 1))).read_bytes()
+        header = b"IHDR" + struct.pack(">II", 999_999, 999_999) + small[24:29]
+        self.put("in/wide.png", small[:12] + header + struct.pack(">I", zlib.crc32(header)) + small[33:])
         os.truncate(self.put("in/long.jpg"), os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE"))
         self.statuses("in", "-o", "out", "--max-pixels", "100T", status=1)
-        for name in ["wide.ppm", "long.jpg"]:
+        for name in ["wide.png", "long.jpg"]:
             self.assertIn("half of the memory", self.lines[f"in/{name}"]["error"])
         self.assertEqual(names("out"), ["good.png"])
 
@@ -121,33 +105,6 @@ class NothingLost(CommandTest):
         self.assertIn("another input", self.texflow("run", "in", "-o", "in", "--suffix", "_s", "--overwrite", status=1))
         self.assertLessEqual(before.items(), contents("in").items())
 
-    def test_in_place_refuses_what_would_lose_something(self):
-        self.put("in/pages.tif", save_all=True, append_images=[picture(seed=1)])
-        self.put("in/old.bmp")
-        self.put("in/print.jpg", picture(mode="CMYK"))
-        self.put("in/deep.png", Image.fromarray(np.full((4, 4), 999, np.uint16)))
-        self.put("in/stereo.jpg", stereo_jpeg())
-        self.put("in/lab.tif", Image.new("LAB", (4, 4)))
-        self.put("in/bands.tif", raw_tiff(np.zeros((2, 3, 6), np.uint8)))
-        before = contents("in")
-        self.statuses("in", "--in-place", "-p", "convert to=u8", status=1)
-        for name, loss in [("pages.tif", "pages"), ("old.bmp", "format"), ("print.jpg", "CMYK"), ("deep.png", "depth"),
-                           ("stereo.jpg", "2 frames"), ("bands.tif", "channels"), ("lab.tif", "colours")]:
-            self.assertIn(loss, self.lines[f"in/{name}"]["error"])
-        self.assertEqual(contents("in"), before)
-
-    def test_in_place_drops_attachments_only_when_told_to(self):
-        self.put("in/hdr.jpg", format="MPO", save_all=True, append_images=[picture(seed=1)])
-        self.put("in/map.tif", tiffinfo={33922: (0.0, 0.0, 0.0, 4.5, 52.0, 0.0)})
-        with_segment(self.put("in/motion.jpg"), 1, b'http://ns.adobe.com/xap/1.0/\0<Container:Item Item:Mime="video/mp4"/>')
-        with_segment(self.put("in/long.jpg"), 1, b"http://ns.adobe.com/xmp/extension/\0" + bytes(50))
-        before = contents("in")
-        self.statuses("in", "--in-place", "-p", BRIGHTER, status=1)
-        for name, loss in [("hdr.jpg", "gain map"), ("map.tif", "GeoTIFF"), ("motion.jpg", "video"), ("long.jpg", "XMP")]:
-            self.assertIn(loss, self.lines[f"in/{name}"]["error"])
-        self.assertEqual(contents("in"), before)
-        self.assertEqual(set(self.statuses("in", "--in-place", "-p", BRIGHTER, "--strip", "all").values()), {"ok"})
-
     def test_an_input_is_known_under_any_name(self):
         self.put("in/a.png")
         os.mkdir("out")
@@ -155,51 +112,6 @@ class NothingLost(CommandTest):
         self.statuses("in", "-o", "out", "--overwrite", status=1)
         self.assertIn("is another input", self.lines["in/a.png"]["error"])
         self.assertTrue(os.path.samefile("in/b.png", "out/a.png"))
-
-    def test_in_place_filters_each_file_once(self):
-        self.put("in/sub/a.png").chmod(0o640)
-        self.put("in/exact.webp", lossless=True)
-        os.symlink("sub/a.png", "in/link.png")
-        self.texflow("run", "in", "in/sub/a.png", "--in-place", "-p", BRIGHTER)
-        for start in ["in", "in/sub", "."]:
-            self.assertEqual(set(self.statuses(start, "--in-place", "--resume", "-p", BRIGHTER).values()), {"up_to_date"})
-        self.assertIn("already filtered", self.texflow("run", "in", "--in-place", "--resume", "-p", HALF, status=1))
-        for name in ["sub/a.png", "exact.webp"]:
-            self.assert_close(f"in/{name}", brightened(picture()), 0)
-        self.assertTrue(os.path.islink("in/link.png"))
-        self.assertEqual(os.stat("in/sub/a.png").st_mode & 0o777, 0o640)
-
-    def test_resume_does_what_is_missing_or_out_of_date(self):
-        for name in ["same", "changed", "deleted", "retouched"]:
-            self.put(f"in/{name}.png")
-        self.put("my.flow", HALF.encode())
-        run = ["in", "-o", "out", "-p", "@my.flow", "--resume"]
-        self.texflow("run", *run[:-1])
-        self.put("in/changed.png", picture(seed=1))
-        self.put("in/new.png")
-        os.remove("out/deleted.png")
-        self.put("out/retouched.png", b"by hand")
-        self.put("my.flow", f"# the same stages\r\n{HALF}\r\n".encode())
-        self.assertEqual(self.statuses(*run, status=1),
-                         {"in/same.png": "up_to_date", "in/changed.png": "ok", "in/deleted.png": "ok", "in/new.png": "ok",
-                          "in/retouched.png": "failed"})
-        self.assertEqual(Path("out/retouched.png").read_bytes(), b"by hand")
-        os.remove("out/retouched.png")
-        self.put("my.flow", BRIGHTER.encode())
-        self.assertEqual(set(self.statuses(*run).values()), {"ok"})
-        self.assert_close("out/same.png", brightened(picture()), 0)
-        self.assertEqual(set(self.statuses(*run, "--strip", "all").values()), {"ok"})
-
-    def test_resume_does_not_take_a_namesake_for_a_changed_input(self):
-        self.put("monday/IMG_1.png")
-        self.put("tuesday/IMG_1.png", picture(seed=1))
-        self.put("wednesday/IMG_1.bmp", picture(seed=2))
-        self.texflow("run", "monday", "-o", "out", "--resume")
-        for day in ["tuesday", "wednesday"]:
-            self.assertIn("another input", self.texflow("run", day, "-o", "out", "--resume", status=1))
-        self.assert_close("out/IMG_1.png", picture(), 0)
-        os.rename("monday", "moved")
-        self.assertEqual(self.statuses("moved", "-o", "out", "--resume", "-p", BRIGHTER), {"moved/IMG_1.png": "ok"})
 
     def test_a_manifest_replaces_only_a_manifest_of_its_version(self):
         self.put("in/a.png")
@@ -210,31 +122,6 @@ class NothingLost(CommandTest):
         for torn in [b"", b'{"vers']:
             self.texflow("run", "in", "-o", "out", "--dry-run", "--manifest", self.put("m", torn))
             self.assertEqual(manifest("m")[0]["status"], "planned")
-
-    def test_a_locked_journal_refuses_a_second_run(self):
-        self.put("in/a.png")
-        self.texflow("run", "in", "-o", "out", "--manifest", "first.jsonl")
-        (journal,) = Path("out").glob(".*")
-        with journal.open("a") as held:
-            fcntl.flock(held, fcntl.LOCK_EX)
-            self.assertIn("locked", self.texflow("run", "in", "-o", "out", "--resume", "--manifest", "first.jsonl", status=1))
-        self.assertEqual(manifest("first.jsonl")[0]["status"], "ok")
-
-    def test_a_torn_journal_is_read(self):
-        self.put("in/a.png")
-        self.texflow("run", "in", "-o", "out")
-        (journal,) = Path("out").glob(".*")
-        journal.write_bytes(journal.read_bytes() + b"\n12ab 3\0\0")
-        self.put("in/b.png")
-        self.assertEqual(self.statuses("in", "-o", "out", "--resume"), {"in/a.png": "up_to_date", "in/b.png": "ok"})
-        self.assertEqual(set(self.statuses("in", "-o", "out", "--resume").values()), {"up_to_date"})
-
-    def test_a_later_journal_stops_the_run_and_is_left_as_it_is(self):
-        self.put("in/a.png")
-        journal = self.put("out/.texflow-journal-0-of-1", b"texflow journal 2\n")
-        for extra in [[], ["--overwrite"], ["--resume"], ["--resume", "--dry-run"], ["--resume", "--shard", "0/2"]]:
-            self.assertRegex(self.texflow("run", "in", "-o", "out", *extra, status=1), "^texflow: .*0-of-1: .*later texflow")
-        self.assertEqual((journal.read_bytes(), names("out")), (b"texflow journal 2\n", []))
 
     def test_a_full_disk_leaves_no_partial_file(self):
         self.put("in/big.png", noise((300, 300)))
@@ -251,41 +138,19 @@ class NothingLost(CommandTest):
         self.put("in/a.png")
         self.assertIn("manifest", self.texflow("run", "in", "-o", "out", "--manifest", "/dev/full", status=1))
 
-    def put_many(self):
-        image = noise((400, 300))
-        content = self.put("in/0.png", image).read_bytes()
-        for i in range(1, 60):
-            self.put(f"in/{i}.png", content)
-        return image
+    def test_outputs_that_differ_only_in_case_never_replace_each_other(self):
+        for name in ["Photo.png", "photo.png", "É.png", "é.png", "other.png"]:
+            self.put(f"in/{name}")
+        self.texflow("run", "in", "-o", "apart")
+        self.assertEqual(names("apart"), names("in"))
+        self.statuses("in", "-o", "out", "--overwrite", status=1, env=mock_disk("caseless"))
+        self.assertEqual(names("out"), ["other.png"])
+        self.assertIn("letter case", self.lines["in/é.png"]["error"])
 
-    def test_an_interruption_finishes_the_files_in_hand(self):
-        image = self.put_many()
-        before = contents("in")
-        process = self.start("run", "in", "-o", "out", "--jobs", "1", "--manifest", "cut.jsonl")
-        wait_until(Path("out/0.png").exists)
-        process.send_signal(signal.SIGINT)
-        self.assertEqual(process.wait(), -signal.SIGINT)
-        statuses = [line["status"] for line in manifest("cut.jsonl")]
-        self.assertEqual((len(statuses), set(statuses)), (60, {"ok", "interrupted"}))
-        self.assertEqual(len(names("out")), statuses.count("ok"))
-        for name in names("out"):
-            self.assert_close(f"out/{name}", image, 0)
-        self.assertEqual(contents("in"), before)
-
-    def test_killed_runs_in_place_resume_to_the_same_result(self):
-        image = self.put_many()
-        originals = set(names("in"))
-        run = ["run", "in", "--in-place", "--resume", "-p", BRIGHTER, "--jobs", "2"]
-        for _ in range(3):
-            seen = set(os.listdir("in")) | {".texflow-journal-0-of-1"}
-            process = self.start(*run)
-            # As soon as it has a temporary file, which is the worst moment.
-            while process.poll() is None and set(os.listdir("in")) <= seen:
-                pass
-            process.kill()
-            process.wait()
-            self.assertEqual({load(f"in/{name}").size for name in originals}, {image.size})
-        self.texflow(*run)
-        self.assertEqual(set(names("in")), originals)
-        for name in originals:
-            self.assert_close(f"in/{name}", brightened(image), 0)
+    def test_a_replaced_file_keeps_its_extended_attributes(self):
+        try:
+            os.setxattr(self.put("a.png"), "user.xdg.tags", b"holiday")
+        except OSError:
+            self.skipTest("this disk has no extended attributes")
+        self.texflow("run", "a.png", "--in-place", "-p", BRIGHTER)
+        self.assertEqual(os.getxattr("a.png", "user.xdg.tags"), b"holiday")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageCms, ImageOps, IptcImagePlugin, JpegImagePlugin
-from support import (BRIGHTER, HALF, CommandTest, contents, load, names, noise, picture, pixels, raw_tiff, swapped_profile,
+from support import (BRIGHTER, HALF, CommandTest, contents, load, names, noise, picture, pixels, swapped_profile, tiff,
                      with_segment)
 
 ORIENTATION, COPYRIGHT, GPS = 0x0112, 0x8298, 0x8825
@@ -57,7 +57,7 @@ class Pictures(CommandTest):
         self.assertEqual([pixels(name).tolist() for name in ["same.png", "same.tif"]], [[[256, 257]]] * 2)
 
     def test_signed_samples_stay_signed(self):
-        self.put("in.tif", raw_tiff(np.array([[[-300], [7], [32000]]], np.int16)))
+        self.put("in.tif", tiff(np.array([[-300, 7, 32000]], np.int16)))
         self.texflow("run", "in.tif", "-o", "out.tif")
         self.assertEqual(pixels("out.tif").tolist(), [[-300, 7, 32000]])
 
@@ -146,10 +146,10 @@ class Pictures(CommandTest):
         records = iptc_records({**fields, (2, 202): b"preview"})
         put_iptc(self.put("in/a.jpg"), records)
         padded = records + bytes(-len(records) % 4)
-        tiff = self.put("in/b.tif", tiffinfo={33723: padded}).read_bytes()
+        file = self.put("in/b.tif", tiffinfo={33723: padded}).read_bytes()
         as_bytes = struct.pack("<HHI", 33723, 7, len(padded))
-        self.assertIn(as_bytes, tiff)
-        self.put("in/b.tif", tiff.replace(as_bytes, struct.pack("<HHI", 33723, 4, len(padded) // 4)))  # As Photoshop does.
+        self.assertIn(as_bytes, file)
+        self.put("in/b.tif", file.replace(as_bytes, struct.pack("<HHI", 33723, 4, len(padded) // 4)))  # As Photoshop does.
         self.texflow("run", "in", "-p", HALF, "-o", "tiff", "--format", "tiff")
         self.texflow("run", "tiff", "--format", "jpeg", "-o", "kept", "-o", "private", "--strip", "location",
                      "-o", "bare", "--strip", "all")
@@ -157,9 +157,9 @@ class Pictures(CommandTest):
             self.assertEqual(load(f"tiff/{name}.tif").tag_v2[33723], iptc_records(fields))
             for folder, expected in [("kept", fields), ("private", credit), ("bare", None)]:
                 self.assertEqual(IptcImagePlugin.getiptcinfo(load(f"{folder}/{name}.jpg")), expected)
-        self.assertIn("IPTC is not written to PNG", self.texflow("run", "in/a.jpg", "-o", "a.png"))
+        self.assertRegex(self.texflow("run", "in/a.jpg", "-o", "a.webp"), "a.webp loses .*IPTC")
         put_iptc(self.put("cut.jpg"), records[:-3])
-        self.assertIn("IPTC is damaged", self.texflow("run", "cut.jpg", "-o", "without.jpg"))
+        self.assertRegex(self.texflow("run", "cut.jpg", "-o", "without.jpg"), "without.jpg loses .*IPTC")
         self.assertIsNone(IptcImagePlugin.getiptcinfo(load("without.jpg")))
 
     def test_an_srgb_profile_is_dropped_without_changing_a_pixel(self):
@@ -190,11 +190,6 @@ class Pictures(CommandTest):
             self.assert_close(f"out/{name}.png", labels.resize((25, 19), Image.NEAREST), 0)
         self.assertEqual(load("out/palette.png").getpalette()[:63], list(range(63)))
 
-    def test_dropped_frames_draw_a_warning(self):
-        self.put("in.gif", save_all=True, append_images=[picture(seed=1)])
-        for extra in [["--dry-run"], []]:
-            self.assertEqual(self.texflow("run", "in.gif", "-o", "out.png", *extra).count("warning: in.gif: "), 1)
-
     def test_shrinking_on_load_changes_no_size(self):
         self.put("in.jpg", picture((1001, 751)), quality=95)
         for pipeline, shrink in [("resize fit=200x200", 4), (HALF, 1), (BRIGHTER, 1)]:
@@ -210,6 +205,19 @@ class Pictures(CommandTest):
         self.texflow("run", "in", "-o", "tight", "-p", HALF, "--jobs", "3", "--max-memory", "1K")
         self.assertEqual(len(names("wide")), 12)
         self.assertEqual(contents("wide"), contents("tight"))
+
+    def test_all_devices_share_the_files(self):
+        for i in range(40):
+            self.put(f"in/{i}.png", noise((40 + i, 30), i))
+        two = os.environ | {"POCL_DEVICES": "pthread basic"}
+        self.statuses("in", "-o", "out", "-p", HALF, "--device", "all", "--jobs", "1", env=two)
+        for name in names("in"):
+            result = load(f"out/{name}")
+            self.assert_close(result, load(f"in/{name}").resize(result.size, Image.LANCZOS), 1)
+        opened = set(re.findall(r"^Device: (\S+)", self.printed, re.MULTILINE))
+        if len(opened) < 2:
+            self.skipTest("there is only one device to share")
+        self.assertEqual({line["device"] for line in self.lines.values()}, opened)
 
     def test_threads_survive_images_that_keep_growing(self):
         """PoCL aborts if a kernel gets a wider grid than ever while it is running on another queue."""

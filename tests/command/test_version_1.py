@@ -121,6 +121,10 @@ class Version1(CommandTest):
         self.assertEqual(json.loads(shrunk)["shrink"], 4)
         self.assert_close("small.png", picture(), 5)
 
+    @given("run clear.png -p 'gain bias=10' -o data.png --no-alpha --first-frame")
+    def test_alpha_as_data(self, _):
+        self.assert_close("data.png", Image.new("RGBA", (16, 16), (10, 10, 10, 10)), 0)
+
     @given("run - --list list.txt -o listed", "run --list list.txt --root in -o rooted", "run -o named -- in/sub/b.jpg",
            "run in web.flow -o planned --dry-run --manifest -")
     def test_inputs(self, _, __, ___, planned):

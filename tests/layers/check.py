@@ -19,6 +19,7 @@ ALLOWED = {
     "filters/": ["filters/", "data/pipelines/", *FOR_STAGES],
     "filters/opencv/": ["filters/opencv/", "filters/calls/", "filters/include/", "runtime/include/", "runtime/core/"],
     "apps/": ["apps/", "filters/", "runtime/"],
+    "apps/texflow/": ["apps/texflow/", "filters/include/", *PUBLIC],
     "apps/examples/": ["filters/include/", *PUBLIC],
     "tests/interface/": ["filters/include/", *PUBLIC],
 }
@@ -64,6 +65,7 @@ def main() -> int:
     assert not is_allowed("runtime/tuning/tuner.cpp", "runtime/execution/runner.hpp")
     assert not is_allowed("runtime/graph/graph.cpp", "texflow/linear.hpp")
     assert not is_allowed("filters/box/box.cpp", "CL/cl.h")
+    assert not is_allowed("apps/texflow/run/worker.cpp", "runtime/core/numbers.hpp")
     assert cycle_among_filters([("filters/text/words.cpp", "texflow/box.hpp"),
                                 ("filters/box/declare.cpp", "filters/text/declaration.hpp")])
     tops = ("apps", "filters", "runtime", "tests/interface")

@@ -1,9 +1,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "apps/texflow/batch/batch.hpp"
 #include "apps/texflow/commands/all.hpp"
 #include "apps/texflow/common/errors.hpp"
+#include "apps/texflow/run/run.hpp"
 
 namespace texflow::command {
 namespace {
@@ -46,9 +46,9 @@ io::Colour parse_colour(const std::string& value) {
 
 io::FileFormat parse_file_format(const std::string& value) {
   const auto named = io::format_named(value);
-  if (named && io::is_writable(*named)) return *named;
+  if (named && io::facts_of(*named).writable) return *named;
   fail(ErrorKind::invalid_argument, "{} is not a format that texflow writes; {}", text::in_quotes(value),
-       text::suggest(value, {"jpeg", "png", "tiff", "webp"}));
+       text::suggest(value, {"jpeg", "png", "tiff", "webp", "avif"}));
 }
 
 Shard parse_shard(const std::string& value) {
@@ -64,44 +64,44 @@ class Run {
   Option operands() {
     return {.value = "INPUT...", .take = [this](const std::string& input) {
               require(!input.empty(), "an input's name is empty");
-              (input == "-" ? batch_.lists : batch_.inputs).emplace_back(input);
+              (input == "-" ? options_.lists : options_.inputs).emplace_back(input);
             }};
   }
 
   std::vector<OptionGroup> groups() {
-    return {each_output(), inputs(), safety(), speed(), batch_.device.declare(true)};
+    return {each_output(), inputs(), safety(), speed(), options_.device.declare(true)};
   }
 
   ExitStatus run() {
-    if (batch_.outputs.empty()) batch_.outputs.push_back(shared_);
-    return run_batch(batch_);
+    if (options_.outputs.empty()) options_.outputs.push_back(shared_);
+    return run_files(options_);
   }
 
  private:
   void begin_pair() {
     OutputOptions next = shared_;
-    if (!batch_.outputs.empty()) next.script = batch_.outputs.back().script;
-    batch_.outputs.push_back(std::move(next));
+    if (!options_.outputs.empty()) next.script = options_.outputs.back().script;
+    options_.outputs.push_back(std::move(next));
     has_pipeline_ = false;
   }
 
   // The first pair settles whether a -p belongs to the -o after it, or to the one before.
   void take_pipeline(const std::string& value) {
-    if (batch_.outputs.empty()) pipelines_lead_ = true;
+    if (options_.outputs.empty()) pipelines_lead_ = true;
     if (pipelines_lead_ || has_pipeline_) begin_pair();
-    require(pipelines_lead_ || batch_.outputs.size() == 1 || any_pipeline_,
+    require(pipelines_lead_ || options_.outputs.size() == 1 || any_pipeline_,
             "it is unclear which outputs this pipeline is for; put each -p before its -o");
-    batch_.outputs.back().script = Script(value);
+    options_.outputs.back().script = Script(value);
     has_pipeline_ = any_pipeline_ = true;
   }
 
   void take_path(const std::string& value) {
     require(!value.empty() && value != "-", "expected a folder or a file");
-    if (batch_.outputs.empty() || !batch_.outputs.back().path.empty()) begin_pair();
-    batch_.outputs.back().path = value;
+    if (options_.outputs.empty() || !options_.outputs.back().path.empty()) begin_pair();
+    options_.outputs.back().path = value;
   }
 
-  OutputOptions& output() { return batch_.outputs.empty() ? shared_ : batch_.outputs.back(); }
+  OutputOptions& output() { return options_.outputs.empty() ? shared_ : options_.outputs.back(); }
 
   Option output_flag(std::string name, std::string help, bool OutputOptions::*field) {
     return {std::move(name), "", std::move(help),
@@ -114,66 +114,68 @@ class Run {
               [this](const auto& value) { take_pipeline(value); }, 'p'},
              {"output", "PATH", "A folder, or a file for a single input.",
               [this](const auto& value) { take_path(value); }, 'o'},
-             {"format", "jpeg|png|tiff|webp", "Default: the input's, or else the nearest.",
+             {"format", "jpeg|png|tiff|webp|avif", "Default: the input's, or else the nearest.",
               [this](const auto& value) { output().format = parse_file_format(value); }},
-             {"quality", "N", "1 to 100, for JPEG and WebP. Default: 90.",
+             {"quality", "N", "1 to 100, for JPEG, WebP and AVIF. Default: 90.",
               [this](const auto& value) { output().quality = parse_within(value, 1, 100); }},
              choice<io::Subsampling>("subsampling", "auto|444|422|420",
-                                     "Of JPEG's chroma. auto is 444 above quality 90, else 420.",
+                                     "Of the chroma in JPEG and AVIF. auto is 444 above quality 90, else 420.",
                                      [this](auto chosen) { output().subsampling = chosen; }),
-             output_flag("lossless", "Writes WebP without loss.", &OutputOptions::lossless),
+             output_flag("lossless", "Writes WebP or AVIF without loss.", &OutputOptions::lossless),
              {"suffix", "TEXT", "Goes before the extension of each name.",
               [this](const auto& value) { output().suffix = value; }},
              {"background", "COLOUR", "Under transparency in JPEG: white (default), black, R,G,B or #RRGGBB.",
               [this](const auto& value) { output().background = parse_colour(value); }},
              choice<OutputSettings::Strip>("strip", "none|location|all",
-                                           "The metadata to leave out. all also converts to sRGB.",
+                                           "The metadata to leave out. With -o, all also converts to sRGB.",
                                            [this](auto chosen) { output().strip = chosen; }),
-             output_flag("srgb", "Converts colours from the file's profile to sRGB.", &OutputOptions::srgb),
+             output_flag("srgb", "Converts colours to sRGB, and tone-maps HDR.", &OutputOptions::srgb),
              output_flag("linear", "Blurs and resizes in linear light.", &OutputOptions::linear)}};
   }
 
   OptionGroup inputs() {
     return {"Inputs",
             {{"list", "FILE", "Reads input names, separated by new lines or NULs. - is standard input.",
-              [this](const auto& value) { batch_.lists.emplace_back(value); }},
-             text_option("root", "FOLDER", "Mirrors the inputs' paths from this folder down.", batch_.root),
+              [this](const auto& value) { options_.lists.emplace_back(value); }},
+             text_option("root", "FOLDER", "Mirrors the inputs' paths from this folder down.", options_.root),
              {"shard", "I/N", "Takes part I (from 0) of N, by a hash of the relative path.",
-              [this](const auto& value) { batch_.shard = parse_shard(value); }},
-             flag("mask", "The inputs are label images: only the geometry runs, and no value changes.", batch_.mask),
+              [this](const auto& value) { options_.shard = parse_shard(value); }},
+             flag("mask", "The inputs are label images: only the geometry runs, and no value changes.", options_.mask),
+             flag("no-alpha", "Filters alpha as data, like any channel: nothing is premultiplied.", options_.no_alpha),
+             flag("first-frame", "Takes only the first frame or page of each file.", options_.first_frame),
              {"max-pixels", "N", "For inputs, intermediates and outputs, such as 200M. Default: 1G.",
-              [this](const auto& value) { batch_.max_pixels = parse_amount(value, 1000); }}}};
+              [this](const auto& value) { options_.max_pixels = parse_amount(value, 1000); }}}};
   }
 
   OptionGroup safety() {
     return {"Files and reports",
-            {flag("overwrite", "Replaces existing outputs, but never an input.", batch_.overwrite),
-             flag("in-place", "Instead of -o: replaces each input, unless frames, depth or format would be lost.",
-                  batch_.in_place),
-             flag("keep-extension", "Names the output of a.png a.png.jpg, not a.jpg.", batch_.keep_extension),
-             flag("resume", "Does only what is missing or out of date.", batch_.resume),
-             flag("dry-run", "Shows what would be done.", batch_.dry_run),
+            {flag("overwrite", "Replaces existing outputs, but never an input.", options_.overwrite),
+             flag("in-place", "Instead of -o: replaces each input, unless anything that it holds would be lost.",
+                  options_.in_place),
+             flag("keep-extension", "Names the output of a.png a.png.jpg, not a.jpg.", options_.keep_extension),
+             flag("resume", "Does only what is missing or out of date.", options_.resume),
+             flag("dry-run", "Shows what would be done.", options_.dry_run),
              text_option("manifest", "FILE", "Writes a line of JSON for each input. - is standard output.",
-                         batch_.manifest),
-             flag("quiet", "Prints only warnings and failures.", batch_.quiet, 'q')}};
+                         options_.manifest),
+             flag("quiet", "Prints only warnings and failures.", options_.quiet, 'q')}};
   }
 
   OptionGroup speed() {
-    return {
-        "Speed",
-        {{"jobs", "N", "Files worked on at once. Default: one for each core.",
-          [this](const auto& value) { batch_.jobs = parse_within(value, 1, 1024); }, 'j'},
-         {"max-memory", "BYTES", "For files and pixels in flight, such as 4G. Default: a quarter of the memory.",
-          [this](const auto& value) { batch_.max_memory = parse_amount(value, 1024); }},
-         choice<JpegCodec>("decoder", "auto|cpu|nvjpeg", "For JPEG. auto uses nvJPEG for large jobs on CUDA.",
-                           [this](auto chosen) { batch_.decoder = chosen; }),
-         choice<JpegCodec>("encoder", "auto|cpu|nvjpeg",
-                           "For JPEGs that nvJPEG decoded. auto uses it for all but small outputs.",
-                           [this](auto chosen) { batch_.encoder = chosen; }),
-         flag("shrink-on-load", "Lets the CPU decode a JPEG at reduced size before a resize.", batch_.shrink_on_load)}};
+    return {"Speed",
+            {{"jobs", "N", "Files worked on at once. Default: one for each core.",
+              [this](const auto& value) { options_.jobs = parse_within(value, 1, 1024); }, 'j'},
+             {"max-memory", "BYTES", "For files and pixels in flight, such as 4G. Default: a quarter of the memory.",
+              [this](const auto& value) { options_.max_memory = parse_amount(value, 1024); }},
+             choice<JpegCodec>("decoder", "auto|cpu|nvjpeg", "For JPEG. auto uses nvJPEG for large jobs on CUDA.",
+                               [this](auto chosen) { options_.decoder = chosen; }),
+             choice<JpegCodec>("encoder", "auto|cpu|nvjpeg",
+                               "For JPEGs that nvJPEG decoded. auto uses it for all but small outputs.",
+                               [this](auto chosen) { options_.encoder = chosen; }),
+             flag("shrink-on-load", "Lets the CPU decode a JPEG at reduced size before a resize.",
+                  options_.shrink_on_load)}};
   }
 
-  BatchOptions batch_;
+  RunOptions options_;
   OutputOptions shared_;  // What was given before the first pair.
   bool pipelines_lead_ = false;
   bool any_pipeline_ = false;

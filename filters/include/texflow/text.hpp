@@ -89,7 +89,8 @@ class TEXFLOW_API Script {
   /// affine, or not known.
   [[nodiscard]] std::optional<Mapping> step_mapping(std::size_t step, Size from, Size to) const;
   /// The sample that is white in the result. A gradient keeps its source's scale, so after `sobel` on `u8` it is 255.
-  [[nodiscard]] double white_after(Format input) const;
+  /// `white` is the input's; 0 means its depth's own.
+  [[nodiscard]] double white_after(Format input, double white = 0) const;
 
   /// The stages on one line, without comments, includes or spare blanks.
   [[nodiscard]] std::string text() const;

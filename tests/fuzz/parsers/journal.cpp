@@ -1,4 +1,4 @@
-#include "apps/texflow/batch/journal.hpp"
+#include "apps/texflow/run/journal.hpp"
 
 #include "tests/fuzz/parser.hpp"
 

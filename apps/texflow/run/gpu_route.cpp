@@ -1,0 +1,174 @@
+#include "apps/texflow/run/gpu_route.hpp"
+
+#include <algorithm>
+#include <future>
+#include <texflow/devices.hpp>
+
+#include "apps/texflow/common/errors.hpp"
+#include "apps/texflow/run/interruption.hpp"
+#include "apps/texflow/run/slab.hpp"
+
+namespace texflow::command {
+namespace {
+
+constexpr int decoding_threads = 3;
+constexpr int slab_count = decoding_threads + 2;  // Two are being emptied while the rest are filled.
+constexpr std::size_t largest_batch = 64;
+// Enough for the cores to go on checking files while nvJPEG loads its kernels and buffers.
+constexpr std::size_t most_waiting = 8 * largest_batch;
+constexpr std::uint64_t largest_slab = std::uint64_t{3} << 29;
+constexpr std::chrono::milliseconds longest_gathering{30};
+
+// Below these, a core decodes the file in about the time that handing it to the device takes.
+constexpr std::uint64_t fewest_pixels = 500'000;
+constexpr std::uint64_t fewest_bytes = 64 << 10;
+// What one core decodes while nvJPEG starts and stops.
+constexpr std::uint64_t start_up_bytes = 24 << 20;
+// Without JPEG engines, nvJPEG is about as fast as this many cores.
+constexpr int cores_without_engines = 4;
+
+bool repays_start_up(const RunOptions& options, const std::vector<const Input*>& inputs) {
+  std::uint64_t total = 0;
+  for (const Input* input : inputs) {
+    if (io::format_named(fs::path(input->path).extension().native()) != io::FileFormat::jpeg) continue;
+    const std::uint64_t bytes = stamp_of(input->path).value_or(Stamp{}).bytes;
+    if (bytes >= fewest_bytes) total += bytes;
+    if (total >= start_up_bytes * options.jobs) return true;
+  }
+  return false;
+}
+
+const io::Frame& frame_of(const Job& job) { return job.source.header().frames.front(); }
+std::uint64_t stored_bytes(const Job& job) { return slab_bytes(io::stored_size(frame_of(job)), frame_of(job).format); }
+
+}  // namespace
+
+GpuCodecs open_nvjpeg(const RunOptions& options, const Device& device, const std::vector<const Input*>& inputs) {
+  const bool asked = options.decoder == JpegCodec::nvjpeg;
+  const std::string& id = device.info().id;
+  const bool on_cuda = device.info().api == Api::cuda;
+  require(!asked || on_cuda, "nvjpeg needs a CUDA device, and {} is not one", id);
+  if (options.decoder == JpegCodec::cpu || !on_cuda || options.dry_run) return {};
+  if (!asked && !repays_start_up(options, inputs)) return {};
+
+  GpuCodecs codecs;
+  try {
+    std::future<std::unique_ptr<io::GpuJpegEncoder>> encoder;
+    if (options.encoder != JpegCodec::cpu) encoder = std::async(std::launch::async, io::GpuJpegEncoder::open, device);
+    codecs.decoder = io::GpuJpegDecoder::open(device);
+    if (!asked && !codecs.decoder->hardware() && options.jobs > cores_without_engines) return {};
+    if (encoder.valid()) codecs.encoder = encoder.get();
+  } catch (const Error& error) {
+    if (codecs.decoder ? options.encoder == JpegCodec::nvjpeg : asked) throw;
+    warn("JPEGs are {} on the CPU: {}", codecs.decoder ? "encoded" : "decoded", error.what());
+  }
+  return codecs;
+}
+
+GpuRoute::GpuRoute(Workshop& shop, GpuCodecs codecs)
+    : shop_(shop),
+      codecs_(std::move(codecs)),
+      slab_bytes_(std::min(largest_slab, shop.device.info().memory_bytes / 4 / slab_count)),
+      slabs_(slab_count),
+      waiting_(most_waiting) {
+  for (Slab& slab : slabs_) free_slabs_.push(&slab);
+  try {
+    for (int i = 0; i < decoding_threads; ++i) decoders_.emplace_back([this] { decode_batches(); });
+    for (int i = 0; i < shop.threads; ++i) finishers_.emplace_back([this] { finish_jobs(); });
+  } catch (...) {
+    stop();
+    throw;
+  }
+}
+
+GpuRoute::~GpuRoute() { stop(); }
+
+void GpuRoute::stop() {
+  waiting_.close();
+  decoders_.clear();
+  decoded_.close();
+  finishers_.clear();
+}
+
+bool GpuRoute::takes(const Job& job) const {
+  const io::Contents& header = job.source.header();
+  if (header.file_format != io::FileFormat::jpeg || header.frames.size() > 1) return false;
+  if (shop_.options.decoder != JpegCodec::nvjpeg && area_of(frame_of(job).size) < fewest_pixels) return false;
+  try {
+    return stored_bytes(job) <= slab_bytes_ &&
+           shop_.report.timed(Phase::checking, [&] { return codecs_.decoder->supports(job.source.bytes()); });
+  } catch (const std::exception&) {
+    return false;  // The CPU's decoder says what is wrong with it.
+  }
+}
+
+// One thread gathers at a time, or three would each get a third of a batch.
+Jobs GpuRoute::gather() {
+  const std::lock_guard lock(gathering_);
+  if (!left_over_) left_over_ = waiting_.pop();
+  const auto deadline = std::chrono::steady_clock::now() + longest_gathering;
+  Jobs jobs;
+  for (std::uint64_t bytes = 0; left_over_ && jobs.size() < largest_batch; left_over_ = waiting_.pop(deadline)) {
+    bytes += stored_bytes(**left_over_);
+    if (bytes > slab_bytes_) break;
+    jobs.push_back(std::move(*left_over_));
+  }
+  return jobs;
+}
+
+void GpuRoute::decode_batches() {
+  std::optional<Stream> stream;
+  while (const auto taken = free_slabs_.pop()) {
+    const std::shared_ptr<Slab> slab(*taken, [this](Slab* emptied) { free_slabs_.push(emptied); });
+    Jobs jobs = gather();
+    if (jobs.empty()) return;
+    const auto results = interrupted() ? std::vector<io::GpuDecodeJob>() : decode(jobs, *slab, stream);
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      DecodedJob decoded{std::move(jobs[i])};
+      if (!results.empty() && !results[i].error) {
+        decoded.pixels = results[i].pixels;
+        decoded.job->drop_bytes();
+      }
+      decoded.slab = slab;
+      decoded_.push(std::move(decoded));
+    }
+  }
+}
+
+// Empty if the whole batch failed.
+std::vector<io::GpuDecodeJob> GpuRoute::decode(const Jobs& jobs, Slab& slab, std::optional<Stream>& stream) {
+  try {
+    if (!stream) stream = independent_stream(shop_.device);
+    if (!slab) slab = shop_.device.allocate(slab_size(slab_bytes_), Format::u8x1);
+    std::vector<io::GpuDecodeJob> batch;
+    std::size_t offset = 0;
+    for (const auto& job : jobs) {
+      const View pixels = view_in_slab(*slab, offset, io::stored_size(frame_of(*job)), frame_of(*job).format);
+      batch.push_back({.file = job->source.bytes(), .pixels = pixels, .supported = true});
+      offset += stored_bytes(*job);
+    }
+    const auto start = std::chrono::steady_clock::now();
+    shop_.report.timed(Phase::decoding, [&] { codecs_.decoder->decode(batch, *stream); });
+    const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
+    print_detail(fmt::format("nvJPEG: {} files in {:.0f} ms", batch.size(), took.count()));
+    return batch;
+  } catch (const std::exception& error) {
+    std::call_once(warned_, [&] { warn("some JPEGs are decoded on the CPU, since nvJPEG failed: {}", error.what()); });
+    return {};
+  }
+}
+
+void GpuRoute::finish_jobs() {
+  Worker worker(shop_);
+  while (auto decoded = decoded_.pop()) {
+    if (interrupted()) {
+      shop_.report.add(decoded->job->input, {Status::interrupted});
+    } else if (decoded->pixels) {
+      worker.finish(*decoded->job, *decoded->pixels, codecs_.encoder.get());
+    } else {
+      worker.take(std::move(decoded->job));
+    }
+  }
+}
+
+}  // namespace texflow::command

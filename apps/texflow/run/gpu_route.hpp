@@ -1,0 +1,63 @@
+// The way of JPEGs that are decoded on the device.
+//
+// The run's threads read files and hand them over. A few decoding threads each gather a batch, decode it into a slab
+// of device memory, and pass its images on. Finishing threads filter, encode and write them; the last to finish with
+// a slab returns it.
+#pragma once
+
+#include <thread>
+
+#include "apps/texflow/run/channel.hpp"
+#include "apps/texflow/run/worker.hpp"
+
+namespace texflow::command {
+
+struct GpuCodecs {
+  std::unique_ptr<io::GpuJpegDecoder> decoder;  ///< Null if the CPU decodes everything.
+  std::unique_ptr<io::GpuJpegEncoder> encoder;  ///< Likewise.
+};
+
+/// Opens nvJPEG if it was asked for, or if these inputs are enough to repay its start.
+GpuCodecs open_nvjpeg(const RunOptions& options, const Device& device, const std::vector<const Input*>& inputs);
+
+class GpuRoute {
+ public:
+  GpuRoute(Workshop& shop, GpuCodecs codecs);
+  /// Finishes every job that it was given.
+  ~GpuRoute();
+  GpuRoute(const GpuRoute&) = delete;
+  GpuRoute& operator=(const GpuRoute&) = delete;
+
+  [[nodiscard]] bool takes(const Job& job) const;
+  /// Waits while enough are waiting already.
+  void submit(std::unique_ptr<Job> job) { waiting_.push(std::move(job)); }
+
+ private:
+  using Slab = std::optional<DeviceImage>;  // Allocated when it is first used.
+  struct DecodedJob {
+    std::unique_ptr<Job> job;
+    std::optional<View> pixels;  // None if the CPU must decode it after all.
+    std::shared_ptr<Slab> slab;
+  };
+
+  Jobs gather();
+  void decode_batches();
+  std::vector<io::GpuDecodeJob> decode(const Jobs& jobs, Slab& slab, std::optional<Stream>& stream);
+  void finish_jobs();
+  void stop();
+
+  Workshop& shop_;
+  GpuCodecs codecs_;
+  std::uint64_t slab_bytes_;
+  std::vector<Slab> slabs_;
+  Channel<Slab*> free_slabs_;
+  Channel<std::unique_ptr<Job>> waiting_;
+  std::mutex gathering_;
+  std::optional<std::unique_ptr<Job>> left_over_;  // Did not fit in the last batch.
+  Channel<DecodedJob> decoded_;
+  std::once_flag warned_;
+  std::vector<std::jthread> decoders_;
+  std::vector<std::jthread> finishers_;
+};
+
+}  // namespace texflow::command

@@ -1,0 +1,57 @@
+// What the threads of a run share, and what they pass to each other.
+#pragma once
+
+#include <deque>
+
+#include "apps/texflow/run/budget.hpp"
+#include "apps/texflow/run/destinations.hpp"
+#include "apps/texflow/run/recipe.hpp"
+#include "apps/texflow/run/report.hpp"
+
+namespace texflow::command {
+
+/// One for each device. A thread borrows for a file before it borrows for pixels, and waits for nothing while it has
+/// pixels, so threads cannot block each other for good.
+struct Workshop {
+  /// `memory` is its part of `max_memory`.
+  Workshop(const RunOptions& given, const Device& own, const std::deque<Recipe>& by_pair, Destinations& places,
+           Report& shared, int thread_count, std::uint64_t memory)
+      : options(given),
+        device(own),
+        recipes(by_pair),
+        destinations(places),
+        report(shared),
+        threads(thread_count),
+        files(memory / 4),
+        pixels(std::min(memory - files.total(), own.info().memory_bytes / 2)) {}
+
+  const RunOptions& options;
+  const Device& device;
+  const std::deque<Recipe>& recipes;
+  Destinations& destinations;
+  Report& report;
+  int threads;
+  Budget files;
+  Budget pixels;
+};
+
+/// An input that has been read and has outputs to be made.
+struct Job {
+  const Input& input;
+  Budget::Loan loan;  ///< For the source's bytes.
+  SourceFile source;
+  /// Each with its place in `outcome.outputs` as `pair`.
+  std::vector<Target> targets;
+  std::uint64_t result_bytes = 0;  ///< Of the target whose pixels take the most.
+  Outcome outcome;
+
+  /// Once it is decoded.
+  void drop_bytes() {
+    source.drop_bytes();
+    loan.reset();
+  }
+};
+
+using Jobs = std::vector<std::unique_ptr<Job>>;
+
+}  // namespace texflow::command
