@@ -153,11 +153,10 @@ class BilateralStage final : public kernel::Stage {
       arguments.set_float("color", exponents.color);
       arguments.set_array("spaces", exponents.spaces(room));
     };
-    const Size size = situation.output.size;
     return {.name = fmt::format("tile_{}_{}{}", to_string(threads), pixels, unrolled ? "u" : ""),
             .code = std::move(code),
             .threads = threads.width * threads.height,
-            .groups = {divide_up(size.width, threads.width * pixels), divide_up(size.height, threads.height)},
+            .block = situation.output.block({threads.width * pixels, threads.height}),
             .shared_words = shared_words,
             .span = pixels * situation.output.channels()};
   }

@@ -121,7 +121,7 @@ class BoxStage final : public common::SlidingStage {
     return blocks;
   }
 
-  [[nodiscard]] Variant sums_variant(std::string name, const Situation& situation, common::Block block) const {
+  [[nodiscard]] Variant sums_variant(std::string name, const Situation& situation, kernel::Block block) const {
     const Size size = window().size;
     const int channels = situation.output.channels();
     const int columns = block.samples + (size.width - 1) * channels;

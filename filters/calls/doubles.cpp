@@ -16,7 +16,8 @@ class DoublesStage final : public kernel::Stage {
   [[nodiscard]] Format output_format(std::span<const Format> /*inputs*/) const override {
     return widens_ ? Format::s32x2 : make_format(Depth::f32, channels_);
   }
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
     const Size size = inputs[0].size;
     return {widens_ ? size.width * channels_ : size.width / channels_, size.height};
   }

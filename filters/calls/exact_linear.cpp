@@ -29,17 +29,17 @@ class ExactLinearStage final : public kernel::Stage {
     texflow::resize::check_options(options);
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& options) const override {
     if (std::max(inputs[0].size.width, inputs[0].size.height) > longest_exact_side) {
       fail(ErrorKind::limit, "INTER_LINEAR_EXACT takes sides of up to {} pixels", longest_exact_side);
     }
-    return texflow::resize::axes_for(options_, inputs[0].size).target();
+    return texflow::resize::target_size(options_, inputs[0].size, options);
   }
 
-  [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
-    return {.source = embedded::exact_linear,
-            .arguments = [this, source = situation.inputs[0].size](kernel::Arguments& arguments) {
-              const auto axes = texflow::resize::axes_for(options_, source);
+  [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
+    return {.source = embedded::exact_linear, .arguments = [this](kernel::Arguments& arguments) {
+              const auto axes = texflow::resize::axes_for(options_, arguments.input_size(), arguments.output_size());
               arguments.set_table("columns", exact_taps(axes.x));
               arguments.set_table("rows", exact_taps(axes.y));
             }};

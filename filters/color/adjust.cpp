@@ -13,7 +13,10 @@ class FoldStage final : public kernel::Stage {
  public:
   explicit FoldStage(Size size) : Stage("adjust_sums", Kind::neighbourhood), size_(size) {}
   [[nodiscard]] Format output_format(std::span<const Format> /*inputs*/) const override { return Format::f32x2; }
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> /*inputs*/) const override { return size_; }
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> /*inputs*/,
+                                 const kernel::OptionReader& /*options*/) const override {
+    return size_;
+  }
   [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
     return {.source = embedded::fold_sums};
   }
@@ -26,7 +29,10 @@ class FoldStage final : public kernel::Stage {
 struct SpreadStage final : kernel::Stage {
   SpreadStage() : Stage("adjust_mean", Kind::map) {}
   [[nodiscard]] Format output_format(std::span<const Format> /*inputs*/) const override { return Format::f32x1; }
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override { return inputs[1].size; }
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
+    return inputs[1].size;
+  }
   [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
     return {.source = embedded::spread_mean, .ports = {{"total"}, {"sized"}}};
   }

@@ -23,7 +23,8 @@ class DemosaicStage final : public kernel::Stage {
     return make_format(depth_of(inputs[0]), pointwise::channels_in(options_.to));
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
     const Size size = inputs[0].size;
     if (size.width < 3 || size.height < 3) {
       fail(ErrorKind::invalid_argument, "demosaic: the image must be at least 3x3, not {}", to_string(size));

@@ -17,11 +17,10 @@ struct RunGrid {
 inline kernel::Variant run_variant(std::string name, kernel::Code code, const kernel::Situation& situation,
                                    RunGrid grid) {
   code.defines.insert(code.defines.end(), {{"ACROSS", grid.across}, {"PIXELS", grid.pixels}, {"ROWS", grid.rows}});
-  const Size size = situation.output.size;
   return {.name = std::move(name),
           .code = std::move(code),
           .threads = grid.across * grid.down,
-          .groups = {divide_up(size.width, grid.across * grid.pixels), divide_up(size.height, grid.down * grid.rows)},
+          .block = situation.output.block({grid.across * grid.pixels, grid.down * grid.rows}),
           .span = grid.pixels * situation.output.channels()};
 }
 

@@ -31,7 +31,7 @@ int common_span(const kernel::Situation& situation) {
   return std::lcm(situation.inputs.front().span(), situation.output.span());
 }
 
-Size SlidingStage::output_size(std::span<const kernel::Operand> inputs) const {
+Size SlidingStage::output_size(std::span<const kernel::Operand> inputs, const kernel::OptionReader& /*options*/) const {
   return {inputs.front().size.width + window_.growth.width, inputs.front().size.height + window_.growth.height};
 }
 
@@ -57,7 +57,7 @@ int SlidingStage::skew(const kernel::Operand& input) const {
 }
 
 kernel::Variant SlidingStage::block_variant(std::string name, Source source, const kernel::Situation& situation,
-                                            Block block, int staged_pitch, int tile_rows) const {
+                                            kernel::Block block, int staged_pitch, int tile_rows) const {
   const kernel::Operand& input = situation.inputs.front();
   const kernel::Operand& output = situation.output;
   kernel::Code code = window_code(source);
@@ -78,7 +78,7 @@ kernel::Variant SlidingStage::block_variant(std::string name, Source source, con
                                            {"STAGED_PITCH", staged_pitch}});
   return {.name = std::move(name),
           .code = std::move(code),
-          .groups = {divide_up(output.row_samples(), block.samples), divide_up(output.size.height, block.rows)},
+          .block = block,
           .shared_words = tile_words + block.rows * staged_pitch,
           .span = output.span()};
 }

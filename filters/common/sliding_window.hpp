@@ -28,12 +28,6 @@ struct SlidingWindow {
 SlidingWindow checked_window(std::string_view name, Size size, std::optional<Point> anchor, Border border,
                              const Numbers& border_value);
 
-/// The part of the output that one group makes.
-struct Block {
-  int samples = 0;  ///< A multiple of `common_span`.
-  int rows = 0;
-};
-
 /// The fewest samples that are whole spans of both the input and the output.
 int common_span(const kernel::Situation& situation);
 
@@ -42,7 +36,8 @@ class SlidingStage : public kernel::Stage {
   SlidingStage(std::string name, SlidingWindow window)
       : Stage(std::move(name), Kind::neighbourhood), window_(std::move(window)) {}
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override;
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override;
   [[nodiscard]] std::string workload(const kernel::Situation& situation) const override;
 
  protected:
@@ -52,9 +47,10 @@ class SlidingStage : public kernel::Stage {
   [[nodiscard]] kernel::Code window_code(Source source) const;
 
   /// A variant that works as staged_block.cl describes. Shared memory holds the tile, then the staged block.
+  /// The block's samples are a multiple of `common_span`.
   /// `staged_pitch` is in words; 0 packs the rows. `tile_rows` is 0 for all that the block needs.
   [[nodiscard]] kernel::Variant block_variant(std::string name, Source source, const kernel::Situation& situation,
-                                              Block block, int staged_pitch = 0, int tile_rows = 0) const;
+                                              kernel::Block block, int staged_pitch = 0, int tile_rows = 0) const;
 
   /// A variant for CPU devices, in which one thread makes a strip of STRIP_WIDTH by STRIP_ROWS pixels.
   [[nodiscard]] static kernel::Variant strip_variant(kernel::Code code, const kernel::Situation& situation, Size strip);

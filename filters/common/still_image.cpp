@@ -34,7 +34,10 @@ class StillStage final : public kernel::Stage {
  public:
   explicit StillStage(common::StillImage image) : Stage("file", Kind::map), image_(std::move(image)) {}
   [[nodiscard]] Format output_format(std::span<const Format> /*inputs*/) const override { return image_.format(); }
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> /*inputs*/) const override { return image_.size(); }
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> /*inputs*/,
+                                 const kernel::OptionReader& /*options*/) const override {
+    return image_.size();
+  }
   [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
     kernel::Code code{.source = embedded::still_image};
     image_.lend_to(code);

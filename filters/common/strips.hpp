@@ -1,6 +1,5 @@
 #pragma once
 
-#include "runtime/core/numbers.hpp"
 #include "runtime/kernel/stage.hpp"
 
 namespace texflow::common {
@@ -8,12 +7,8 @@ namespace texflow::common {
 /// The variant for CPU devices, in which one thread makes a strip of the result from whole rows of every input.
 inline kernel::Variant strip_variant(kernel::Code code, const kernel::Situation& situation, Size strip) {
   for (kernel::Port& port : code.ports) port.rows = true;
-  const Size size = situation.output.size;
-  return {.name = "strips",
-          .code = std::move(code),
-          .threads = 1,
-          .groups = {divide_up(size.width, strip.width), divide_up(size.height, strip.height)},
-          .rows = true};
+  return {
+      .name = "strips", .code = std::move(code), .threads = 1, .block = situation.output.block(strip), .rows = true};
 }
 
 }  // namespace texflow::common

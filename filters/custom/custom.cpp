@@ -58,12 +58,13 @@ class CustomStage final : public kernel::Stage {
                        options_.channels.value_or(channels_of(inputs.front())));
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
     const Size size = options_.size == Size{} ? inputs.front().size : options_.size;
     for (std::size_t input = 0; input < inputs.size(); ++input) {
       require(translation_.read_anywhere[input] || inputs[input].size == size,
               "custom: input {} is a Pixel, so it must be {} like the result, not {}; an Image may have any size",
-              input, to_string(size), to_string(inputs[input].size));
+              input, size, inputs[input].size);
     }
     return size;
   }
@@ -96,13 +97,14 @@ class CustomStage final : public kernel::Stage {
   void write_parameters(kernel::Arguments& arguments) const {
     for (std::size_t index = 0; index < values_.size(); ++index) {
       const std::string name = fmt::format("parameter{}", index);
-      const std::vector<double>& value = arguments.values(values_[index]);
+      const Numbers& option = values_[index];
       if (translation_.parameters[index].is_array) {
-        arguments.set_array(name, value);
+        arguments.pass(name, option);
       } else if (translation_.parameters[index].whole) {
-        arguments.set_int(name, static_cast<int>(std::clamp<double>(std::rint(value.front()), INT_MIN, INT_MAX)));
+        const double value = std::rint(arguments.values(option).front());
+        arguments.set_int(name, static_cast<int>(std::clamp<double>(value, INT_MIN, INT_MAX)));
       } else {
-        arguments.set_float(name, value.front());
+        arguments.pass_first(name, option);
       }
     }
   }

@@ -18,8 +18,8 @@ Filter unsharp_filter(const Unsharp::Options& options) {
   const Filter blur = linear::gaussian(
       "unsharp", {.sigma = options.sigma, .border = options.border, .border_value = options.border_value});
   const kernel::Code sharpen{.source = embedded::unsharp, .arguments = [options](kernel::Arguments& arguments) {
-                               arguments.set_float("amount", arguments.value(options.amount));
-                               arguments.set_float("threshold", arguments.value(options.threshold));
+                               arguments.pass("amount", options.amount);
+                               arguments.pass("threshold", options.threshold);
                              }};
   return {"unsharp", 1, [blur, sharpen](const std::vector<Node>& inputs) {
             const Node& image = inputs.front();

@@ -13,10 +13,10 @@ namespace {
 /// Where `inner` starts within `outer`. Throws unless all of it lies there.
 Point place_within(std::string_view stage, Size inner, Size outer, std::optional<Point> at) {
   const Point corner = at.value_or(Point{(outer.width - inner.width) / 2, (outer.height - inner.height) / 2});
-  require(corner.x >= 0 && corner.y >= 0 && corner.x <= outer.width - inner.width &&
-              corner.y <= outer.height - inner.height,
-          "{}: {}{} does not lie within {}", stage, to_string(inner), at ? fmt::format(" at {},{}", at->x, at->y) : "",
-          to_string(outer));
+  if (corner.x < 0 || corner.y < 0 || corner.x > outer.width - inner.width || corner.y > outer.height - inner.height) {
+    fail(ErrorKind::invalid_argument, "{}: {}{} does not lie within {}", stage, inner,
+         at ? fmt::format(" at {},{}", at->x, at->y) : "", outer);
+  }
   return corner;
 }
 
@@ -25,35 +25,65 @@ void check_window(std::string_view stage, Size size, std::optional<Point> at) {
   if (at) require(at->x >= 0 && at->y >= 0, "{}: at must not be negative, but is {},{}", stage, at->x, at->y);
 }
 
-kernel::Code window_code(Rect window, bool pads, kernel::Port port) {
+kernel::Code window_code(bool pads, bool from_device, kernel::Port port,
+                         std::function<void(kernel::Arguments&)> arguments) {
   return {.source = embedded::shifted_window,
-          .defines = {{"PADS", pads}},
+          .defines = {{"PADS", pads}, {"FROM_DEVICE", from_device}},
           .ports = {std::move(port)},
-          .arguments = [window](kernel::Arguments& arguments) {
-            arguments.set_int("left", window.x);
-            arguments.set_int("top", window.y);
-          }};
+          .arguments = std::move(arguments)};
+}
+
+void set_corner(kernel::Arguments& arguments, Rect window) {
+  arguments.set_int("left", window.x);
+  arguments.set_int("top", window.y);
+}
+
+int whole_pixels(double value) {
+  require(value == std::floor(value) && std::abs(value) <= limits::side,
+          "crop: {} is no whole number of pixels; resize takes any box", value);
+  return static_cast<int>(value);
 }
 
 class CropStage final : public kernel::Stage {
  public:
   explicit CropStage(const Crop::Options& options) : Stage("crop", Kind::map), options_(options) {
-    check_window(name(), options.size, options.at);
+    const std::size_t edges = options.box.initial().size();
+    const std::size_t coordinates = options.corner.initial().size();
+    require(edges == 0 || edges == 4, "crop: box takes a left, top, right and bottom edge, not {} numbers", edges);
+    require(coordinates == 0 || coordinates == 2, "crop: corner takes an x and a y, not {} numbers", coordinates);
+    require(coordinates == 0 || !options.at, "crop: give at or corner, not both");
+    require(edges == 0 || (options.size == Size{} && coordinates == 0 && !options.at),
+            "crop: box goes with no other option");
+    if (edges == 0) check_window(name(), options.size, options.at);
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
-    const Rect part = window(inputs.front().size);
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& options) const override {
+    const Rect part = window(inputs.front().size, options, false);
     return {part.width, part.height};
   }
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
-    return window_code(window(situation.inputs.front().size), false, {});
+    const bool from_device = situation.on_device(options_.corner);
+    return window_code(false, from_device, {}, [this, from_device](kernel::Arguments& arguments) {
+      if (from_device) return arguments.pass("corner", options_.corner);
+      set_corner(arguments, window(arguments.input_size(), arguments, true));
+    });
   }
   [[nodiscard]] MapHelpers map_helpers() const override { return {.place = true, .shift = true}; }
 
  private:
-  [[nodiscard]] Rect window(Size input) const {
-    const Point corner = place_within(name(), options_.size, input, options_.at);
-    return {corner.x, corner.y, options_.size.width, options_.size.height};
+  [[nodiscard]] Rect window(Size input, const kernel::OptionReader& options, bool with_corner) const {
+    Size size = options_.size;
+    std::optional<Point> at = options_.at;
+    if (const std::vector<double>& box = options.values(options_.box); !box.empty()) {
+      at = {whole_pixels(box[0]), whole_pixels(box[1])};
+      size = {whole_pixels(box[2]) - at->x, whole_pixels(box[3]) - at->y};
+    } else if (with_corner && !options_.corner.initial().empty()) {
+      const std::vector<double>& given = options.values(options_.corner);
+      at = {whole_pixels(given[0]), whole_pixels(given[1])};
+    }
+    const Point corner = place_within(name(), size, input, at);
+    return {corner.x, corner.y, size.width, size.height};
   }
 
   Crop::Options options_;
@@ -75,13 +105,14 @@ class PadStage final : public kernel::Stage {
     }
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
     const Rect whole = window(inputs.front().size);
     return {whole.width, whole.height};
   }
-  [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
-    return window_code(window(situation.inputs.front().size), true,
-                       {.border = options_.border, .border_value = options_.border_value});
+  [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
+    return window_code(true, false, {.border = options_.border, .border_value = options_.border_value},
+                       [this](kernel::Arguments& arguments) { set_corner(arguments, window(arguments.input_size())); });
   }
   [[nodiscard]] MapHelpers map_helpers() const override { return {.shift = true}; }
   [[nodiscard]] bool takes_s32() const override { return true; }
@@ -118,7 +149,7 @@ Letterbox::Letterbox(const Options& options)
 
 Letterbox::Placement Letterbox::placement(Size input) const {
   check_size(input, name());
-  const Size size = resize::axes_for({.fit = size_, .enlarge = enlarge_}, input).target();
+  const Size size = resize::target_size({.fit = size_, .enlarge = enlarge_}, input, kernel::OptionReader());
   return {.offset = place_within(name(), size, size_, {}),
           .size = size,
           .scale_x = static_cast<double>(size.width) / input.width,

@@ -1,5 +1,8 @@
 // Mirrors the input along x and y, then swaps the axes; each only if its flag is set.
 FUNCTION void $mirror(CONTEXT_PARAMS, int* x, int* y) {
+#if SOMETIMES
+  if ($when == 0.0f) return;
+#endif
   if (MIRROR_X) *x = SRC_WIDTH - 1 - *x;
   if (MIRROR_Y) *y = SRC_HEIGHT - 1 - *y;
 }

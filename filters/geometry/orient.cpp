@@ -2,6 +2,7 @@
 #include <array>
 #include <texflow/geometry.hpp>
 
+#include "filters/common/options.hpp"
 #include "filters/geometry/embedded.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
@@ -19,14 +20,22 @@ struct Reorientation {
 
 class OrientStage final : public kernel::Stage {
  public:
-  OrientStage(std::string name, Reorientation change) : Stage(std::move(name), Kind::map), change_(change) {}
+  OrientStage(std::string name, Reorientation change, Number when = 1)
+      : Stage(std::move(name), Kind::map), change_(change), when_(std::move(when)) {}
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
     const Size size = inputs.front().size;
     return change_.swap ? Size{size.height, size.width} : size;
   }
   [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
-    return code(embedded::orient, {{"SWAP", change_.swap}}, {});
+    kernel::Code plain =
+        code(embedded::orient, {{"SWAP", change_.swap}, {"SOMETIMES", when_.parameter().has_value()}}, {});
+    if (when_.parameter()) plain.arguments = [this](kernel::Arguments& arguments) { arguments.pass("when", when_); };
+    return plain;
+  }
+  [[nodiscard]] bool gains_from_sizes() const override {
+    return change_.mirror_x && !change_.swap && !when_.parameter();
   }
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
     const kernel::Operand& result = situation.output;
@@ -39,7 +48,7 @@ class OrientStage final : public kernel::Stage {
       return all;
     }
     // Wider pixels fill their loads and stores one by one.
-    if (!change_.mirror_x || pixel_bytes(result.format) >= 8) return {};
+    if (!gains_from_sizes() || !situation.fitted || pixel_bytes(result.format) >= 8) return {};
     // Three 16-byte accesses hold whole three-channel pixels.
     for (const int span : {result.pixel_span(result.channels() == 3 ? 48 : 16), 4 * result.channels()}) {
       if (result.row_samples() % span == 0) return {reversed(result, span)};
@@ -66,8 +75,7 @@ class OrientStage final : public kernel::Stage {
     return {.name = "reversed",
             .code = code(embedded::orient_reversed, {{"ACROSS", across}, {"ROWS", rows}}, {.span = span}),
             .threads = threads,
-            .groups = {divide_up(result.row_samples(), across * span),
-                       divide_up(result.size.height, threads / across * rows)},
+            .block = {across * span, threads / across * rows},
             .span = span};
   }
 
@@ -80,19 +88,25 @@ class OrientStage final : public kernel::Stage {
     return {.name = fmt::format("tile_{}x{}", across, run),
             .code = code(embedded::orient_tiles, {{"SIDE", side}, {"ACROSS", across}},
                          {.span = source.span(), .tile = tile, .reach = 0}),
-            .groups = {divide_up(result.size.width, side), divide_up(result.size.height, side)},
+            .block = result.block({side, side}),
             .shared_words = tile.words(),
             .span = result.pixel_span(run)};
   }
 
   Reorientation change_;
+  Number when_;
 };
 
-Filter flip_filter(Flip::Direction direction) {
+Filter flip_filter(const Flip::Options& options) {
+  const auto& [direction, when] = options;
+  common::check_number("flip", "when", when);
+  require(!when.parameter() || direction != Flip::Direction::diagonal,
+          "flip: with diagonal, when cannot be a parameter");
+  if (!when.parameter() && when.initial() == 0) return {};
   require(direction <= Flip::Direction::diagonal, "flip: direction must be horizontal, vertical, both or diagonal");
   constexpr std::array<Reorientation, 4> changes{
       {{.mirror_x = true}, {.mirror_y = true}, {.mirror_x = true, .mirror_y = true}, {.swap = true}}};
-  return graph::stage_filter(std::make_shared<OrientStage>("flip", changes[static_cast<std::size_t>(direction)]));
+  return graph::stage_filter(std::make_shared<OrientStage>("flip", changes[static_cast<std::size_t>(direction)], when));
 }
 
 Filter turn_filter(int degrees) {
@@ -105,7 +119,7 @@ Filter turn_filter(int degrees) {
 
 }  // namespace
 
-Flip::Flip(const Options& options) : Filter(flip_filter(options.direction)) {}
+Flip::Flip(const Options& options) : Filter(flip_filter(options)) {}
 
 Turn::Turn(const Options& options) : Filter(turn_filter(options.degrees)) {}
 

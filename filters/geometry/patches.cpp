@@ -15,7 +15,8 @@ class PatchesStage final : public kernel::Stage {
     check_side(pixel_count(patch), "pixels in a patch");
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
     const Size image = inputs.front().size;
     if (image.width % patch_.width != 0 || image.height % patch_.height != 0) {
       fail(ErrorKind::invalid_argument, "patches: whole patches of {} do not fill {}; resize, crop or pad it first",

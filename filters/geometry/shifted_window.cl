@@ -1,4 +1,9 @@
 // The part of the input that starts at `$left`, `$top`. With PADS it reaches beyond the edges.
+#if FROM_DEVICE
+#define $left clamp(round_to_int($corner[0]), 0, SRC_WIDTH - DST_WIDTH)
+#define $top clamp(round_to_int($corner[1]), 0, SRC_HEIGHT - DST_HEIGHT)
+#endif
+
 FUNCTION bool $shift(CONTEXT_PARAMS, int* x, int* y, int count) {
   *x += $left;
   *y += $top;

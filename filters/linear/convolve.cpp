@@ -68,15 +68,14 @@ Filter separable(const std::string& name, const Separable::Options& options) {
   Stencil stencil = given_stencil(name, options, options.x.initial().size(), options.y.initial().size());
   common::check_finite(name, "x", options.x.initial());
   common::check_finite(name, "y", options.y.initial());
-  stencil.weights = [name, options](const kernel::Arguments& arguments) {
+  stencil.weights = [name, options](const kernel::OptionReader& arguments) {
     const auto axis = [&](const Numbers& given, double scale) {
       const std::vector<double>& weights = arguments.values(given);
       return scaled_weights(weights, options.normalize ? scale * normalizing_scale(name, weights) : scale);
     };
     return Weights{axis(options.x, 1), axis(options.y, arguments.value(options.scale)), arguments.value(options.delta)};
   };
-  const kernel::ParameterValues initial;
-  stencil.weights(kernel::Arguments(initial));  // Refuses now what cannot be normalised.
+  stencil.weights(kernel::OptionReader());  // Refuses now what cannot be normalised.
   return graph::stage_filter(stencil_stage(std::move(stencil)));
 }
 
@@ -99,7 +98,7 @@ Filter convolve(const std::string& name, const Convolve::Options& options) {
   const std::optional<Weights> factors = factors_of(dense, width);
   stencil.separable = factors.has_value();
   stencil.weights = [given = std::make_shared<const Weights>(factors.value_or(Weights{.x = std::move(dense)})),
-                     normalized, scale = options.scale, delta = options.delta](const kernel::Arguments& arguments) {
+                     normalized, scale = options.scale, delta = options.delta](const kernel::OptionReader& arguments) {
     return Weights{scaled_weights(given->x, normalized * arguments.value(scale)), given->y, arguments.value(delta)};
   };
   return graph::stage_filter(stencil_stage(std::move(stencil)));

@@ -37,8 +37,7 @@ kernel::Variant one_pass_tile(const Stencil& stencil, const kernel::Situation& s
   return {.name = fmt::format("tile_{}_{}x{}", to_string(threads), run, rows),
           .code = std::move(code),
           .threads = threads.width * threads.height,
-          .groups = {divide_up(situation.output.row_samples(), threads.width * run),
-                     divide_up(situation.output.size.height, threads.height * rows)},
+          .block = {threads.width * run, threads.height * rows},
           .shared_words = shared_words,
           .span = run};
 }
@@ -62,7 +61,7 @@ kernel::Variant two_pass_tile(const Stencil& stencil, const kernel::Situation& s
   return {.name = fmt::format("passes_{}x{}_{}", runs, height, threads),
           .code = std::move(code),
           .threads = threads,
-          .groups = {divide_up(output.row_samples(), width), divide_up(output.size.height, height)},
+          .block = {width, height},
           .shared_words = tile.rows * std::max(tile.pitch, line_pitch),
           .span = span};
 }

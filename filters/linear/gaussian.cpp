@@ -127,7 +127,7 @@ Filter gaussian(const std::string& name, const Gaussian::Options& options) {
             const GaussianAxes widest = widest_axes(options, depth);
             const Size taps = widest.taps();
             check_gaussian_taps(name, taps);
-            const auto weights = [options, depth, taps](const kernel::Arguments& arguments) {
+            const auto weights = [options, depth, taps](const kernel::OptionReader& arguments) {
               return GaussianAxes(options, arguments.value(options.sigma), arguments.value(options.sigma_y), depth)
                   .weights(taps);
             };

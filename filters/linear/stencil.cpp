@@ -25,7 +25,8 @@ class StencilStage final : public kernel::Stage {
     return common::with_depth(inputs[0], stencil_.to);
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
     return {inputs[0].size.width, inputs[0].size.height + stencil_.added_rows};
   }
 

@@ -26,7 +26,7 @@ struct Stencil {
   /// Besides, they are multiples of 1/256 in every run.
   bool byte_weights = false;
   int added_rows = 0;  ///< How much taller the result is.
-  std::function<Weights(const kernel::Arguments&)> weights{};
+  std::function<Weights(const kernel::OptionReader&)> weights{};
 };
 
 kernel::StagePtr stencil_stage(Stencil stencil);

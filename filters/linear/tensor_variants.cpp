@@ -96,7 +96,7 @@ kernel::Variant exact_gaussian(const Stencil& stencil, const kernel::Situation& 
                    .arguments = [weights = stencil.weights,
                                  bands](auto& arguments) { set_bands(weights(arguments), bands, arguments); }},
           .threads = warps * 32,
-          .groups = {divide_up(output.row_samples(), width), divide_up(output.size.height, height)},
+          .block = {width, height},
           .shared_words = tile.words() + warps * 16 * staged_pitch,
           .span = output.span()};
 }
@@ -141,8 +141,7 @@ std::vector<std::uint32_t> word_bands(const WordWeights& weights, const Stencil&
 }
 
 /// Each warp gives 128 samples in `turns` blocks of `rows` rows.
-kernel::Variant dense_convolution(const Stencil& stencil, const kernel::Situation& situation, const Bands& bands,
-                                  Size warps, int rows, int turns) {
+kernel::Variant dense_convolution(const Stencil& stencil, const Bands& bands, Size warps, int rows, int turns) {
   const Size extent{128 * warps.width, rows * turns * warps.height};
   const int pad = round_up(bands.lead, 16);
   const int samples = round_up(pad - bands.lead + extent.width - 8 + 32 * bands.steps, 16);
@@ -168,10 +167,15 @@ kernel::Variant dense_convolution(const Stencil& stencil, const kernel::Situatio
                    .ports = {stencil_port(stencil, 16, tile)},
                    .arguments = arguments},
           .threads = 32 * warps.width * warps.height,
-          .groups = {divide_up(situation.output.row_samples(), extent.width),
-                     divide_up(situation.output.size.height, extent.height)},
+          .block = {extent.width, extent.height},
           .shared_words = tile.words() + warps.width * warps.height * rows * 32,
           .span = 16};
+}
+
+bool has_parameters(const Stencil& stencil) {
+  const kernel::OptionReader probe;
+  stencil.weights(probe);
+  return probe.asked() != 0;
 }
 
 std::vector<kernel::Variant> dense_variants(const Stencil& stencil, const kernel::Situation& situation) {
@@ -185,11 +189,9 @@ std::vector<kernel::Variant> dense_variants(const Stencil& stencil, const kernel
   if (bands.steps * stencil.taps.height > max_matrices) return {};
 
   // Weights that change from run to run might come to need more than 16 bits.
-  const kernel::ParameterValues initial;
-  const kernel::Arguments probe(initial);
-  if (WordWeights(stencil.weights(probe).x).worst_error > 0.5 || probe.variable()) return {};
+  if (has_parameters(stencil) || WordWeights(stencil.weights(kernel::OptionReader()).x).worst_error > 0.5) return {};
   const auto variant = [&](Size warps, int rows, int turns) {
-    return dense_convolution(stencil, situation, bands, warps, rows, turns);
+    return dense_convolution(stencil, bands, warps, rows, turns);
   };
   return {variant({2, 2}, 8, 2), variant({1, 4}, 8, 1)};
 }
@@ -200,6 +202,8 @@ std::vector<kernel::Variant> tensor_variants(const Stencil& stencil, const kerne
   if (!situation.device.has_integer_mma()) return {};
   if (!stencil.separable) return dense_variants(stencil, situation);
   if (!stencil.byte_weights || std::max(stencil.taps.width, stencil.taps.height) > max_fused_taps) return {};
+  // Making each item's matrices would take the host longer than they save the device.
+  if (situation.batched && has_parameters(stencil)) return {};
   std::vector all{exact_gaussian(stencil, situation, 4, 2, 32), exact_gaussian(stencil, situation, 4, 1, 64),
                   exact_gaussian(stencil, situation, 4, 2, 64)};
   // Tall tiles repay a long reach; narrow ones keep enough groups where a row has few samples.

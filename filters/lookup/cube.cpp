@@ -90,8 +90,10 @@ class CubeStage final : public kernel::Stage {
             .arguments = write};
   }
 
+  [[nodiscard]] bool gains_from_sizes() const override { return packed_; }
+
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
-    if (uses_texture(situation)) return {};
+    if (uses_texture(situation) || !situation.fitted) return {};
     const backend::Abilities& device = situation.device;
     const int words = round_up(static_cast<int>(file_->cube.triples.size() / 3), 4);
     const int groups = device.compute_units * (std::size_t{8} * words < device.max_shared_bytes ? 2 : 1);
@@ -104,11 +106,11 @@ class CubeStage final : public kernel::Stage {
     code.arguments = [write = code.arguments, groups](kernel::Arguments& arguments) {
       write(arguments);
       arguments.set_int("groups", groups);
+      arguments.set_groups({groups, 1});
     };
     return {{.name = "shared_cube",
              .code = std::move(code),
              .threads = device.is_cpu() ? 4 : std::min(device.max_group_threads, 1024),
-             .groups = {groups, 1},
              .shared_words = words,
              .span = span}};
   }

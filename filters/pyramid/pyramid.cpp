@@ -17,7 +17,8 @@ class PyramidStage final : public kernel::Stage {
     if (size != Size{}) check_size(size, name());
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
     const Size from = inputs[0].size;
     if (size_ == Size{}) {
       return down_ ? Size{divide_up(from.width, 2), divide_up(from.height, 2)} : Size{2 * from.width, 2 * from.height};

@@ -33,11 +33,10 @@ class MedianStage final : public RankStage {
       if (kernel::fits(variants.back(), situation.device)) return variants;
     }
     constexpr Size block{32, 8};
-    const Size size = situation.output.size;
     return {{.name = "bisection",
              .code = bisection(block.width),
              .threads = block.width * block.height,
-             .groups = {divide_up(size.width, block.width), divide_up(size.height, block.height)},
+             .block = situation.output.block(block),
              .shared_words = (block.width + side() - 1) * (block.height + side() - 1),
              .pattern = kernel::Pattern::gather}};
   }
@@ -62,7 +61,7 @@ class MedianStage final : public RankStage {
     // A column begins by counting a whole window, so a longer one wastes less, but leaves fewer groups.
     const int rows = std::max(32, round_up(2 * side(), block_rows));
     variant.threads = threads;
-    variant.groups.height = divide_up(situation.output.size.height, rows);
+    variant.block.rows = rows;
     variant.shared_words += variant.code.ports.front().tile.words() + 256 * banks;
     variant.code.arguments = [rows](kernel::Arguments& arguments) { arguments.set_int("rows", rows); };
     return variant;

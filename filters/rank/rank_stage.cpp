@@ -9,7 +9,7 @@ namespace texflow::rank {
 kernel::Variant RankStage::key_variant(std::string_view name, Source source, const kernel::Situation& situation,
                                        int thread_rows) const {
   const int words = common::common_span(situation) % 3 == 0 ? key_words * 3 / 4 : key_words;
-  const common::Block block{words * 4 / sample_bytes(situation.output.depth()), key_bands * thread_rows};
+  const kernel::Block block{words * 4 / sample_bytes(situation.output.depth()), key_bands * thread_rows};
   kernel::Variant variant = block_variant(fmt::format("{}_{}", name, thread_rows), source, situation, block);
   variant.threads = words * key_bands;
   variant.code.uses.push_back(embedded::rank_keys);

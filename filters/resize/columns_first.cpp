@@ -43,7 +43,7 @@ std::vector<std::uint32_t> exact_weights(const Axis& axis, int index, double uni
 }
 
 int end_of(const Axis& axis, int index) {
-  const Axis::Window window = axis.window(std::min(index, axis.target - 1));
+  const Window window = axis.window(std::min(index, axis.target - 1));
   return window.first + window.count;
 }
 
@@ -120,7 +120,7 @@ kernel::Variant columns_first(const Axes& axes, const Cuts& cuts, int span, int 
                          set_down(axes.y, cuts, arguments);
                        }},
           .threads = threads,
-          .groups = {divide_up(axes.x.target * cuts.channels, cuts.width), divide_up(axes.y.target, 2 * pairs)},
+          .block = {cuts.width, 2 * pairs},
           .shared_words = pairs * (spans_in_a_row + 4) * cuts.source_span,
           .span = span};
 }
@@ -133,7 +133,7 @@ std::vector<kernel::Variant> columns_first_variants(const Axes& axes, const kern
   constexpr int longest_side = 1 << 16;
   const kernel::Operand& input = situation.inputs[0];
   // Pillow rounds between its passes, so they cannot change places.
-  if (input.depth() != Depth::u8 || axes.x.like != Resize::Like::opencv || situation.reproducible) return {};
+  if (input.depth() != Depth::u8 || axes.x.opencv == 0 || situation.reproducible) return {};
   if (axes.x.step <= 1 || axes.y.step < 1 || std::max(axes.x.source, axes.y.source) > longest_side) return {};
 
   Cuts cuts{.channels = input.channels(),
@@ -151,7 +151,8 @@ std::vector<kernel::Variant> columns_first_variants(const Axes& axes, const kern
   if (cuts.width == 0) return {};
   std::vector all{columns_first(axes, cuts, span, 1), columns_first(axes, cuts, span, 2)};
   // Packed pixels load a tap for each sample, which a second pair repays if enough groups remain to fill the device.
-  const bool fills = pixel_count(all[1].groups) >= std::uint64_t{8} * situation.device.compute_units;
+  const Size groups{divide_up(axes.x.target * cuts.channels, cuts.width), divide_up(axes.y.target, all[1].block.rows)};
+  const bool fills = pixel_count(groups) >= std::uint64_t{8} * situation.device.compute_units;
   if (cuts.channels == 3 && fills && (cuts.lines <= 4 || !situation.output.plain)) std::swap(all[0], all[1]);
   return all;
 }

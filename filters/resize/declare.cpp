@@ -7,8 +7,8 @@
 namespace texflow::text {
 namespace {
 
-std::optional<Mapping> resize_mapping(const Resize::Options& options, Size from, Size /*to*/) {
-  const auto [x, y] = resize::axes_for(options, from);
+std::optional<Mapping> resize_mapping(const Resize::Options& options, Size from, Size to) {
+  const auto [x, y] = resize::axes_for(options, from, to);
   return Mapping{1 / x.step, 0, -x.start / x.step, 0, 1 / y.step, -y.start / y.step};
 }
 
@@ -38,7 +38,7 @@ void declare_resize(std::vector<StageDeclaration>& stages) {
       .reference(
           "Pillow's Image.resize band by band, or cv::resize. nearest is identical; the rest is within 1 level, or on "
           "tensor cores within 2 with at most 0.1% of samples above 1. A NaN or an infinity spoils the windows that "
-          "hold it. These may be padded to 8 taps, and at an edge they move inwards.");
+          "hold it. These may be padded by a tap, or to 8, and at an edge they move inwards.");
 }
 
 }  // namespace texflow::text

@@ -1,4 +1,4 @@
-// The resizing kernels that work in floats, and their tables.
+// The resizing kernels that work in floats, fitted to known sizes.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -25,44 +25,20 @@ Taps taps_of(const Axes& axes) {
   return {{baked, baked}, baked};
 }
 
-/// Weights lie tap by tap, so that neighbouring threads read neighbouring entries.
-void set_axis(kernel::Arguments& arguments, const std::string& suffix, const Axis& axis, int taps, bool fixed) {
-  const std::size_t stride = axis.target;
-  const std::size_t parts = fixed ? 2 : 1;
-  std::vector<int> first(stride);
-  std::vector<float> table(stride * taps * parts + 3);  // Read up to four at a time.
-  std::vector<double> weights;
-  for (int index = 0; index < axis.target; ++index) {
-    first[index] = axis.first(index, taps);
-    axis.weights(index, weights);
-    for (std::size_t tap = axis.window(index).first - first[index]; double weight : weights) {
-      const std::size_t place = tap++ * parts * stride + index;
-      if (fixed) {
-        const double whole = std::round(weight * 0x1p22) * 0x1p-22;
-        weight = std::round(whole * 0x1p11) * 0x1p-11;
-        table[place + stride] = static_cast<float>(whole - weight);
-      }
-      table[place] = static_cast<float>(weight);
-    }
-  }
-  arguments.set_int("taps_" + suffix, taps);
-  arguments.set_table("first_" + suffix, first);
-  arguments.set_table("weights_" + suffix, table);
-}
-
 /// `extra` names more whole-number arguments.
 kernel::Code table_code(const Source& source, const Axes& axes, Depth depth, Taps taps, kernel::Defines extra = {}) {
-  const bool fixed = is_fixed_point(axes, depth);
-  // Each addition may lose 1/512 of a 16-bit level.
-  const bool compensated = !fixed && taps.counts.width + taps.counts.height > 256;
-  return {.source = source,
-          .uses = {embedded::resize_sums},
-          .defines = {{"TAPS", taps.baked}, {"FIXED", fixed}, {"COMPENSATED", compensated}},
-          .arguments = [axes, taps, fixed, extra = std::move(extra)](kernel::Arguments& arguments) {
-            for (const auto& [name, value] : extra) arguments.set_int(name, value);
-            set_axis(arguments, "x", axes.x, taps.counts.width, fixed);
-            set_axis(arguments, "y", axes.y, taps.counts.height, fixed);
-          }};
+  constexpr int many_taps = 256;  // As in resize_sums.cl.
+  kernel::Code code = float_code(source, {{"FITTED", 1},
+                                          {"TAPS", taps.baked},
+                                          {"FIXED", is_fixed_point(axes.x.opencv != 0, depth)},
+                                          {"COMPENSATED", taps.counts.width + taps.counts.height > many_taps},
+                                          {"MAY_BE_TALL", needs_columns_first(axes, depth)}});
+  extra.insert(extra.end(), {{"taps_x", taps.counts.width}, {"taps_y", taps.counts.height}, {"tall", 1}});
+  code.arguments = [axes, taps, depth, extra = std::move(extra)](kernel::Arguments& arguments) {
+    for (const auto& [name, value] : extra) arguments.set_int(name, value);
+    set_weights(arguments, axes, taps.counts, depth);
+  };
+  return code;
 }
 
 /// The most outputs, up to `limit`, of which any group reads at most `room` source pixels. 0 if one alone reads more.
@@ -73,41 +49,25 @@ int outputs_within(const Axis& axis, int taps, int room, int limit) {
 }
 
 kernel::Variant resize_tile(const Axes& axes, const kernel::Situation& situation, Taps taps, Size shape) {
-  constexpr int max_rows = 32;
-  const kernel::Operand& output = situation.output;
-  const auto [width, lines] = shape;
   // With many taps, small groups give a small result enough of them to fill the device.
-  const int rows = taps.baked > 0 ? outputs_within(axes.y, taps.baked, lines, 4 * lines)
-                                  : std::clamp(static_cast<int>(4 * lines / axes.y.step), 1, max_rows);
-  kernel::Code code = table_code(embedded::resize_tile, axes, output.depth(), taps, {{"rows", rows}});
-  code.defines.insert(code.defines.end(), {{"WIDTH", width}, {"LINES", lines}, {"MAX_ROWS", max_rows}});
-  return {.name = "tile_" + to_string(shape),
-          .code = std::move(code),
-          .groups = {divide_up(output.size.width, width), divide_up(output.size.height, rows)},
-          .shared_words = width * lines * output.channels(),
-          .span = output.plain ? 4 : 4 * output.channels(),
-          .pattern = kernel::Pattern::gather};
+  const int rows = taps.baked > 0 ? outputs_within(axes.y, taps.baked, shape.height, 4 * shape.height)
+                                  : whole_within(4 * shape.height / axes.y.step, 1, max_tile_rows);
+  return tile_variant(table_code(embedded::resize_tile, axes, situation.output.depth(), taps, {{"rows", rows}}),
+                      situation, shape, rows);
 }
 
 std::optional<kernel::Variant> resize_strips(const Axes& axes, const kernel::Situation& situation, Taps taps) {
-  constexpr int max_width = 256;
-  constexpr int max_source = 4096;
-  constexpr int max_ring = 256;
-  constexpr int height = 128;
-  const int columns = outputs_within(axes.x, taps.counts.width, max_source, max_width);
-  if (columns == 0 || taps.counts.height > max_ring) return {};
-  kernel::Code code = table_code(embedded::resize_strips, axes, situation.output.depth(), taps, {{"columns", columns}});
-  code.defines.insert(code.defines.end(), {{"MAX_WIDTH", max_width},
-                                           {"MAX_SOURCE", max_source},
-                                           {"RING", taps.baked > 0 ? taps.baked : max_ring},
-                                           {"HEIGHT", height}});
-  return common::strip_variant(std::move(code), situation, {columns, height});
+  const int columns = outputs_within(axes.x, taps.counts.width, StripLimits::source, StripLimits::width);
+  if (columns == 0 || taps.counts.height > StripLimits::ring) return {};
+  return strips_variant(
+      table_code(embedded::resize_strips, axes, situation.output.depth(), taps, {{"columns", columns}}), situation,
+      taps.baked, columns);
 }
 
 bool can_sample(const Axis& axis) {
   constexpr int precise_side = 8192;  // Beyond it a float coordinate is coarser than the texture unit's fraction.
-  return axis.method == Resize::Method::linear && axis.like == Resize::Like::opencv && axis.start == 0 &&
-         axis.length == axis.source && std::max(axis.source, axis.target) <= precise_side;
+  return axis.method == LINEAR_METHOD && axis.opencv != 0 && axis.low == 0 && axis.high == axis.source &&
+         std::max(axis.source, axis.target) <= precise_side;
 }
 
 kernel::Variant resize_by_samples(const Axes& axes, const kernel::Situation& situation) {
@@ -122,12 +82,43 @@ kernel::Variant resize_by_samples(const Axes& axes, const kernel::Situation& sit
                          arguments.set_float("step_y", axes.y.step);
                        }},
           .threads = threads.width * threads.height,
-          .groups = {divide_up(axes.x.target, 4 * threads.width), divide_up(axes.y.target, threads.height)},
+          .block = situation.output.block({4 * threads.width, threads.height}),
           .span = 4 * situation.output.channels(),
           .pattern = kernel::Pattern::sample};
 }
 
 }  // namespace
+
+kernel::Code float_code(const Source& text, kernel::Defines defines) {
+  kernel::Code code{.source = text, .uses = {embedded::resize_sums}, .defines = std::move(defines)};
+  if (text.path != embedded::resize_pixel.path) code.parts = {embedded::resize_pixel};
+  return code;
+}
+
+kernel::Variant tile_variant(kernel::Code code, const kernel::Situation& situation, Size shape, int rows) {
+  const kernel::Operand& output = situation.output;
+  code.defines.insert(code.defines.end(),
+                      {{"WIDTH", shape.width}, {"LINES", shape.height}, {"MAX_ROWS", max_tile_rows}});
+  return {.name = "tile_" + to_string(shape),
+          .code = std::move(code),
+          .block = output.block({shape.width, rows}),
+          .shared_words = shape.width * shape.height * output.channels(),
+          .span = output.plain ? 4 : 4 * output.channels(),
+          .pattern = kernel::Pattern::gather};
+}
+
+kernel::Variant strips_variant(kernel::Code code, const kernel::Situation& situation, int baked, int columns) {
+  code.defines.insert(code.defines.end(), {{"MAX_WIDTH", StripLimits::width},
+                                           {"MAX_SOURCE", StripLimits::source},
+                                           {"RING", baked > 0 ? baked : StripLimits::ring},
+                                           {"HEIGHT", StripLimits::height}});
+  return common::strip_variant(std::move(code), situation, {columns, StripLimits::height});
+}
+
+bool needs_columns_first(const Axes& axes, Depth depth) {
+  return is_fixed_point(axes.x.opencv != 0, depth) && !copies_axis(&axes.x) &&
+         is_tall({axes.x.source, axes.y.source}, axes.target());
+}
 
 kernel::Code pixel_code(const Axes& axes, Depth depth) {
   return table_code(embedded::resize_pixel, axes, depth, taps_of(axes));

@@ -33,7 +33,73 @@ Size fitted(Size shape, Size box) {
 
 double vertical_scale(const Resize::Options& options) { return options.scale_y > 0 ? options.scale_y : options.scale; }
 
-Size target_size(const Resize::Options& options, Size source) {
+Axis whole_axis(const Resize::Options& options, int source, int target) {
+  return {{.step = static_cast<double>(source) / target,
+           .source = source,
+           .target = target,
+           .high = source,
+           .method = static_cast<int>(options.method),
+           .opencv = static_cast<int>(options.like == Resize::Like::opencv)}};
+}
+
+/// `part` is the length of the centred part that is resized, and `factor` the scale if one was given.
+void place_part(Axis& axis, double part, double factor) {
+  const double start = (axis.source - part) / 2;
+  if (axis.opencv == 0) {
+    if (part != axis.source) place_box(&axis, static_cast<float>(start), static_cast<float>(start + part));
+    return;
+  }
+  const int length = whole_within(part + 0.5, 1, axis.source);
+  axis.start = axis.low = (axis.source - length) / 2;
+  axis.high = axis.low + length;
+  const bool factor_holds = factor > 0 && std::nearbyint(axis.source * factor) == axis.target;
+  axis.step = 1 / (factor_holds ? factor : static_cast<double>(axis.target) / length);
+}
+
+void place_side(Axis& axis, double from, double to, int longest) {
+  constexpr double farthest = 1e7;  // As in resize_setup.cl.
+  require(std::abs(from) <= farthest && to - from <= longest + 1,
+          "resize: the box from {} to {} is too far away, or more than twice the image's longer side", from, to);
+  require(static_cast<float>(to) > static_cast<float>(from), "resize: the box from {} to {} is empty", from, to);
+  place_box(&axis, static_cast<float>(from), static_cast<float>(to));
+}
+
+}  // namespace
+
+void check_options(const Resize::Options& options) {
+  int given = (options.short_side != 0 ? 1 : 0) + (options.scale != 0 ? 1 : 0);
+  for (const auto& [key, size] : {std::pair{"size", options.size}, {"fit", options.fit}, {"cover", options.cover}}) {
+    if (size == Size{}) continue;
+    check_size(size, fmt::format("resize: {}", key));
+    ++given;
+  }
+  const std::size_t sides = options.target.initial().size();
+  const std::size_t edges = options.box.initial().size();
+  require(sides == 0 || sides == 2, "resize: target takes a width and a height, not {} numbers", sides);
+  require(edges == 0 || edges == 4, "resize: box takes a left, top, right and bottom edge, not {} numbers", edges);
+  require(edges == 0 || sides > 0 || options.size != Size{}, "resize: box goes only with size or target");
+  given += sides > 0 ? 1 : 0;
+  if (options.width != 0 || options.height != 0) ++given;
+  require(given == 1, "resize: give exactly one of size, fit, cover, short_side and scale, or width, height or both");
+  for (const auto& [key, side] : {std::pair{"width", options.width}, {"height", options.height}}) {
+    require(side >= 0, "resize: {} must be positive, not {}", key, side);
+    resized_side(side);
+  }
+  require(options.short_side >= 0, "resize: short_side must be positive, not {}", options.short_side);
+  for (const auto& [key, scale] : {std::pair{"scale", options.scale}, {"scale_y", options.scale_y}}) {
+    require(std::isfinite(scale) && scale >= 0, "resize: {} must be a positive number, not {}", key, scale);
+  }
+  require(options.scale_y == 0 || options.scale != 0, "resize: scale_y goes only with scale");
+  require(options.method <= Resize::Method::area, "resize: method must be nearest, linear, cubic, lanczos or area");
+  require(options.like <= Resize::Like::opencv, "resize: like must be pillow or opencv");
+}
+
+Size target_size(const Resize::Options& options, Size source, const kernel::OptionReader& reader) {
+  if (const std::vector<double>& sides = reader.values(options.target); !sides.empty()) {
+    require(std::min(sides[0], sides[1]) >= 1 && sides[0] == std::floor(sides[0]) && sides[1] == std::floor(sides[1]),
+            "resize: target must be whole numbers from 1, not {} and {}", sides[0], sides[1]);
+    return {resized_side(sides[0]), resized_side(sides[1])};
+  }
   if (options.size != Size{}) return options.size;
   if (options.cover != Size{}) return options.cover;
   if (options.width > 0 || options.height > 0) {
@@ -55,61 +121,24 @@ Size target_size(const Resize::Options& options, Size source) {
           resized_side(std::nearbyint(source.height * vertical_scale(options)))};
 }
 
-/// `part` is the length of the centred part that is resized, and `factor` the scale if one was given.
-Axis make_axis(const Resize::Options& options, int source, int target, double part, double factor) {
-  Axis axis{.method = options.method, .like = options.like, .source = source, .target = target};
-  if (options.like == Resize::Like::pillow) {
-    // Pillow keeps the box in floats.
-    const auto from = static_cast<float>((source - part) / 2);
-    const auto to = static_cast<float>((source - part) / 2 + part);
-    axis.start = from;
-    axis.step = (part == source ? source : static_cast<double>(to - from)) / target;
-    return axis;
+Axes axes_for(const Resize::Options& options, Size source, Size target, std::span<const double> box) {
+  Axes axes{whole_axis(options, source.width, target.width), whole_axis(options, source.height, target.height)};
+  if (box.empty()) {
+    double width = source.width;
+    double height = source.height;
+    if (options.cover != Size{}) {
+      const double shape = static_cast<double>(target.width) / target.height;
+      if (is_wider(source, target)) width = height * shape;
+      if (is_wider(target, source)) height = width / shape;
+    }
+    const bool copies = target == source;
+    place_part(axes.x, width, copies ? 0 : options.scale);
+    place_part(axes.y, height, copies ? 0 : vertical_scale(options));
+  } else {
+    place_side(axes.x, box[0], box[2], longest_box_side(source));
+    place_side(axes.y, box[1], box[3], longest_box_side(source));
   }
-  axis.length = static_cast<int>(std::clamp<double>(std::floor(part + 0.5), 1, source));
-  axis.start = std::floor((source - axis.length) / 2.0);
-  const bool factor_holds = factor > 0 && std::nearbyint(source * factor) == target;
-  axis.step = 1 / (factor_holds ? factor : static_cast<double>(target) / axis.length);
-  return axis;
-}
-
-}  // namespace
-
-void check_options(const Resize::Options& options) {
-  int given = (options.short_side != 0 ? 1 : 0) + (options.scale != 0 ? 1 : 0);
-  for (const auto& [key, size] : {std::pair{"size", options.size}, {"fit", options.fit}, {"cover", options.cover}}) {
-    if (size == Size{}) continue;
-    check_size(size, fmt::format("resize: {}", key));
-    ++given;
-  }
-  if (options.width != 0 || options.height != 0) ++given;
-  require(given == 1, "resize: give exactly one of size, fit, cover, short_side and scale, or width, height or both");
-  for (const auto& [key, side] : {std::pair{"width", options.width}, {"height", options.height}}) {
-    require(side >= 0, "resize: {} must be positive, not {}", key, side);
-    resized_side(side);
-  }
-  require(options.short_side >= 0, "resize: short_side must be positive, not {}", options.short_side);
-  for (const auto& [key, scale] : {std::pair{"scale", options.scale}, {"scale_y", options.scale_y}}) {
-    require(std::isfinite(scale) && scale >= 0, "resize: {} must be a positive number, not {}", key, scale);
-  }
-  require(options.scale_y == 0 || options.scale != 0, "resize: scale_y goes only with scale");
-  require(options.method <= Resize::Method::area, "resize: method must be nearest, linear, cubic, lanczos or area");
-  require(options.like <= Resize::Like::opencv, "resize: like must be pillow or opencv");
-}
-
-Axes axes_for(const Resize::Options& options, Size source) {
-  const Size target = target_size(options, source);
-  double width = source.width;
-  double height = source.height;
-  if (options.cover != Size{}) {
-    const double shape = static_cast<double>(target.width) / target.height;
-    if (is_wider(source, target)) width = height * shape;
-    if (is_wider(target, source)) height = width / shape;
-  }
-  const bool copies = target == source;
-  Axes axes{make_axis(options, source.width, target.width, width, copies ? 0 : options.scale),
-            make_axis(options, source.height, target.height, height, copies ? 0 : vertical_scale(options))};
-  axes.x.area_grows = axes.y.area_grows = axes.x.step < 1 || axes.y.step < 1;
+  axes.x.area_grows = axes.y.area_grows = static_cast<int>(axes.x.step < 1 || axes.y.step < 1);
   return axes;
 }
 

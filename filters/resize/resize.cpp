@@ -1,7 +1,6 @@
 // The Resize filter and its stages.
 #include <bit>
 
-#include "filters/resize/embedded.hpp"
 #include "filters/resize/variants.hpp"
 #include "runtime/core/checks.hpp"
 #include "runtime/core/numbers.hpp"
@@ -11,22 +10,20 @@ namespace texflow {
 namespace resize {
 namespace {
 
+/// Whether the axes follow from the sizes alone.
+bool can_be_fitted(const Resize::Options& options) { return options.box.initial().empty(); }
+
 class NearestStage final : public kernel::Stage {
  public:
-  explicit NearestStage(const Resize::Options& options) : Stage("resize", Kind::map), options_(options) {}
+  explicit NearestStage(Resize::Options options) : Stage("resize", Kind::map), options_(std::move(options)) {}
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
-    return axes_for(options_, inputs[0].size).target();
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& options) const override {
+    return target_size(options_, inputs[0].size, options);
   }
-
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
-    return {.source = embedded::nearest,
-            .arguments = [axes = axes_for(options_, situation.inputs[0].size)](auto& arguments) {
-              arguments.set_table("columns", axes.x.nearest());
-              arguments.set_table("rows", axes.y.nearest());
-            }};
+    return nearest_code({options_, situation}, situation.fitted);
   }
-
   [[nodiscard]] std::string workload(const kernel::Situation& /*situation*/) const override { return "nearest"; }
 
  private:
@@ -50,23 +47,32 @@ bool suits_columns_first(const Axes& axes, const kernel::Situation& situation) {
 
 class InterpolatingStage final : public kernel::Stage {
  public:
-  using AxesFor = std::function<Axes(Size source)>;
-  explicit InterpolatingStage(AxesFor axes) : Stage("resize", Kind::neighbourhood), axes_for_(std::move(axes)) {}
+  explicit InterpolatingStage(Resize::Options options)
+      : Stage("resize", Kind::neighbourhood), options_(std::move(options)) {}
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
-    const Axes axes = axes_for_(inputs[0].size);
-    const std::size_t weight_bytes = is_fixed_point(axes, inputs[0].depth()) ? 8 : 4;
-    const auto bytes = [&](const Axis& axis) { return weight_bytes * axis.window_bound() * axis.target; };
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& options) const override {
+    const Size source = inputs[0].size;
+    const Size target = target_size(options_, source, options);
+    if (std::max({source.width, source.height, target.width, target.height}) <= limits::usual_side) return target;
+    const Axes axes = axes_for(options_, source, target);
+    const std::size_t weight_bytes = is_fixed_point(axes.x.opencv != 0, inputs[0].depth()) ? 8 : 4;
+    const auto bytes = [&](const Axis& axis) { return weight_bytes * window_bound(&axis) * axis.target; };
     check_table_bytes(bytes(axes.x) + bytes(axes.y), name());
-    return axes.target();
+    return target;
   }
 
+  [[nodiscard]] bool gains_from_sizes() const override { return can_be_fitted(options_); }
+
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
+    if (!is_fitted(situation)) return general_pixel_code({options_, situation});
     return pixel_code(axes_of(situation), situation.output.depth());
   }
 
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
+    if (!is_fitted(situation)) return general_variants({options_, situation}, situation);
     const Axes axes = axes_of(situation);
+    if (needs_columns_first(axes, situation.output.depth())) return {};
     auto all = tensor_variants(axes, situation);
     const auto floats = float_variants(axes, situation);
     const bool floats_first = suits_floats(axes, situation);
@@ -81,45 +87,40 @@ class InterpolatingStage final : public kernel::Stage {
     return all;
   }
 
-  // Pillow shrinks a very tall image down its columns first, which shows where it rounds in between.
-  [[nodiscard]] std::vector<kernel::StagePtr> split(const kernel::Situation& situation) const override {
-    const Axes axes = axes_for_(situation.inputs[0].size);
-    const bool tall = axes.y.source > std::int64_t{100} * axes.x.source && axes.y.target < axes.y.source;
-    if (!tall || !is_fixed_point(axes, situation.output.depth()) || axes.x.is_identity()) return {};
-    const auto kept = [&](int side) { return Axis{axes.x.method, axes.x.like, side, side}; };
-    const auto pass = [](const Axes& fixed) {
-      return std::make_shared<InterpolatingStage>([fixed](Size) { return fixed; });
-    };
-    return {pass({kept(axes.x.source), axes.y}), pass({axes.x, kept(axes.y.target)})};
-  }
-
   [[nodiscard]] bool is_light(const kernel::Situation& situation) const override {
+    if (!is_fitted(situation))
+      return options_.like == Resize::Like::opencv && options_.method == Resize::Method::linear;
     const Axes axes = axes_of(situation);
     return axes.x.taps <= 2 && axes.y.taps <= 2;
   }
 
   [[nodiscard]] std::string workload(const kernel::Situation& situation) const override {
+    const char* like = options_.like == Resize::Like::pillow ? " pillow" : "";
+    if (!is_fitted(situation)) return fmt::format("method {}{}", static_cast<int>(options_.method), like);
     const Axes axes = axes_of(situation);
     const auto taps_class = [](const Axis& axis) { return std::bit_ceil(static_cast<unsigned>(axis.taps)); };
-    return fmt::format("{}x{}{}", taps_class(axes.x), taps_class(axes.y),
-                       axes.x.like == Resize::Like::pillow ? " pillow" : "");
+    return fmt::format("{}x{}{}", taps_class(axes.x), taps_class(axes.y), like);
   }
 
  private:
+  [[nodiscard]] bool is_fitted(const kernel::Situation& situation) const {
+    return situation.fitted && can_be_fitted(options_);
+  }
+
   [[nodiscard]] Axes axes_of(const kernel::Situation& situation) const {
-    Axes axes = axes_for_(situation.inputs[0].size);
-    axes.x.drops_slivers = axes.y.drops_slivers = is_float(situation.output.depth());
+    Axes axes = axes_for(options_, situation.inputs[0].size, situation.output.size);
+    axes.x.drops_slivers = axes.y.drops_slivers = static_cast<int>(is_float(situation.output.depth()));
     for (Axis* axis : {&axes.x, &axes.y}) axis->taps = axis->longest_window();
     return axes;
   }
 
-  AxesFor axes_for_;
+  Resize::Options options_;
 };
 
 kernel::StagePtr resize_stage(const Resize::Options& options) {
   check_options(options);
   if (options.method == Resize::Method::nearest) return std::make_shared<NearestStage>(options);
-  return std::make_shared<InterpolatingStage>([options](Size source) { return axes_for(options, source); });
+  return std::make_shared<InterpolatingStage>(options);
 }
 
 }  // namespace

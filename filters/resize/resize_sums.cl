@@ -1,19 +1,24 @@
 // Weighted sums for resizing, of floats or vectors of them. A weight is a table's entry; taps lie `stride` apart.
-// With `fixed`, it is Pillow's 22-bit weight in two parts of 11 bits, whose sums a float holds exactly.
-// With COMPENSATED, the second sum carries what the first one's rounding lost. After an infinity that is kept finite.
-#define ADD_WEIGHTS(fixed, Type, sum, fine_sum, weight, fine_weight, value) \
-  do {                                                                      \
-    if (COMPENSATED) {                                                      \
+// In FIXED_SUMS, it is Pillow's 22-bit weight in two parts of 11 bits, whose sums a float holds exactly.
+// In COMPENSATED_SUMS, the second sum carries what the first one's rounding lost. After an infinity that is kept finite.
+#define PLAIN_SUMS 0
+#define FIXED_SUMS 1
+#define COMPENSATED_SUMS 2
+// Each plain addition may lose 1/512 of a 16-bit level.
+#define MANY_TAPS 256
+#define ADD_WEIGHTS(kind, Type, sum, fine_sum, weight, fine_weight, value)   \
+  do {                                                                       \
+    if ((kind) == COMPENSATED_SUMS) {                                        \
       const Type term_ = fma(weight, value, fine_sum), total_ = sum + term_; \
-      fine_sum = fmin(fmax(term_ - (total_ - sum), -1e30f), 1e30f);         \
-      sum = total_;                                                         \
-    } else {                                                                \
-      sum = fma(weight, value, sum);                                        \
-      if (fixed) fine_sum = fma(fine_weight, value, fine_sum);              \
-    }                                                                       \
+      fine_sum = fmin(fmax(term_ - (total_ - sum), -1e30f), 1e30f);          \
+      sum = total_;                                                          \
+    } else {                                                                 \
+      sum = fma(weight, value, sum);                                         \
+      if (FIXED) fine_sum = fma(fine_weight, value, fine_sum);               \
+    }                                                                        \
   } while (0)
-#define ADD_TAP(fixed, Type, sum, fine_sum, weight, stride, value) \
-  ADD_WEIGHTS(fixed, Type, sum, fine_sum, AS_##Type((weight)[0]), AS_##Type((weight)[stride]), value)
+#define ADD_TAP(kind, Type, sum, fine_sum, weight, stride, value) \
+  ADD_WEIGHTS(kind, Type, sum, fine_sum, AS_##Type((weight)[0]), AS_##Type((weight)[stride]), value)
 #define AS_float(v) (v)
 #define AS_Pixel(v) splat(v)
 #define AS_Lanes(v) (Lanes)(v)

@@ -12,10 +12,10 @@ FUNCTION void $resize_lines(CONTEXT_PARAMS, SHARED uint* lines, int top, int cou
 #if TAPS
   UNROLL
 #endif
-  for (int tap = 0; tap < (TAPS ? TAPS : $taps_x); ++tap) {
+  for (int tap = 0; tap < $TAPS_X; ++tap) {
     UNROLL for (int i = 0; i < $EACH; ++i) {
       const Pixel value = src_read(left + tap, top + min(line + i * (THREADS / WIDTH), count - 1));
-      ADD_TAP(FIXED, Pixel, sums[i], fine[i], TAP_AT(FIXED, $weights_x, DST_WIDTH, tap, x), DST_WIDTH, value);
+      ADD_TAP($SUMS, Pixel, sums[i], fine[i], TAP_AT(FIXED, $weights_x, DST_WIDTH, tap, x), DST_WIDTH, value);
     }
   }
   UNROLL for (int i = 0; i < $EACH; ++i) {
@@ -29,7 +29,7 @@ FUNCTION void $add_line(CONTEXT_PARAMS, float* sums, float* fine, SHARED const u
   uint words[DST_SPAN];
   MOVE_WORDS(load_shared, words, span, DST_SPAN, 16);
   UNROLL for (int i = 0; i < DST_SPAN; ++i) {
-    ADD_TAP(FIXED, float, sums[i], fine[i], TAP_AT(FIXED, $weights_y, DST_HEIGHT, tap, y), DST_HEIGHT, as_float(words[i]));
+    ADD_TAP($SUMS, float, sums[i], fine[i], TAP_AT(FIXED, $weights_y, DST_HEIGHT, tap, y), DST_HEIGHT, as_float(words[i]));
   }
 }
 
@@ -39,8 +39,11 @@ FUNCTION void $store_span(CONTEXT_PARAMS, float* sums, const float* fine, int s,
 }
 
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
-  const int top = min(GROUP_Y * $rows, DST_HEIGHT - 1), rows = min($rows, DST_HEIGHT - GROUP_Y * $rows);
-  const int first = $first_y[top], end = $first_y[top + max(rows, 1) - 1] + $taps_y;
+  const int top = min(GROUP_Y * $rows, DST_HEIGHT - 1);
+  int rows = min($rows, DST_HEIGHT - GROUP_Y * $rows);
+  if ($IS_TALL) $resize_plainly(CONTEXT, GROUP_X * WIDTH, top, WIDTH, rows);
+  if ($IS_TALL) rows = 0;
+  const int first = $first_y[top], end = $IS_TALL ? first : $first_y[top + max(rows, 1) - 1] + $TAPS_Y;
 #if TAPS
   $resize_lines(CONTEXT, shared, first, end - first);
   BARRIER();
@@ -61,7 +64,7 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
       const uint index = turn * THREADS + THREAD;
       if ((int)(index / $SPANS) >= rows) continue;
       const int y = top + index / $SPANS, line = $first_y[y] - from;
-      for (int tap = max(-line, 0); tap < min($taps_y, LINES - line); ++tap) {
+      for (int tap = max(-line, 0); tap < min($TAPS_Y, LINES - line); ++tap) {
         $add_line(CONTEXT, sums[turn], fine[turn], shared + (line + tap) * $PITCH + index % $SPANS * DST_SPAN, tap, y);
       }
     }

@@ -18,7 +18,7 @@ struct BandedAxis {
   BandedAxis(const Axis& of, int channel_count, int side, int alignment) : axis(of), channels(channel_count) {
     const int samples = axis.target * channels;
     for (int first = 0; first < samples; first += side) {
-      const Axis::Window last = axis.window((std::min(first + side, samples) - 1) / channels);
+      const Window last = axis.window((std::min(first + side, samples) - 1) / channels);
       starts.push_back(axis.window(first / channels).first * channels / alignment * alignment);
       ends.push_back((last.first + last.count) * channels);
       steps = std::max(steps, divide_up(ends.back() - starts.back(), side));
@@ -92,7 +92,7 @@ using Banded = std::shared_ptr<const BandedAxis>;
 
 kernel::Code product_code(const Source& source, const Banded& x, const Banded& y, int span, kernel::Defines defines,
                           kernel::Defines numbers) {
-  defines.emplace_back("ROUNDS", x->axis.like == Resize::Like::pillow);
+  defines.emplace_back("ROUNDS", x->axis.opencv == 0);
   return {.source = source,
           .uses = {embedded::mma, embedded::resize_products},
           .defines = std::move(defines),
@@ -105,7 +105,7 @@ kernel::Code product_code(const Source& source, const Banded& x, const Banded& y
 
 /// Pillow's kernels widen with the ratio, and a folder of photos must not compile one for each.
 bool has_few_steps(const BandedAxis& x, const BandedAxis& y) {
-  return std::max(x.steps, y.steps) <= (x.axis.like == Resize::Like::pillow ? 2 : 4);
+  return std::max(x.steps, y.steps) <= (x.axis.opencv == 0 ? 2 : 4);
 }
 
 std::optional<kernel::Variant> tensor_warps(const Banded& x, const Banded& y, const kernel::Situation& situation) {
@@ -120,14 +120,13 @@ std::optional<kernel::Variant> tensor_warps(const Banded& x, const Banded& y, co
   const int for_one_wave = divide_up(blocks.height, std::max(resident / divide_up(blocks.width, warps), 1));
   const int tiles = !baked ? 1 : for_one_wave <= (x->steps > 1 ? 12 : 4) ? for_one_wave : 4;
   const bool stacked = tiles == 1;
-  return kernel::Variant{
-      .name = "tensor",
-      .code = product_code(embedded::resize_tensor, x, y, 8,
-                           {{"STEPS", baked ? x->steps : 0}, {"DEPTH", baked ? y->steps : 0}},
-                           {{"tiles", tiles}, {"stacked", stacked}}),
-      .threads = 32 * warps,
-      .groups = {divide_up(blocks.width, stacked ? 1 : warps), divide_up(blocks.height, stacked ? warps : tiles)},
-      .span = 8};
+  return kernel::Variant{.name = "tensor",
+                         .code = product_code(embedded::resize_tensor, x, y, 8,
+                                              {{"STEPS", baked ? x->steps : 0}, {"DEPTH", baked ? y->steps : 0}},
+                                              {{"tiles", tiles}, {"stacked", stacked}}),
+                         .threads = 32 * warps,
+                         .block = {32 * (stacked ? 1 : warps), 16 * (stacked ? warps : tiles)},
+                         .span = 8};
 }
 
 std::optional<kernel::Variant> tensor_strips(const Banded& x, const Banded& y, const kernel::Situation& situation) {
@@ -159,7 +158,7 @@ std::optional<kernel::Variant> tensor_strips(const Banded& x, const Banded& y, c
                            {{"STEPS", held <= max_held_steps ? held : 0}, {"CORNER", corner}},
                            {{"tiles", tiles}, {"spans", spans}, {"pitch", pitch}, {"copy_words", copy_words}}),
       .threads = 32 * warps,
-      .groups = {blocks.width, divide_up(blocks.height, tiles)},
+      .block = {32 * warps, 16 * tiles},
       .shared_words = shared_words,
       .span = situation.output.span()};
 }
@@ -177,7 +176,7 @@ std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Sit
   // Short weights round about 1% of the sums along rows otherwise than Pillow does, and enlarging can turn that into
   // two levels. Among few sums, that may be more samples than the tolerance allows.
   constexpr int fewest_sums = 4096;
-  const bool spreads_roundings = axes.y.like == Resize::Like::pillow && axes.y.target > axes.y.source;
+  const bool spreads_roundings = axes.y.opencv == 0 && axes.y.target > axes.y.source;
   if (spreads_roundings && axes.y.source * axes.x.target < fewest_sums) return {};
 
   const auto x = std::make_shared<const BandedAxis>(axes.x, input.channels(), 32, 8);

@@ -3,23 +3,40 @@
 
 #include <optional>
 
-#include "filters/resize/geometry.hpp"
-#include "runtime/kernel/stage.hpp"
+#include "filters/resize/tables.hpp"
 
 namespace texflow::resize {
 
-/// Pillow works on 8-bit images in fixed point, and rounds and clamps between its passes.
-inline bool is_fixed_point(const Axes& axes, Depth depth) {
-  return axes.x.like == Resize::Like::pillow && depth == Depth::u8;
+/// Whether Pillow resizes the columns first.
+inline bool is_tall(Size source, Size target) {
+  return source.height > std::int64_t{100} * source.width && target.height < source.height;
 }
 
-/// The general form. It and the float variants give the same bytes.
-kernel::Code pixel_code(const Axes& axes, Depth depth);
+/// For any sizes. The general form and the variants give the same bytes.
+kernel::Code general_pixel_code(const AxesSource& source);
+std::vector<kernel::Variant> general_variants(const AxesSource& source, const kernel::Situation& situation);
+bool has_two_taps(const AxesSource& source);
 
-/// The best first.
+/// For known sizes, the best first. The general form and the float variants give the same bytes.
+kernel::Code pixel_code(const Axes& axes, Depth depth);
 std::vector<kernel::Variant> float_variants(const Axes& axes, const kernel::Situation& situation);
 std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Situation& situation);
 std::vector<kernel::Variant> columns_first_variants(const Axes& axes, const kernel::Situation& situation);
 std::optional<kernel::Variant> sampling_variant(const Axes& axes, const kernel::Situation& situation);
+/// Whether only the general form gives Pillow's bytes.
+bool needs_columns_first(const Axes& axes, Depth depth);
+
+// What the float variants for known sizes and for any share.
+inline constexpr int max_tile_rows = 32;
+struct StripLimits {
+  static constexpr int width = 256;
+  static constexpr int source = 4096;
+  static constexpr int ring = 256;
+  static constexpr int height = 128;
+};
+kernel::Code float_code(const Source& text, kernel::Defines defines);
+/// `shape` is the pixels across, and the source rows in one load.
+kernel::Variant tile_variant(kernel::Code code, const kernel::Situation& situation, Size shape, int rows = 1);
+kernel::Variant strips_variant(kernel::Code code, const kernel::Situation& situation, int baked, int columns);
 
 }  // namespace texflow::resize

@@ -17,7 +17,8 @@ class PlaneStage final : public kernel::Stage {
     return make_format(depth_of(inputs[0]), plane_ == Plane::both_chromas ? 2 : 1);
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
     const Size frame = inputs[0].size;
     if (frame.width % 2 != 0 || frame.height % 3 != 0) {
       fail(ErrorKind::invalid_argument,

@@ -46,7 +46,8 @@ class ToYuvStage final : public kernel::Stage {
     return Format::u8x1;
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
     const Size size = inputs[0].size;
     if (size.width % 2 != 0 || size.height % 2 != 0) {
       fail(ErrorKind::invalid_argument, "{}: the image's sides must be even, not {}", name(), to_string(size));

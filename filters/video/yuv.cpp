@@ -42,12 +42,13 @@ class YuvStage final : public kernel::Stage {
     return make_format(depth_of(luma), options_.to == Color::Order::rgba || options_.to == Color::Order::bgra ? 4 : 3);
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
     const Size size = inputs.front().size;
     const Size half{divide_up(size.width, 2), divide_up(size.height, 2)};
     for (const kernel::Operand& chroma : inputs.subspan(1)) {
-      require(chroma.size == half, "{}: a chroma plane of a {} frame must be {}, not {}", name(), to_string(size),
-              to_string(half), to_string(chroma.size));
+      require(chroma.size == half, "{}: a chroma plane of a {} frame must be {}, not {}", name(), size, half,
+              chroma.size);
     }
     return size;
   }
@@ -77,12 +78,11 @@ class YuvStage final : public kernel::Stage {
     for (std::size_t i = 0; i < code.ports.size(); ++i) {
       code.ports[i].span = i == 0 ? pixels : pixels / 2 * situation.inputs[i].channels();
     }
-    return {
-        {.name = "row_pairs",
-         .code = std::move(code),
-         .threads = threads,
-         .groups = {divide_up(result.size.width, across * pixels), divide_up(result.size.height, threads / across * 2)},
-         .span = pixels * result.channels()}};
+    return {{.name = "row_pairs",
+             .code = std::move(code),
+             .threads = threads,
+             .block = result.block({across * pixels, threads / across * 2}),
+             .span = pixels * result.channels()}};
   }
 
  private:

@@ -15,11 +15,10 @@ std::vector<kernel::Variant> cluster_variants(const kernel::Situation& situation
     kernel::Code code = general;
     code.source = {embedded::clusters.path, text};
     code.defines.insert(code.defines.end(), {{"CLUSTER_WIDTH", width}, {"TURNS", turns}});
-    const Size result = situation.output.size;
     return kernel::Variant{.name = fmt::format("clusters_{}x{}_{}", width, 32 / width, turns),
                            .code = std::move(code),
                            .threads = threads,
-                           .groups = {divide_up(result.width, 32), divide_up(result.height, turns * threads / 32)},
+                           .block = situation.output.block({32, turns * threads / 32}),
                            .pattern = hardware ? kernel::Pattern::sample : kernel::Pattern::gather};
   };
   if (situation.device.is_cpu()) return {clusters(8, 4)};

@@ -85,14 +85,16 @@ class MatrixStage final : public WarpStage {
     if (options.size != Size{}) check_size(options.size, name);
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
     return chosen_size(options_.size, inputs.front().size);
   }
 
  private:
-  [[nodiscard]] Mapping mapping(const kernel::Situation& situation) const override {
-    const auto write = [this, source = situation.inputs.front().size,
-                        result = situation.output.size](kernel::Arguments& arguments) {
+  [[nodiscard]] Mapping mapping(const kernel::Situation& /*situation*/) const override {
+    const auto write = [this](kernel::Arguments& arguments) {
+      const Size source = arguments.input_size();
+      const Size result = arguments.output_size();
       const Matrix& matrix = arguments.values(options_.matrix);
       write_matrix(arguments, options_.inverse ? matrix : inverted(matrix), source, result, snaps());
     };
@@ -118,7 +120,8 @@ class RotateStage final : public WarpStage {
     require(!expand_ || !degrees_.parameter(), "rotate: with expand, degrees sets the size and cannot be a parameter");
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
     const Size input = inputs.front().size;
     const auto direction = direction_at(degrees_.initial());
     const auto extent = [&](int along, int across) {
@@ -131,9 +134,10 @@ class RotateStage final : public WarpStage {
   }
 
  private:
-  [[nodiscard]] Mapping mapping(const kernel::Situation& situation) const override {
-    const auto write = [this, source = situation.inputs.front().size,
-                        result = situation.output.size](kernel::Arguments& arguments) {
+  [[nodiscard]] Mapping mapping(const kernel::Situation& /*situation*/) const override {
+    const auto write = [this](kernel::Arguments& arguments) {
+      const Size source = arguments.input_size();
+      const Size result = arguments.output_size();
       const auto [cosine, sine] = direction_at(arguments.value(degrees_));
       const double x = (result.width - 1) / 2.0, y = (result.height - 1) / 2.0;
       write_matrix(arguments,

@@ -30,9 +30,10 @@ class RemapStage final : public WarpStage {
     return inputs.front();
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
-    require(inputs[1].size == inputs.back().size, "remap: its maps must have one size, not {} and {}",
-            to_string(inputs[1].size), to_string(inputs.back().size));
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
+    require(inputs[1].size == inputs.back().size, "remap: its maps must have one size, not {} and {}", inputs[1].size,
+            inputs.back().size);
     return chosen_size(inputs[1].size, inputs.front().size);
   }
 

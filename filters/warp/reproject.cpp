@@ -45,7 +45,8 @@ class ReprojectStage final : public kernel::Stage {
     result_.check(options.size);
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
     const Size input = inputs.front().size;
     input_.check(input);
     if (options_.size != Size{}) return options_.size;
@@ -53,11 +54,10 @@ class ReprojectStage final : public kernel::Stage {
     return alike ? input : result_.size_with(input_.quarter_turn(input));
   }
 
-  [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
-    const auto write = [this, source = situation.inputs.front().size,
-                        result = situation.output.size](kernel::Arguments& arguments) {
-      input_.write(arguments, source);
-      result_.write(arguments, result);
+  [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
+    const auto write = [this](kernel::Arguments& arguments) {
+      input_.write(arguments, arguments.input_size());
+      result_.write(arguments, arguments.output_size());
       arguments.set_array("rotation", rotation(arguments.value(options_.yaw), arguments.value(options_.pitch),
                                                arguments.value(options_.roll), options_.inverse));
     };

@@ -42,7 +42,8 @@ class UndistortStage final : public WarpStage {
     if (options.size != Size{}) check_size(options.size, name());
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs) const override {
+  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
+                                 const kernel::OptionReader& /*options*/) const override {
     return chosen_size(options_.size, inputs.front().size);
   }
 

@@ -100,7 +100,7 @@ kernel::Variant WarpStage::batches(const kernel::Situation& situation, Size bloc
   return {.name = fmt::format("{}_{}_{}", tiled ? "tile" : "batches", to_string(block), count),
           .code = std::move(code),
           .threads = block.width * block.height / (4 * count),
-          .groups = {divide_up(result.size.width, block.width), divide_up(result.size.height, block.height)},
+          .block = result.block(block),
           .shared_words = tiled ? words + 4 : 0,  // A run of taps may be loaded with a word to spare.
           .span = pixel_bytes(result.format) % 4 == 0 ? 0 : 4 * result.channels(),
           .pattern = tiled      ? kernel::Pattern::stream

@@ -45,12 +45,15 @@ struct Abilities {
   std::size_t texture_base_alignment = 512;
   std::size_t texture_pitch_alignment = 32;  ///< In bytes on CUDA, in texels on OpenCL.
   bool images_alias_buffers = false;
+  bool has_doubles = true;
 
   [[nodiscard]] bool is_cpu() const { return info.kind == DeviceKind::cpu; }
   /// NVIDIA's compilers, for OpenCL too, take PTX instructions inline.
   [[nodiscard]] bool has_inline_ptx() const { return compute_capability >= 75; }
   /// Whether it interpolates in 3D textures to a known precision, which OpenCL does not promise.
   [[nodiscard]] bool has_volumes() const { return info.api == Api::cuda; }
+  /// Whether a table can name any memory or texture, so that one launch serves items that lie apart.
+  [[nodiscard]] bool has_handles_in_tables() const { return info.api == Api::cuda; }
   /// Whether kernels can copy from global to shared memory past their registers.
   [[nodiscard]] bool has_async_copies() const { return compute_capability >= 80; }
   /// Whether a kernel may be started while the one before it ends, and wait for that itself.

@@ -32,7 +32,8 @@ struct Inspection {
   /// Names the underlying memory, so that overlaps show: sub-buffers resolve to their parent.
   const void* root = nullptr;
   std::uint64_t root_offset = 0;
-  std::uint64_t bytes = 0;          ///< Of an OpenCL buffer.
+  std::uintptr_t start = 0;         ///< Of a CUDA allocation.
+  std::uint64_t bytes = 0;          ///< Of that, or of an OpenCL buffer.
   std::uintptr_t host_address = 0;  ///< Of an OpenCL buffer over host memory, which may be poorly aligned.
 };
 
@@ -40,6 +41,8 @@ struct Grid {
   int threads = 1;
   Size groups;
   std::size_t shared_bytes = 0;
+  /// False for a kernel whose tables the one before it writes, since it may read those as soon as it starts.
+  bool may_start_early = true;
 };
 
 /// Drivers limit a grid's height, so taller ones are folded into its third dimension.
@@ -65,8 +68,8 @@ class Queue {
 
   /// Views have one size and format, and interleaved channels.
   virtual void copy(const View& from, const View& to) = 0;
-  /// `bytes` is kept alive for as long as the transfer needs it.
-  virtual void write(void* buffer, std::shared_ptr<const std::vector<std::byte>> bytes) = 0;
+  /// `bytes` may change as soon as it returns.
+  virtual void write(void* buffer, std::size_t offset, std::span<const std::byte> bytes) = 0;
   /// A kernel's parameters are `arguments` by value, then one for each handle.
   virtual void launch(const Kernel& kernel, const Grid& grid, std::span<const std::byte> arguments,
                       std::span<const std::uint64_t> handles) = 0;

@@ -15,6 +15,14 @@ bool ranges_meet(std::uint64_t first, std::uint64_t first_length, std::uint64_t 
   return first < second + second_length && second < first + first_length;
 }
 
+/// Whether the second view's rows follow the first's in the same allocation.
+bool continues(const View& first, const View& second) {
+  return !is_tiled(first.memory()) && first.handle() == second.handle() && first.plane_pitch() == 0 &&
+         first.size().width == second.size().width && first.pitch() == second.pitch() &&
+         first.offset() + first.pitch() * first.size().height == second.offset() &&
+         first.size().height < INT_MAX - second.size().height;
+}
+
 }  // namespace
 
 Bound Context::bind_volume(const Volume& /*volume*/) {
@@ -58,6 +66,19 @@ Inspection inspect(Context& context, const View& view, bool written) {
   return context.inspect(Internals::outer(view), written);
 }
 
+std::optional<Inspection> inspect_beside(const View& view, const View& other, const Inspection& of_other) {
+  if (view.memory() != other.memory() || view.margin() != Margin{} || view.pitch() > INT_MAX) return {};
+  const auto lies_within = [&](std::uint64_t offset) {
+    return offset <= of_other.bytes && extent_of(view) <= of_other.bytes - offset;
+  };
+  if (view.memory() == Memory::opencl_buffer && view.handle() == other.handle() && lies_within(view.offset())) {
+    return of_other;
+  }
+  if (view.memory() != Memory::cuda_pointer || !lies_within(address_of(view) - of_other.start)) return {};
+  return Inspection{
+      .root_offset = reinterpret_cast<std::uintptr_t>(view.handle()), .start = of_other.start, .bytes = of_other.bytes};
+}
+
 bool overlap(const View& first, const Inspection& of_first, const View& second, const Inspection& of_second) {
   const bool one_on_host = (first.memory() == Memory::host) != (second.memory() == Memory::host);
   if (one_on_host || of_first.root != of_second.root) return false;
@@ -73,7 +94,14 @@ bool overlap(const View& first, const Inspection& of_first, const View& second, 
   };
   if (!ranges_meet(first_start, length(first, of_first), second_start, length(second, of_second))) return false;
   if (is_tiled(first.memory()) || is_tiled(second.memory())) return true;
-  if (first.pitch() != second.pitch() || first.plane_pitch() != 0 || second.plane_pitch() != 0) return true;
+  if (second.plane_pitch() != 0 && first.plane_pitch() == 0) return overlap(second, of_second, first, of_first);
+  if (first.plane_pitch() != 0) {
+    for (int channel = 0; channel < channels_of(first.format()); ++channel) {
+      if (overlap(Internals::plane(first, channel), of_first, second, of_second)) return true;
+    }
+    return false;
+  }
+  if (first.pitch() != second.pitch()) return true;
   // Regions side by side in one image take turns in memory.
   const std::uint64_t pitch = first.pitch();
   const std::uint64_t column = (second_start % pitch + pitch - first_start % pitch) % pitch;
@@ -92,6 +120,21 @@ void copy_planes(Queue& queue, const View& from, const View& to) {
   for (int channel = 0; channel < channels_of(from.format()); ++channel) {
     queue.copy(Internals::plane(from, channel), Internals::plane(to, channel));
   }
+}
+
+void JoinedCopies::add(const View& from, const View& to) {
+  if (pending_ && continues(pending_->first, from) && continues(pending_->second, to)) {
+    const int height = pending_->first.size().height + from.size().height;
+    pending_ = {Internals::with_height(pending_->first, height), Internals::with_height(pending_->second, height)};
+    return;
+  }
+  finish();
+  pending_ = {from, to};
+}
+
+void JoinedCopies::finish() {
+  if (pending_) copy_planes(queue_, pending_->first, pending_->second);
+  pending_.reset();
 }
 
 }  // namespace texflow::backend

@@ -1,6 +1,8 @@
 // What both backends share in handling views and streams.
 #pragma once
 
+#include <optional>
+
 #include "runtime/backend/backend.hpp"
 
 namespace texflow::backend {
@@ -22,6 +24,9 @@ View linear_view(Api api, void* memory, Size size, Format format, std::size_t pi
 /// Throws unless the view, with its margin, is in host memory or in memory that the context can use.
 Inspection inspect(Context& context, const View& view, bool written);
 
+/// What `inspect` would give, if the view lies in the linear memory in which it found another, for the same use.
+std::optional<Inspection> inspect_beside(const View& view, const View& other, const Inspection& of_other);
+
 /// Whether two inspected views may share a byte. Margins are not counted.
 bool overlap(const View& first, const Inspection& of_first, const View& second, const Inspection& of_second);
 
@@ -30,5 +35,17 @@ std::shared_ptr<Queue> queue_of(Context& context, const Stream& stream);
 
 /// Copies between views that are both planar or both interleaved.
 void copy_planes(Queue& queue, const View& from, const View& to);
+
+/// The same for many, of which those that go on where the one before ends, on both sides, become one copy.
+class JoinedCopies {
+ public:
+  explicit JoinedCopies(Queue& queue) : queue_(queue) {}
+  void add(const View& from, const View& to);
+  void finish();
+
+ private:
+  Queue& queue_;
+  std::optional<std::pair<View, View>> pending_;
+};
 
 }  // namespace texflow::backend

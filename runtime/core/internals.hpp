@@ -27,6 +27,8 @@ struct Internals {
   static Runner runner(std::unique_ptr<execution::RunnerState>&& state);
   static execution::RunnerState& state(const Runner& runner) { return *runner.state_; }
 
+  static const execution::BatchState& state(const Batch& batch) { return *batch.state_; }
+
   static std::uint64_t identity(const Parameter& parameter) { return parameter.id_; }
   static std::uint64_t identity(const View& view) { return view.identity_; }
 
@@ -45,6 +47,17 @@ struct Internals {
       // May wrap: a pointer's margin lies before it.
       view.offset_ -= view.pitch_ * margin.top + pixel_step(view) * margin.left;
     }
+    return view;
+  }
+
+  /// The same view, this many bytes further on in linear memory.
+  static View advanced(View view, std::size_t bytes) {
+    view.offset_ += bytes;
+    return view;
+  }
+
+  static View with_height(View view, int height) {
+    view.size_.height = height;
     return view;
   }
 

@@ -2,11 +2,18 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace texflow::limits {
 
 /// Kernels index a row's bytes, and twice a side for reflection, in 32 bits.
 inline constexpr int side = 1 << 26;
+/// Kernels that serve every size may count on these. A larger image gets a plan of its own.
+inline constexpr int usual_side = 1 << 16;
+inline constexpr std::size_t usual_pixels = std::size_t{1} << 28;
+inline constexpr int batch_items = 1 << 26;
+/// A batch runs in waves of items that need at most this much scratch together.
+inline constexpr std::uint64_t wave_scratch_bytes = 256 << 20;
 /// Each `|`, `times` and `reading` puts a filter within another.
 inline constexpr int nested_filters = 1000;
 inline constexpr int taps_1d = 65535;

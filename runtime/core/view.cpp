@@ -12,7 +12,7 @@ namespace {
 
 void check_whole_samples(std::size_t bytes, Format format, std::string_view what) {
   const int sample = sample_bytes(depth_of(format));
-  require(bytes % sample == 0, "view: the {} must be a multiple of {} bytes for {}", what, sample, to_string(format));
+  require(bytes % sample == 0, "view: the {} must be a multiple of {} bytes for {}", what, sample, format);
 }
 
 /// A negative stride, as of a bottom-up bitmap, arrives as a huge one.
@@ -33,8 +33,7 @@ View::View(Memory memory, const void* handle, Size size, Format format, std::siz
   require(handle != nullptr, "view: the memory is null");
   check_format(format, "view");
   check_size(size, "view");
-  require(!is_tiled(memory) || has_texels(depth_of(format)), "view: arrays and images cannot hold {}",
-          to_string(format));
+  require(!is_tiled(memory) || has_texels(depth_of(format)), "view: arrays and images cannot hold {}", format);
   require(pitch_ >= row_bytes(size, format), "view: a pitch of {} bytes is less than a row of {}", pitch_,
           row_bytes(size, format));
   check_stride(pitch_, size.height, format, "pitch");
@@ -84,7 +83,7 @@ View View::opencl_image(_cl_mem* image, Size size, Format format) {
 View View::roi(Rect part) const {
   check_size({part.width, part.height}, "view: roi");
   require(part.x >= 0 && part.y >= 0 && part.x <= size_.width - part.width && part.y <= size_.height - part.height,
-          "view: the roi {}x{} at {},{} is not inside {}", part.width, part.height, part.x, part.y, to_string(size_));
+          "view: the roi {}x{} at {},{} is not inside {}", part.width, part.height, part.x, part.y, size_);
   View view = *this;
   view.size_ = {part.width, part.height};
   view.margin_ = {};

@@ -7,9 +7,14 @@
 
 namespace texflow::execution {
 
+planner::Outline outline_for(const Pipeline& pipeline, const std::vector<Size>& input_sizes) {
+  const PipelineState& state = Internals::state(pipeline);
+  return state.outline(state.host_request(input_sizes));
+}
+
 std::vector<std::string> variant_names(const Pipeline& pipeline, const std::vector<Size>& input_sizes) {
   std::vector<std::string> names;
-  for (const planner::Job& job : Internals::state(pipeline).outline(planner::host_request(input_sizes)).jobs) {
+  for (const planner::Job& job : outline_for(pipeline, input_sizes).jobs) {
     for (const kernel::Candidate& candidate : job.candidates) {
       if (std::count(names.begin(), names.end(), candidate.variant.name) == 0) names.push_back(candidate.variant.name);
     }
@@ -22,6 +27,18 @@ Pipeline with_variant(const Pipeline& pipeline, std::string name) {
   planner::Settings settings = state.settings();
   settings.variant = std::move(name);
   return Internals::pipeline(std::make_shared<PipelineState>(state.graph(), state.device(), std::move(settings)));
+}
+
+std::vector<Pipeline> general_and_fitted(const Pipeline& pipeline) {
+  const PipelineState& state = Internals::state(pipeline);
+  if (!state.gains_from_sizes() || state.settings().reproducible) return {pipeline};
+  std::vector<Pipeline> both;
+  planner::Settings settings = state.settings();
+  for (const bool fit : {false, true}) {
+    settings.fit = fit;
+    both.push_back(Internals::pipeline(std::make_shared<PipelineState>(state.graph(), state.device(), settings)));
+  }
+  return both;
 }
 
 Pipeline with_records(const Pipeline& pipeline, planner::Records records) {

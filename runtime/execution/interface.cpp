@@ -1,10 +1,7 @@
 // The public Pipeline and Runner, and the calls that make them.
-#include <algorithm>
-
 #include "runtime/core/internals.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/parallel.hpp"
 #include "runtime/execution/runner.hpp"
-#include "runtime/planner/lowering.hpp"
 
 namespace texflow {
 namespace {
@@ -16,22 +13,57 @@ std::vector<Format> formats_of(const graph::Description& graph, const std::vecto
   return formats;
 }
 
-bool any_on_host(const Views& views) {
-  return std::ranges::any_of(views.span(), [](const View& view) { return view.memory() == Memory::host; });
+/// The requests that a run would make, each with its first item's parameters.
+template <class Visit>
+void each_group(const execution::PipelineState& pipeline, const execution::Items& items, const Visit& visit) {
+  execution::ItemParameters parameters(*pipeline.graph());
+  parameters.start(items, Internals::context(pipeline.device()));
+  execution::Survey survey(pipeline);
+  survey.take(items, parameters);
+  for (const execution::Group& group : survey.groups()) visit(group, parameters.of(group.items.front()));
+}
+
+void add_plan(const execution::PipelineState& pipeline, const planner::Request& request, int items,
+              const kernel::ParameterValues* parameters, PlanReport& report) {
+  if (report.kernels.empty()) {
+    for (const planner::Placement& output : request.outputs) report.output_sizes.push_back(output.size);
+  }
+  planner::report(pipeline.plan(request, pipeline.outline(request, parameters)), items, report);
+}
+
+PlanReport explain_items(const execution::PipelineState& pipeline, const execution::Items& items) {
+  PlanReport report{.device = pipeline.device().info().id};
+  each_group(pipeline, items, [&](const execution::Group& group, const kernel::ParameterValues& parameters) {
+    add_plan(pipeline, group.request, static_cast<int>(group.items.size()), &parameters, report);
+  });
+  return report;
+}
+
+Pipeline prepare_for(const execution::PipelineState& pipeline, const execution::Items& items) {
+  require(items.count > 0, "prepared: the example needs at least one item");
+  planner::Settings settings = pipeline.settings();
+  std::vector<kernel::ParameterValues> values(settings.prepared.size(), kernel::ParameterValues());
+  const std::size_t first = values.size();
+  each_group(pipeline, items, [&](const execution::Group& group, const kernel::ParameterValues& parameters) {
+    planner::Request request = group.request;
+    request.reach = planner::Reach::any;
+    request.fitted = false;
+    request.forgo_textures();
+    for (int turn = 0; turn < 4; ++turn) {
+      request.batched = turn % 2 == 1;
+      if (turn == 2) request.forgo_alignment();
+      settings.prepared.push_back(request);
+      values.push_back(parameters);
+    }
+  });
+  auto state =
+      std::make_shared<execution::PipelineState>(pipeline.graph(), pipeline.device(), settings, pipeline.records());
+  parallel_for(values.size() - first,
+               [&](std::size_t index) { state->load(settings.prepared[first + index], values[first + index]); });
+  return Internals::pipeline(std::move(state));
 }
 
 }  // namespace
-
-Views::Views(std::span<const View> views) {
-  if (views.size() > std::size(few_)) {
-    many_.assign(views.begin(), views.end());
-  } else {
-    std::ranges::copy(views, few_);
-    few_count_ = views.size();
-  }
-}
-
-std::span<const View> Views::span() const { return many_.empty() ? std::span(few_, few_count_) : std::span(many_); }
 
 Runner Internals::runner(std::unique_ptr<execution::RunnerState>&& state) { return Runner(std::move(state)); }
 
@@ -40,15 +72,13 @@ Runner::Runner(Runner&&) noexcept = default;
 Runner& Runner::operator=(Runner&&) noexcept = default;
 Runner::~Runner() = default;
 
-void Runner::set(const Parameter& parameter, double value) { state_->set(parameter, {value}); }
+void Runner::set(const Parameter& parameter, double value) { state_->set(parameter, {&value, 1}); }
 void Runner::set(const Parameter& parameter, const std::vector<double>& values) { state_->set(parameter, values); }
 
-void Runner::run(const Views& inputs, const Views& outputs) {
-  enqueue(inputs, outputs);
-  if (any_on_host(inputs) || any_on_host(outputs)) wait();
-}
-
-void Runner::enqueue(const Views& inputs, const Views& outputs) { state_->enqueue(inputs.span(), outputs.span()); }
+void Runner::run(const Views& inputs, const Views& outputs) { state_->run({inputs.span(), outputs.span()}); }
+void Runner::run(const Batch& batch) { state_->run(Internals::state(batch).items()); }
+void Runner::enqueue(const Views& inputs, const Views& outputs) { state_->enqueue({inputs.span(), outputs.span()}); }
+void Runner::enqueue(const Batch& batch) { state_->enqueue(Internals::state(batch).items()); }
 void Runner::wait() { state_->wait(); }
 const Stream& Runner::stream() const { return state_->stream(); }
 
@@ -57,11 +87,8 @@ std::vector<Format> Pipeline::input_formats() const { return formats_of(*state_-
 std::vector<Format> Pipeline::output_formats() const { return formats_of(*state_->graph(), state_->graph()->outputs); }
 
 std::vector<Size> Pipeline::output_sizes(const std::vector<Size>& input_sizes) const {
-  const planner::Lowered lowered = planner::lower(*state_->graph(), planner::host_request(input_sizes).inputs,
-                                                  Internals::context(device()).abilities(), state_->settings());
   std::vector<Size> sizes;
-  sizes.reserve(lowered.outputs.size());
-  for (const int output : lowered.outputs) sizes.push_back(lowered.values[output].image.size);
+  for (const planner::Placement& output : state_->host_request(input_sizes).outputs) sizes.push_back(output.size);
   return sizes;
 }
 
@@ -71,7 +98,15 @@ Size Pipeline::output_size(Size input_size) const {
   return sizes.front();
 }
 
-void Pipeline::run(const Views& inputs, const Views& outputs) const { state_->run(inputs.span(), outputs.span()); }
+void Pipeline::run(const Views& inputs, const Views& outputs) const { state_->run({inputs.span(), outputs.span()}); }
+void Pipeline::run(const Batch& batch) const { state_->run(Internals::state(batch).items()); }
+
+Pipeline Pipeline::prepared(const Batch& example) const {
+  return prepare_for(*state_, Internals::state(example).items());
+}
+Pipeline Pipeline::prepared(const Views& inputs, const Views& outputs) const {
+  return prepare_for(*state_, {inputs.span(), outputs.span()});
+}
 
 Runner Pipeline::runner() const { return Internals::runner(std::make_unique<execution::RunnerState>(state_)); }
 
@@ -80,13 +115,17 @@ Runner Pipeline::runner(const Stream& stream) const {
 }
 
 PlanReport Pipeline::explain(const std::vector<Size>& input_sizes) const {
-  return planner::report(state_->plan(planner::host_request(input_sizes)), Internals::context(device()).abilities());
+  PlanReport report{.device = device().info().id};
+  add_plan(*state_, state_->host_request(input_sizes), 1, nullptr, report);
+  return report;
 }
 
 PlanReport Pipeline::explain(const Views& inputs, const Views& outputs) const {
-  execution::CheckedViews checked;
-  state_->check(inputs.span(), outputs.span(), checked);
-  return planner::report(state_->plan(checked.request), Internals::context(device()).abilities());
+  return explain_items(*state_, {inputs.span(), outputs.span()});
+}
+
+PlanReport Pipeline::explain(const Batch& batch) const {
+  return explain_items(*state_, Internals::state(batch).items());
 }
 
 Pipeline Graph::compile(const Device& device, const CompileOptions& options) const {

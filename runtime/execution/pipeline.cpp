@@ -3,19 +3,47 @@
 #include <algorithm>
 
 #include "runtime/core/internals.hpp"
+#include "runtime/core/limits.hpp"
+#include "runtime/core/numbers.hpp"
 #include "runtime/core/parallel.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/execution/runner.hpp"
 #include "runtime/tuning/records.hpp"
 #include "runtime/tuning/tuner.hpp"
 
 namespace texflow::execution {
+namespace {
+
+template <class Work>
+auto within_host_memory(const Work& work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    fail(ErrorKind::out_of_memory, "there is no host memory for the plan and its tables");
+  }
+}
+
+}  // namespace
+
+Likeness Likeness::of_one(std::span<const Size> sizes, bool follow_parameters) {
+  constexpr std::uint64_t large_pixels = 370'728;  // Where the size class of 2^19 begins.
+  Likeness likeness{.follows_parameters = follow_parameters};
+  for (const Size size : sizes) {
+    likeness.large = likeness.large || pixel_count(size) >= large_pixels;
+    likeness.outsized = likeness.outsized || std::max(size.width, size.height) > limits::usual_side ||
+                        pixel_count(size) > limits::usual_pixels;
+  }
+  return likeness;
+}
 
 PipelineState::PipelineState(std::shared_ptr<const graph::Description> graph, Device device, planner::Settings settings,
                              std::shared_ptr<const planner::Records> records)
     : graph_(std::move(graph)),
       device_(std::move(device)),
       settings_(std::move(settings)),
+      rules_(*graph_, settings_.max_pixels),
+      gains_from_sizes_(std::ranges::any_of(
+          graph_->vertices,
+          [](const graph::Vertex& vertex) { return vertex.stage && vertex.stage->gains_from_sizes(); })),
       records_(std::move(records)) {
   require(!graph_->outputs.empty(), "the graph has no output; call Graph::output");
   require(!settings_.tune || settings_.tune->budget.count() >= 0, "tune: the budget must not be negative");
@@ -25,47 +53,62 @@ PipelineState::PipelineState(std::shared_ptr<const graph::Description> graph, De
 
 PipelineState::~PipelineState() = default;
 
-void PipelineState::check(std::span<const View> inputs, std::span<const View> outputs, CheckedViews& checked) const {
-  backend::Context& context = Internals::context(device_);
-  const auto check_side = [&](std::span<const View> views, const std::vector<int>& vertices, bool written,
-                              std::vector<planner::Placement>& placements) {
-    const std::string_view side = written ? "output" : "input";
-    require(views.size() == vertices.size(), "the pipeline has {} {}s, but was given {}", vertices.size(), side,
-            views.size());
-    placements.clear();
-    for (std::size_t index = 0; index < views.size(); ++index) {
-      const View view = written ? Internals::without_margin(views[index]) : views[index];
-      const Format format = graph_->vertices[vertices[index]].format;
-      require(view.format() == format, "{} {}: the view is {}, but the pipeline {} {}", side, index,
-              to_string(view.format()), written ? "gives" : "takes", to_string(format));
-      require(!written || view.writable(), "{} {}: the view is read-only, as that of a const Image or pointer is", side,
-              index);
-      try {
-        checked.inspections.push_back(backend::inspect(context, view, written));
-      } catch (const Error& error) {
-        fail(error.kind(), "{} {}: {}", side, index, error.what());
-      }
-      placements.push_back(planner::placement_of(view, checked.inspections.back(), context.abilities()));
-    }
-  };
-  checked.inspections.clear();
-  check_side(inputs, graph_->inputs, false, checked.request.inputs);
-  check_side(outputs, graph_->outputs, true, checked.request.outputs);
+void PipelineState::settle(planner::Request& request, const Likeness& likeness) const {
+  using enum planner::Reach;
+  const bool is_prepared = !settings_.prepared.empty();
+  // Whether a plan is fitted must not change a byte under `reproducible`, and it does change the arithmetic.
+  const bool may_fit = gains_from_sizes_ && likeness.same_sizes && !likeness.follows_parameters &&
+                       !settings_.reproducible && !is_prepared;
+  request.fitted = likeness.outsized || (may_fit && settings_.fit.value_or(likeness.large));
+  request.reach = request.fitted                                        ? exact
+                  : is_prepared || (request.batched && !likeness.large) ? any
+                  : likeness.same_classes                               ? size_class
+                                                                        : large;
+  if (!is_prepared || request.fitted) return;
+  const auto serves = [&](const planner::Request& built) { return built.serves(request); };
+  request.forgo_textures();
+  if (std::ranges::none_of(settings_.prepared, serves)) request.forgo_alignment();
 }
 
-planner::Outline PipelineState::outline(const planner::Request& request) const {
-  return planner::make_outline(*graph_, request, Internals::context(device_).abilities(), settings_);
+planner::Request PipelineState::host_request(const std::vector<Size>& input_sizes) const {
+  require(input_sizes.size() == graph_->inputs.size(), "the pipeline has {} inputs, but was given {}",
+          graph_->inputs.size(), input_sizes.size());
+  planner::Request request{.sizes = input_sizes};
+  const kernel::OptionReader initial;
+  rules_.complete(request.sizes, initial);
+  for (const Size size : input_sizes) request.inputs.push_back({.size = size});
+  for (const int output : graph_->outputs) request.outputs.push_back({.size = request.sizes[rules_.id_of(output)]});
+  settle(request, Likeness::of_one(request.sizes, initial.asked() != 0));
+  return request;
 }
 
-std::shared_ptr<const planner::Records> PipelineState::records() {
+planner::Lowered PipelineState::lower(const planner::Request& request,
+                                      const kernel::ParameterValues* parameters) const {
+  const kernel::Conditions conditions{.reproducible = settings_.reproducible,
+                                      .fitted = request.fitted,
+                                      .batched = request.batched,
+                                      .parameters = parameters == nullptr
+                                                        ? kernel::ParameterValues::none()
+                                                        : std::make_shared<const kernel::ParameterValues>(*parameters)};
+  return planner::lower(*graph_, rules_, request, conditions, Internals::context(device_).abilities());
+}
+
+planner::Outline PipelineState::outline(const planner::Request& request,
+                                        const kernel::ParameterValues* parameters) const {
+  return within_host_memory([&] {
+    return planner::make_outline(lower(request, parameters), request, Internals::context(device_).abilities(),
+                                 settings_);
+  });
+}
+
+std::shared_ptr<const planner::Records> PipelineState::records() const {
   const std::lock_guard lock(mutex_);
   return records_;
 }
 
-void PipelineState::tune(const planner::Request& request) {
+void PipelineState::tune(const planner::Outline& outline) {
   const std::lock_guard alone(tuning_);
-  const planner::Records found =
-      tuning::tune(Internals::context(device_), outline(request), *records(), *settings_.tune);
+  const planner::Records found = tuning::tune(Internals::context(device_), outline, *records(), settings_.tune.value());
   if (found.empty()) return;
   auto merged = std::make_shared<planner::Records>(*records());
   tuning::merge(found, *merged);
@@ -73,45 +116,50 @@ void PipelineState::tune(const planner::Request& request) {
   records_ = std::move(merged);
 }
 
-planner::Plan PipelineState::plan(const planner::Request& request) {
+planner::Plan PipelineState::plan(const planner::Request& request, const planner::Outline& outline) const {
   const backend::Abilities& device = Internals::context(device_).abilities();
-  try {
-    const planner::Outline jobs = outline(request);
+  // A record speaks of one size class.
+  const auto known =
+      request.reach <= planner::Reach::size_class ? records() : std::make_shared<const planner::Records>();
+  return within_host_memory([&] {
     return planner::make_plan(
-        jobs, planner::choose(jobs, planner::Rules::for_device(device), *records(), settings_.variant), device);
-  } catch (const std::bad_alloc&) {
-    fail(ErrorKind::out_of_memory, "there is no host memory for the plan and its tables");
-  }
+        outline, planner::choose(outline, planner::Rules::for_device(device), *known, settings_.variant), device);
+  });
 }
 
-std::shared_ptr<const LoadedPlan> PipelineState::load(const planner::Request& request) {
-  constexpr std::size_t max_plans = 64;
+std::shared_ptr<const LoadedPlan> PipelineState::load(const planner::Request& request,
+                                                      const kernel::ParameterValues& parameters) {
   std::unique_lock lock(mutex_);
-  const auto found = std::find_if(plans_.begin(), plans_.end(), [&](const auto& at) { return at->request == request; });
-  if (found != plans_.end()) {
-    plans_.splice(plans_.begin(), plans_, found);
-    return plans_.front();
-  }
+  if (const auto* found = plans_.find([&](const auto& kept) { return kept->request.serves(request); })) return *found;
   lock.unlock();
-
-  if (settings_.tune) tune(request);
-  auto loaded = std::make_shared<LoadedPlan>(LoadedPlan{request, plan(request)});
-  backend::KernelCache& cache = Internals::context(device_).kernels();
-  const auto& kernels = loaded->plan.kernels;
-  std::vector<const kernel::Program*> missing;
-  for (const auto& kernel : kernels) {
-    if (!cache.is_loaded(kernel.program.source)) missing.push_back(&kernel.program);
-  }
-  parallel_for(missing.size(), [&](std::size_t index) { cache.get(missing[index]->name, missing[index]->source); });
-  for (const auto& kernel : kernels) loaded->kernels.push_back(&cache.get(kernel.program.name, kernel.program.source));
-
+  auto built = build(request, parameters);
   lock.lock();
-  plans_.push_front(loaded);
-  if (plans_.size() > max_plans) plans_.pop_back();
+  return plans_.take() = std::move(built);
+}
+
+std::shared_ptr<const LoadedPlan> PipelineState::build(const planner::Request& request,
+                                                       const kernel::ParameterValues& parameters) {
+  const planner::Outline jobs = outline(request, &parameters);
+  if (settings_.tune && request.reach <= planner::Reach::size_class && request.on_device.empty()) tune(jobs);
+  auto loaded = std::make_shared<LoadedPlan>(LoadedPlan{request, plan(request, jobs)});
+  if (jobs.is_size_bound) loaded->request.reach = planner::Reach::exact;
+  loaded->binds_textures = std::ranges::any_of(
+      loaded->plan.bindings, [](const planner::Binding& binding) { return binding.use.storage != Storage::buffer; });
+
+  backend::Context& context = Internals::context(device_);
+  std::vector<const kernel::Program*> missing;
+  for (const auto& kernel : loaded->plan.kernels) {
+    missing.push_back(&kernel.program);
+    for (const kernel::Program& setup : kernel.program.setups) missing.push_back(&setup);
+  }
+  std::erase_if(missing, [&](const kernel::Program* program) { return context.kernels().is_loaded(program->source); });
+  parallel_for(missing.size(),
+               [&](std::size_t index) { context.kernels().get(missing[index]->name, missing[index]->source); });
+  for (const auto& kernel : loaded->plan.kernels) loaded->programs.emplace_back(context, kernel.program);
   return loaded;
 }
 
-void PipelineState::run(std::span<const View> inputs, std::span<const View> outputs) {
+void PipelineState::run(const Items& items) {
   std::unique_ptr<RunnerState> runner;
   if (const std::lock_guard lock(mutex_); !idle_runners_.empty()) {
     runner = std::move(idle_runners_.back());
@@ -119,7 +167,7 @@ void PipelineState::run(std::span<const View> inputs, std::span<const View> outp
   }
   // The pointer owns nothing, or the pipeline and its idle runners would keep each other alive.
   if (!runner) runner = std::make_unique<RunnerState>(std::shared_ptr<PipelineState>(std::shared_ptr<void>(), this));
-  runner->enqueue(inputs, outputs);
+  runner->enqueue(items);
   runner->wait();
   const std::lock_guard lock(mutex_);
   idle_runners_.push_back(std::move(runner));

@@ -1,9 +1,11 @@
 // What the copies of a Pipeline share: the graph, and the plans made for it so far.
 #pragma once
 
-#include <list>
 #include <mutex>
 
+#include "runtime/core/recent.hpp"
+#include "runtime/execution/items.hpp"
+#include "runtime/kernel/dispatch.hpp"
 #include "runtime/planner/plan.hpp"
 
 namespace texflow::execution {
@@ -12,13 +14,19 @@ namespace texflow::execution {
 struct LoadedPlan {
   planner::Request request;
   planner::Plan plan;
-  std::vector<const backend::Kernel*> kernels;
+  std::vector<kernel::LoadedProgram> programs{};
+  bool binds_textures = false;
 };
 
-/// A run's views, checked, and what a plan must know of them.
-struct CheckedViews {
-  planner::Request request;
-  std::vector<backend::Inspection> inspections;  ///< Inputs, then outputs.
+/// What the items of a group have in common.
+struct Likeness {
+  static Likeness of_one(std::span<const Size> sizes, bool follow_parameters);
+
+  bool same_sizes = true;
+  bool same_classes = true;
+  bool large = false;     ///< Each has an image that takes longer than a plan's lookup or a texture object.
+  bool outsized = false;  ///< Beyond the usual sizes. Such an item is a group of its own.
+  bool follows_parameters = false;
 };
 
 class PipelineState {
@@ -31,31 +39,42 @@ class PipelineState {
   ~PipelineState();
 
   [[nodiscard]] const std::shared_ptr<const graph::Description>& graph() const { return graph_; }
+  [[nodiscard]] const planner::SizeRules& rules() const { return rules_; }
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] const planner::Settings& settings() const { return settings_; }
+  [[nodiscard]] bool gains_from_sizes() const { return gains_from_sizes_; }
+  [[nodiscard]] std::shared_ptr<const planner::Records> records() const;
 
-  /// Throws unless the views suit the graph and the device. It fills `checked`, to reuse its memory.
-  void check(std::span<const View> inputs, std::span<const View> outputs, CheckedViews& checked) const;
+  /// Decides how far the plan for such items reaches.
+  void settle(planner::Request& request, const Likeness& likeness) const;
+  /// For one item in host memory, with the parameters' initial values.
+  [[nodiscard]] planner::Request host_request(const std::vector<Size>& input_sizes) const;
 
-  [[nodiscard]] planner::Outline outline(const planner::Request& request) const;
-  planner::Plan plan(const planner::Request& request);
-  std::shared_ptr<const LoadedPlan> load(const planner::Request& request);
+  /// `parameters` are those of the request's item. Null stands for the initial ones.
+  [[nodiscard]] planner::Lowered lower(const planner::Request& request,
+                                       const kernel::ParameterValues* parameters = nullptr) const;
+  [[nodiscard]] planner::Outline outline(const planner::Request& request,
+                                         const kernel::ParameterValues* parameters = nullptr) const;
+  [[nodiscard]] planner::Plan plan(const planner::Request& request, const planner::Outline& outline) const;
+  std::shared_ptr<const LoadedPlan> load(const planner::Request& request, const kernel::ParameterValues& parameters);
 
   /// Runs on a runner that no other thread is using, and waits.
-  void run(std::span<const View> inputs, std::span<const View> outputs);
+  void run(const Items& items);
 
  private:
-  std::shared_ptr<const planner::Records> records();
-  void tune(const planner::Request& request);
+  std::shared_ptr<const LoadedPlan> build(const planner::Request& request, const kernel::ParameterValues& parameters);
+  void tune(const planner::Outline& outline);
 
   std::shared_ptr<const graph::Description> graph_;
   Device device_;
   planner::Settings settings_;
+  planner::SizeRules rules_;
+  bool gains_from_sizes_;
 
   std::mutex tuning_;  ///< Taken before `mutex_`.
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::shared_ptr<const planner::Records> records_;
-  std::list<std::shared_ptr<const LoadedPlan>> plans_;  ///< The last used first.
+  Recent<std::shared_ptr<const LoadedPlan>> plans_{64};
   std::vector<std::unique_ptr<RunnerState>> idle_runners_;
 };
 

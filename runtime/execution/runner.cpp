@@ -28,38 +28,37 @@ RunnerState::RunnerState(std::shared_ptr<PipelineState> pipeline, const std::opt
       queue_(stream ? backend::queue_of(context_, *stream)
                     : context_.create_queue(backend::Ordering::with_default_stream)),
       stream_(stream ? *stream : Internals::stream(context_.abilities().info.api, queue_->handle(), queue_)),
+      parameters_(*pipeline_->graph()),
       scratch_(context_, [this] { release_textures(); }),
-      binder_(context_) {}
+      binder_(context_),
+      survey_(*pipeline_) {}
 
 RunnerState::~RunnerState() {
   backend::wait_quietly([this] { queue_->wait_for_mark(); });
 }
 
-void RunnerState::set(const Parameter& parameter, const std::vector<double>& values) {
-  const auto& declared = pipeline_->graph()->parameters;
-  const std::uint64_t identity = Internals::identity(parameter);
-  require(std::ranges::any_of(declared, [&](const Parameter& own) { return Internals::identity(own) == identity; }),
-          "parameter {}: it does not belong to this pipeline", parameter.name());
-  graph::check_values(parameter, values);
-  std::vector<double>& current = values_[identity];
-  if (current == values) return;
-  current = values;
-  ++version_;
+void RunnerState::run(const Items& items) {
+  enqueue(items);
+  if (items.any_on_host()) wait();
 }
 
-void RunnerState::enqueue(std::span<const View> inputs, std::span<const View> outputs) {
-  pipeline_->check(inputs, outputs, checked_);
-  PlanArguments& arguments = arguments_for(checked_.request);
-  check_overlaps(arguments.plan()->plan, inputs, outputs);
+void RunnerState::enqueue(const Items& items) {
+  if (items.count == 0) return;
+  parameters_.start(items, context_);
+  survey_.take(items, parameters_);
+  find_plans(items);
+  overlaps_.check(items, survey_.inspections(), [this](int item, std::size_t input, std::size_t output) {
+    const auto has_item = [item](const Group& group) { return std::ranges::binary_search(group.items, item); };
+    const auto group = std::ranges::find_if(survey_.groups(), has_item) - survey_.groups().begin();
+    return !reads_after_writing(plans_[group]->plan, input, output);
+  });
 
   // An OpenCL image keeps the caller's buffer from being freed, so fewer of those are kept.
   const std::size_t max_textures = stream_.api() == Api::cuda ? 1024 : 64;
-  if (binder_.object_count() > max_textures) release_textures();
-  scratch_.reserve(arguments.plan()->plan.slots);
-  arguments.update(values_, version_, context_, *queue_);
+  if (binder_.object_count() > std::max(max_textures, 2 * textures_in_last_run_)) release_textures();
+  textures_in_last_run_ = 0;
   try {
-    queue_plan(arguments, inputs, outputs);
-    keep_alive(arguments);
+    queue_groups(items);
   } catch (const Error&) {
     // What was queued must not touch the caller's memory after the caller hears of the failure.
     bool capturing = false;
@@ -69,80 +68,136 @@ void RunnerState::enqueue(std::span<const View> inputs, std::span<const View> ou
   }
 }
 
-PlanArguments& RunnerState::arguments_for(const planner::Request& request) {
-  constexpr std::size_t max_plans = 16;
-  auto found = std::find_if(arguments_.begin(), arguments_.end(),
-                            [&](const PlanArguments& kept) { return kept.plan()->request == request; });
-  if (found == arguments_.end()) {
-    auto plan = pipeline_->load(request);
-    if (arguments_.size() < max_plans) arguments_.emplace_back();
-    found = std::prev(arguments_.end());
-    found->reset(std::move(plan));
-  }
-  arguments_.splice(arguments_.begin(), arguments_, found);
-  return arguments_.front();
-}
-
-void RunnerState::check_overlaps(const planner::Plan& plan, std::span<const View> inputs,
-                                 std::span<const View> outputs) const {
-  const auto& inspections = checked_.inspections;
-  for (std::size_t output = 0; output < outputs.size(); ++output) {
-    const auto meets = [&](const View& other, std::size_t inspection) {
-      return backend::overlap(outputs[output], inspections[inputs.size() + output], other, inspections[inspection]);
-    };
-    for (std::size_t earlier = 0; earlier < output; ++earlier) {
-      require(!meets(outputs[earlier], inputs.size() + earlier), "outputs {} and {} overlap", earlier, output);
-    }
-    // Host inputs are uploaded before anything is written.
-    for (std::size_t input = 0; input < inputs.size() && outputs[output].memory() != Memory::host; ++input) {
-      require(!meets(Internals::outer(inputs[input]), input) || !reads_after_writing(plan, input, output),
-              "output {} overlaps input {}, which would still be read while it is written; give it other memory",
-              output, input);
-    }
+void RunnerState::find_plans(const Items& items) {
+  plans_.clear();
+  while (plans_.size() < survey_.groups().size()) {
+    const Group& group = survey_.groups()[plans_.size()];
+    const int first = group.items.front();
+    const auto load = [&] { return pipeline_->load(group.request, parameters_.of(first)); };
+    const ReadyPlan* ready =
+        ready_.find([&](const ReadyPlan& kept) { return kept.loaded && kept.loaded->request.serves(group.request); });
+    plans_.push_back(ready != nullptr ? ready->loaded : items.about(first, load));
+    survey_.set_apart(plans_.size() - 1, *plans_.back(), items, parameters_);
   }
 }
 
-void RunnerState::queue_plan(PlanArguments& arguments, std::span<const View> inputs, std::span<const View> outputs) {
-  const LoadedPlan& loaded = *arguments.plan();
-  const planner::Plan& plan = loaded.plan;
-  located_.clear();
-  for (const planner::PlanImage& image : plan.images) {
-    if (image.in_place) {
-      located_.emplace_back(image.input >= 0 ? inputs[image.input] : Internals::without_margin(outputs[image.output]));
-      continue;
+RunnerState::ReadyPlan& RunnerState::make_ready(const std::shared_ptr<const LoadedPlan>& plan) {
+  if (ReadyPlan* found = ready_.find([&](const ReadyPlan& kept) { return kept.loaded == plan; })) return *found;
+  ReadyPlan& ready = ready_.take(context_);
+  ready.loaded.reset();
+  ready.dispatch.reset(plan->programs, plan->plan.bindings.size());
+  ready.loaded = plan;
+  return ready;
+}
+
+void RunnerState::queue_groups(const Items& items) {
+  // A stage may refuse a parameter's value, and must do so before the first wave runs.
+  bool needs_rehearsal = !parameters_.is_empty();
+  for (std::size_t group = 0; group < plans_.size(); ++group) {
+    for (std::span<const int> waiting = survey_.groups()[group].items; !waiting.empty();) {
+      ReadyPlan& ready = make_ready(plans_[group]);
+      const std::span<const int> wave = fill_wave(ready, items, waiting);
+      if (std::exchange(needs_rehearsal, false) && std::ssize(wave) < items.count) {
+        rehearse(items);
+        continue;
+      }
+      queue_wave(ready, items, wave);
+      keep_alive(ready);
+      waiting = waiting.subspan(wave.size());
     }
-    located_.push_back(scratch_.locate(image));
-    if (image.input < 0) continue;
-    backend::copy_planes(*queue_, Internals::outer(inputs[image.input]), Internals::outer(located_.back().view));
+  }
+}
+
+void RunnerState::rehearse(const Items& items) {
+  for (std::size_t group = 0; group < plans_.size(); ++group) {
+    for (std::span<const int> waiting = survey_.groups()[group].items; !waiting.empty();) {
+      waiting = waiting.subspan(fill_wave(make_ready(plans_[group]), items, waiting).size());
+    }
+  }
+}
+
+std::span<const int> RunnerState::fill_wave(ReadyPlan& ready, const Items& items, std::span<const int> waiting) {
+  constexpr int most_items = 1 << 14;
+  const planner::Plan& plan = ready.loaded->plan;
+  const int end = std::min(waiting.front() + most_items, waiting.back() + 1);
+  ready.dispatch.begin(waiting.front(), end - waiting.front());
+  scratch_.begin(plan);
+  wave_sizes_.clear();
+  std::size_t count = 0;
+  for (; count < waiting.size() && waiting[count] < end; ++count) {
+    if (count > 0 && ready.dispatch.is_full()) break;
+    const int item = waiting[count];
+    const bool has_room = items.about(item, [&] {
+      const kernel::ParameterValues& values = parameters_.of(item);
+      std::span<const Size> sizes = survey_.sizes(item);
+      if (sizes.size() < plan.rules.count()) {
+        item_sizes_.assign(sizes.begin(), sizes.end());
+        plan.rules.complete(item_sizes_, kernel::OptionReader(values));
+        sizes = item_sizes_;
+      }
+      if (!scratch_.add(sizes)) return false;
+      ready.dispatch.add({sizes, values, item});
+      if (!plan.slots.empty()) wave_sizes_.insert(wave_sizes_.end(), sizes.begin(), sizes.end());
+      return true;
+    });
+    if (!has_room) break;
+  }
+  return waiting.first(count);
+}
+
+void RunnerState::queue_wave(ReadyPlan& ready, const Items& items, std::span<const int> wave) {
+  const planner::Plan& plan = ready.loaded->plan;
+  scratch_.reserve();
+  for (std::size_t index = 0; const auto& [image_index, use] : plan.bindings) {
+    const planner::PlanImage& image = plan.images[image_index];
+    const bool is_plain = kernel::Binder::is_plain(use);
+    for (std::size_t place = 0; place < wave.size(); ++place) {
+      if (!image.in_place) {
+        const Size size = wave_sizes_[place * plan.rules.count() + image.size_id];
+        ready.dispatch.bind(index, binder_.bind(scratch_.locate(image, size, place), use));
+        continue;
+      }
+      const View& view =
+          image.input >= 0 ? items.inputs(wave[place])[image.input] : items.outputs(wave[place])[image.output];
+      ready.dispatch.bind(
+          index, is_plain ? kernel::Binder::bind_plain(view, use.storage)
+                          : binder_.bind(
+                                kernel::LocatedImage(image.input >= 0 ? view : Internals::without_margin(view)), use));
+    }
+    if (image.in_place && !is_plain) textures_in_last_run_ += wave.size();
+    ++index;
   }
 
-  bound_.resize(plan.kernels.size());
-  for (const planner::Step& step : plan.steps) {
-    const kernel::Program& program = plan.kernels[step.kernel].program;
-    std::vector<kernel::BoundImage>& bound = bound_[step.kernel];
-    bound.clear();
-    for (const int image : step.images) bound.push_back(binder_.bind(located_[image], program.images[bound.size()]));
-    binder_.bind_volumes(program, arguments.block(step.kernel));
-    kernel::launch(*queue_, *loaded.kernels[step.kernel], program.grid, arguments.block(step.kernel), bound,
-                   arguments.tables(step.kernel));
-  }
+  transfer(plan, items, wave, true);
+  ready.dispatch.prepare(*queue_, parameters_.of(wave.front()), binder_);
+  for (const planner::Step& step : plan.steps) ready.dispatch.launch(*queue_, step.kernel, step.bindings);
+  transfer(plan, items, wave, false);
+}
 
-  for (std::size_t index = 0; index < plan.images.size(); ++index) {
+void RunnerState::transfer(const planner::Plan& plan, const Items& items, std::span<const int> wave, bool uploads) {
+  for (const int index : plan.crossing) {
     const planner::PlanImage& image = plan.images[index];
-    if (!image.in_place && image.output >= 0)
-      backend::copy_planes(*queue_, located_[index].view, outputs[image.output]);
+    if (uploads != (image.input >= 0)) continue;
+    backend::JoinedCopies copies(*queue_);
+    for (std::size_t place = 0; place < wave.size(); ++place) {
+      const View& host = uploads ? items.inputs(wave[place])[image.input] : items.outputs(wave[place])[image.output];
+      const View scratch = scratch_.locate(image, host.size(), place).view;
+      if (uploads) copies.add(Internals::outer(host), Internals::outer(scratch));
+      if (!uploads) copies.add(scratch, host);
+    }
+    copies.finish();
   }
 }
 
 /// Makes sure that what the queued work uses is not released before it.
-void RunnerState::keep_alive(PlanArguments& arguments) {
-  const bool owns_nothing =
-      arguments.plan()->plan.slots.empty() && !arguments.has_tables() && binder_.object_count() == 0;
+void RunnerState::keep_alive(ReadyPlan& ready) {
+  kernel::TableMemory& tables = ready.dispatch.memory();
+  const bool owns_nothing = ready.loaded->plan.slots.empty() && tables.is_empty() && binder_.object_count() == 0;
   if (owns_nothing && stream_.api() == Api::cuda) return;
   if (!queue_->capturing()) return queue_->mark();
   scratch_.share(captured_);
   binder_.share(captured_);
-  arguments.share(captured_);
+  tables.share(captured_);
   std::sort(captured_.begin(), captured_.end(), std::owner_less<>());
   const auto same = [](const auto& first, const auto& second) { return !first.owner_before(second); };
   captured_.erase(std::unique(captured_.begin(), captured_.end(), same), captured_.end());
@@ -153,10 +208,15 @@ void RunnerState::release_textures() {
   binder_.clear();
 }
 
-std::vector<Storage> RunnerState::bound_storages() const {
+std::vector<Storage> RunnerState::bound_storages() {
   std::vector<Storage> storages;
-  for (const auto& images : bound_) {
-    for (const kernel::BoundImage& image : images) storages.push_back(image.storage);
+  for (const auto& loaded : plans_) {
+    const kernel::Dispatch& dispatch = make_ready(loaded).dispatch;
+    for (int kernel = 0; kernel < std::ssize(loaded->plan.kernels); ++kernel) {
+      for (const int binding : std::ranges::find(loaded->plan.steps, kernel, &planner::Step::kernel)->bindings) {
+        storages.push_back(dispatch.storage(binding));
+      }
+    }
   }
   return storages;
 }

@@ -2,13 +2,57 @@
 
 #include <algorithm>
 
+#include "runtime/core/internals.hpp"
+#include "runtime/core/limits.hpp"
 #include "runtime/core/numbers.hpp"
 
 namespace texflow::execution {
 
-void Scratch::reserve(const std::vector<planner::Slot>& slots) {
-  for (used_ = 0; used_ < slots.size(); ++used_) {
-    const planner::Slot& slot = slots[used_];
+namespace {
+
+/// An item starts on a cache line.
+std::size_t next_start(const planner::Slot& used) {
+  return used.storage == Storage::buffer ? round_up<std::size_t>(used.bytes, 128) : used.size.height;
+}
+
+}  // namespace
+
+void Scratch::begin(const planner::Plan& plan) {
+  plan_ = &plan;
+  starts_.clear();
+  wave_.clear();
+  for (const planner::Slot& slot : plan.slots) wave_.push_back({slot.storage, slot.format});
+}
+
+bool Scratch::add(std::span<const Size> sizes) {
+  if (wave_.empty()) return true;
+  const backend::Abilities& device = context_.abilities();
+  plan_->measure(sizes, next_);
+  std::uint64_t bytes = 0;
+  for (std::size_t index = 0; index < wave_.size(); ++index) {
+    planner::Slot& slot = next_[index];
+    if (slot.storage == Storage::buffer) {
+      slot.bytes += next_start(wave_[index]);
+    } else {
+      slot.size = {std::max(slot.size.width, wave_[index].size.width), wave_[index].size.height + slot.size.height};
+      slot.bytes = backend::aligned_pitch(slot.size, slot.format) * slot.size.height;
+      // Further down, a float is coarser than the texture unit's fraction.
+      constexpr int precise_rows = 16384;
+      const bool fits =
+          slot.size.height <= precise_rows && device.obstacle(slot.storage, slot.format, slot.size).empty();
+      if (!fits && !starts_.empty()) return false;
+    }
+    bytes += slot.bytes;
+  }
+  if (bytes > std::min(limits::wave_scratch_bytes, device.max_allocation / 2) && !starts_.empty()) return false;
+  for (const planner::Slot& used : wave_) starts_.push_back(next_start(used));
+  wave_.swap(next_);
+  return true;
+}
+
+void Scratch::reserve() {
+  for (used_ = 0; used_ < wave_.size(); ++used_) {
+    const planner::Slot& slot = wave_[used_];
     const auto alike = [&](const Block& block) {
       return block.storage == slot.storage && (!block.texture || block.texture->format() == slot.format);
     };
@@ -59,10 +103,11 @@ Scratch::Block Scratch::allocate(const planner::Slot& slot, const Block* outgrow
   return {slot.storage, std::move(memory), pixel_count(size) * pixel_bytes(slot.format), view};
 }
 
-kernel::LocatedImage Scratch::locate(const planner::PlanImage& image) const {
+kernel::LocatedImage Scratch::locate(const planner::PlanImage& image, Size pixels, std::size_t place) const {
   const Block& block = blocks_[image.slot];
+  const std::size_t start = starts_[place * wave_.size() + image.slot];
   const auto buffer = [&] {
-    const Size size = image.scratch_size();
+    const Size size = image.scratch_size(pixels);
     const Api api = context_.abilities().info.api;
     if (image.traits.planar) {
       const std::size_t pitch = backend::aligned_pitch(size, make_format(depth_of(image.format), 1));
@@ -73,9 +118,10 @@ kernel::LocatedImage Scratch::locate(const planner::PlanImage& image) const {
     return backend::linear_view(api, block.memory.get(), size, image.format,
                                 packed ? 0 : backend::aligned_pitch(size, image.format));
   };
-  const View whole = block.texture ? *block.texture : buffer();
-  const Point origin = image.scratch_origin();
-  const View view = whole.roi({origin.x, origin.y, image.size.width, image.size.height});
+  const View whole = block.texture ? *block.texture : Internals::advanced(buffer(), start);
+  const Point origin{image.scratch_origin().x,
+                     image.scratch_origin().y + (block.texture ? static_cast<int>(start) : 0)};
+  const View view = whole.roi({origin.x, origin.y, pixels.width, pixels.height});
   return {image.traits.margin == Margin{} ? view : view.with_margin(image.traits.margin), whole, origin};
 }
 

@@ -27,7 +27,7 @@ struct Description {
 };
 
 /// Throws unless the parameter may take these values.
-void check_values(const Parameter& parameter, const std::vector<double>& values);
+void check_values(const Parameter& parameter, std::span<const double> values);
 
 /// Adds a stage to the graph of its inputs.
 Node add_stage(kernel::StagePtr stage, const std::vector<Node>& inputs);

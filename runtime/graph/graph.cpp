@@ -148,7 +148,7 @@ Parameter Graph::parameter(std::string name, std::vector<double> initial, Range 
   return description_->parameters.emplace_back(std::move(parameter));
 }
 
-void graph::check_values(const Parameter& parameter, const std::vector<double>& values) {
+void graph::check_values(const Parameter& parameter, std::span<const double> values) {
   require(values.size() == parameter.initial().size(), "parameter {}: it has {} values, not {}", parameter.name(),
           parameter.initial().size(), values.size());
   for (const double value : values) {

@@ -67,14 +67,14 @@ void AccessorWriter::describe_value(const std::string& prefix, int term) {
       fmt::format("\n// ---- {}: {}\n", prefix, value.stage ? identifier(value.stage->name()) : "stored image"));
   text_.define(prefix + "DEPTH", capitals(to_string(depth_of(value.format))));
   text_.define(prefix + "CHANNELS", channels_of(value.format));
-  arguments_.push_back({prefix, [size = value.size](Arguments& arguments) {
-                          arguments.set_int("WIDTH", size.width);
-                          arguments.set_int("HEIGHT", size.height);
-                        }});
+  const auto index = std::ranges::find(size_ids_, value.size_id) - size_ids_.begin();
+  if (index == std::ssize(size_ids_)) size_ids_.push_back(value.size_id);
+  text_.define(prefix + "WIDTH", fmt::format("SIZE({}).width", index));
+  text_.define(prefix + "HEIGHT", fmt::format("SIZE({}).height", index));
 }
 
-void AccessorWriter::describe_memory(const std::string& prefix, int image, const ImageTraits& traits) {
-  text_.define(prefix + "MEMORY", fmt::format("image{}", image));
+void AccessorWriter::describe_memory(const std::string& prefix, int image, const ImageTraits& traits, bool texture) {
+  text_.define(prefix + "MEMORY", texture ? fmt::format("TEXTURE_OF({})", image) : fmt::format("image{}", image));
   text_.define(prefix + "PLACE", fmt::format("(args->places[{}])", image));
   text_.define(prefix + "ALIGNMENT", traits.alignment);
   text_.define(prefix + "PLANAR", static_cast<int>(traits.planar));
@@ -85,7 +85,7 @@ void AccessorWriter::write_stored_read(int term, int image) {
   const std::string prefix = value_prefix(term);
   const ImageTraits& traits = fusion_.terms[term].traits;
   const Storage storage = storages_[image];
-  describe_memory(prefix, image, traits);
+  describe_memory(prefix, image, traits, storage != Storage::buffer);
   text_.define(prefix + "FILTERED", static_cast<int>(is_filtered(term)));
   text_.define(prefix + "TEXEL_ROW", static_cast<int>(storage == Storage::texel));
   text_.define(prefix + "FLAT", static_cast<int>(storage == Storage::buffer && !traits.planar));
@@ -164,7 +164,7 @@ std::string AccessorWriter::write_sink(std::span<const int> spine, int span) {
   text_.define(prefix + "WIDTH", value + "WIDTH");
   if (spine.size() == 1) {
     const bool tiled = backend::is_tiled(storages_.back());
-    describe_memory(prefix, static_cast<int>(storages_.size()) - 1, fusion_.written);
+    describe_memory(prefix, static_cast<int>(storages_.size()) - 1, fusion_.written, tiled);
     text_.define(prefix + "FLAT", static_cast<int>(!tiled && !fusion_.written.planar));
     text_.include(tiled ? embedded::write_texture : embedded::write_buffer, prefix);
     return prefix;
@@ -211,7 +211,7 @@ void AccessorWriter::write_port(const std::string& prefix, const Port& port, int
   if (port.samples) text_.include(embedded::port_sample, prefix, value);
   if (port.averages) use_helper(embedded::footprint);
   if (port.averages && port.samples) {
-    text_.define(prefix + "REPRODUCIBLE", static_cast<int>(fusion_.reproducible));
+    text_.define(prefix + "REPRODUCIBLE", static_cast<int>(fusion_.conditions.reproducible));
     text_.include(embedded::port_average, prefix, value);
   }
   if (port.rows) text_.include(embedded::port_row, prefix, value);
@@ -267,10 +267,14 @@ void AccessorWriter::write_code(const std::string& prefix, const Code& code, std
   }
   for (const auto& [name, number] : code.defines) text_.define_in_scope(name, number);
 
+  for (const Source& part : code.parts) text_.include(part, prefix);
   text_.include(code.source, prefix);
   text_.end_scope();
 
-  if (code.arguments) arguments_.push_back({prefix, code.arguments});
+  std::vector size_ids{fusion_.terms[result].size_id};
+  for (const int input : inputs) size_ids.push_back(fusion_.terms[input].size_id);
+  if (code.arguments) arguments_.push_back({prefix, code.arguments, size_ids});
+  if (code.setup) setups_.emplace_back(*code.setup, ArgumentSource{prefix, code.setup->arguments, size_ids});
   for (const Source& helper : code.uses) use_helper(helper);
 }
 

@@ -19,12 +19,16 @@ class AccessorWriter {
 
   [[nodiscard]] const std::string& text() const { return text_.str(); }
   [[nodiscard]] const std::vector<Source>& helpers() const { return helpers_; }
+  /// The sizes that the text names as `SIZE(index)`.
+  [[nodiscard]] const std::vector<int>& size_ids() const { return size_ids_; }
   [[nodiscard]] const std::vector<ArgumentSource>& arguments() const { return arguments_; }
+  /// Each with the prefix of the stage that reads its tables.
+  [[nodiscard]] const std::vector<std::pair<Setup, ArgumentSource>>& setups() const { return setups_; }
   [[nodiscard]] bool is_filtered(int term) const { return filtered_.contains(term); }
 
  private:
   void describe_value(const std::string& prefix, int term);
-  void describe_memory(const std::string& prefix, int image, const ImageTraits& traits);
+  void describe_memory(const std::string& prefix, int image, const ImageTraits& traits, bool texture);
   void write_stored_read(int term, int image);
   void write_stage(int term, const Code& code, int pushed_input);
 
@@ -43,7 +47,9 @@ class AccessorWriter {
   std::span<const Storage> storages_;
   KernelText text_;
   std::vector<Source> helpers_;
+  std::vector<int> size_ids_;
   std::vector<ArgumentSource> arguments_;
+  std::vector<std::pair<Setup, ArgumentSource>> setups_;
   std::set<std::string> loaders_;
   std::set<int> filtered_;
 };

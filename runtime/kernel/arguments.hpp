@@ -1,73 +1,105 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <memory>
-#include <span>
-#include <string>
-#include <texflow/parameter.hpp>
-#include <vector>
+#include <cstring>
+#include <string_view>
 
 #include "runtime/core/volume.hpp"
+#include "runtime/kernel/parameters.hpp"
 
 namespace texflow::kernel {
 
-/// Values by parameter id. A parameter that is not here has its initial value.
-using ParameterValues = std::map<std::uint64_t, std::vector<double>>;
+inline constexpr int setup_threads = 32;
 
-/// Collects the values that one stage passes to its kernel text, where each is `$name`.
-class Arguments {
+/// Where a value that varies goes in an item's record.
+struct Slot {
+  int offset = 0;
+  bool holds_value = true;  ///< Otherwise, where the value lies.
+  int mirror = -1;          ///< For a reserved table: the same in the record of the kernel that reads it.
+};
+
+/// Takes the values that one stage passes to its kernel text for one item, where each is `$name`.
+class Arguments : public OptionReader {
  public:
-  enum class Shape : std::uint8_t { scalar, array, table };
-  struct Entry {
-    std::string name;
+  enum class Shape : std::uint8_t { scalar, array, table, reserved, device_scalar, device_array };
+  struct Value {
+    std::string_view name;
     const char* type;
     Shape shape;
-    std::vector<std::byte> bytes;
+    std::span<const std::byte> bytes{};
+    std::size_t number = 0;  ///< A reserved table's bytes, or the index of a parameter on the device.
   };
 
-  explicit Arguments(const ParameterValues& parameters) : parameters_(parameters) {}
+  Arguments(const Arguments&) = delete;
+  Arguments& operator=(const Arguments&) = delete;
+  virtual ~Arguments() = default;
 
-  /// An option's value in this run.
-  [[nodiscard]] double value(const Number& option) const;
-  [[nodiscard]] const std::vector<double>& values(const Numbers& option) const;
+  [[nodiscard]] Size input_size(std::size_t input = 0) const { return size_at(input + 1); }
+  [[nodiscard]] Size output_size() const { return size_at(0); }
+  /// About how many share the launch.
+  [[nodiscard]] int items() const { return items_; }
 
-  void set_int(std::string name, int value) { add(std::move(name), Shape::scalar, std::span<const int>(&value, 1)); }
-  void set_float(std::string name, double value);
+  void set_int(std::string_view name, int value) { set_scalar(name, "int", value); }
+  void set_float(std::string_view name, double value) { set_scalar(name, "float", static_cast<float>(value)); }
+  /// For a `Setup` alone.
+  void set_double(std::string_view name, double value) { set_scalar(name, "double", value); }
   /// Floats that travel with the launch, for indices known at compile time. The length is baked in.
-  void set_array(std::string name, std::span<const double> values);
+  void set_array(std::string_view name, std::span<const double> values);
   /// Memory of any length, aligned to 16 bytes, that the kernel sees as a `GLOBAL const` pointer.
-  template <class Value>
-  void set_table(std::string name, const std::vector<Value>& values) {
-    add(std::move(name), Shape::table, std::span<const Value>(values));
+  template <class Element>
+  void set_table(std::string_view name, const std::vector<Element>& values) {
+    put({name, type_name(Element{}), Shape::table, std::as_bytes(std::span(values))});
+  }
+  /// A texture for `sample_volume`, on a device with `has_volumes`. It must not depend on sizes or parameters.
+  virtual void set_volume(std::string_view name, std::shared_ptr<const Volume> volume) = 0;
+
+  /// An option as a float, or as an array of them, wherever its parameter lies. Values on the device were never
+  /// checked, so the kernel must stay within its memory whatever they are.
+  void pass(std::string_view name, const Number& option);
+  void pass(std::string_view name, const Numbers& option);
+  void pass_first(std::string_view name, const Numbers& option);
+
+  /// For a variant whose `block` is not always the same: how many groups this item needs.
+  void set_groups(Size groups) { groups_ = groups; }
+
+  /// For a `Setup`: `$setup` is called for each index below `count`, which is at least 1.
+  void set_work(int count);
+  /// For a `Setup`: a table that it writes and its stage reads.
+  template <class Element>
+  void reserve(std::string_view name, std::size_t count) {
+    put({name, type_name(Element{}), Shape::reserved, {}, count * sizeof(Element)});
   }
 
-  /// A texture for `sample_volume`, on a device with `has_volumes`. Pass the same one each time: a runner uploads it
-  /// once.
-  void set_volume(std::string name, std::shared_ptr<const Volume> volume) {
-    volumes_[std::move(name)] = std::move(volume);
-  }
+ protected:
+  Arguments(const ParameterValues& parameters, std::span<const Size> sizes, int items)
+      : OptionReader(parameters), sizes_(sizes), items_(items) {}
 
-  [[nodiscard]] const auto& volumes() const { return volumes_; }
-  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
-  /// Whether any option that was asked for is a parameter.
-  [[nodiscard]] bool variable() const { return variable_; }
+  virtual void put(const Value& value) = 0;
+
+  std::span<const int> size_ids_;  ///< The result's, then the inputs'.
+  Size groups_{};
+  /// With these, scalars go straight into a record, since a batch sets millions.
+  std::byte* record_ = nullptr;
+  const Slot* slot_ = nullptr;
 
  private:
-  static const char* type_name(const int* /*tag*/) { return "int"; }
-  static const char* type_name(const std::uint32_t* /*tag*/) { return "uint"; }
-  static const char* type_name(const float* /*tag*/) { return "float"; }
+  static const char* type_name(int /*tag*/) { return "int"; }
+  static const char* type_name(std::uint32_t /*tag*/) { return "uint"; }
+  static const char* type_name(float /*tag*/) { return "float"; }
 
-  template <class Value>
-  void add(std::string name, Shape shape, std::span<const Value> values) {
-    const auto bytes = std::as_bytes(values);
-    entries_.push_back({std::move(name), type_name(values.data()), shape, {bytes.begin(), bytes.end()}});
+  [[nodiscard]] Size size_at(std::size_t place) const {
+    ask_sizes();
+    return sizes_[size_ids_[place]];
   }
 
-  const ParameterValues& parameters_;
-  std::vector<Entry> entries_;
-  std::map<std::string, std::shared_ptr<const Volume>> volumes_;
-  mutable bool variable_ = false;
+  template <class Scalar>
+  void set_scalar(std::string_view name, const char* type, Scalar value) {
+    if (record_ == nullptr) return put({name, type, Shape::scalar, std::as_bytes(std::span(&value, 1))});
+    std::memcpy(record_ + slot_++->offset, &value, sizeof value);
+  }
+  bool pass_from_device(std::string_view name, const std::optional<Parameter>& parameter, Shape shape);
+
+  std::span<const Size> sizes_;
+  int items_;
 };
 
 }  // namespace texflow::kernel

@@ -1,5 +1,9 @@
 #include "runtime/kernel/assembler.hpp"
 
+#include <fmt/format.h>
+
+#include <filesystem>
+
 #include "runtime/kernel/accessors.hpp"
 #include "runtime/kernel/dialect/embedded.hpp"
 
@@ -19,6 +23,73 @@ const char* parameter_type(ImageUse use) {
   return use.storage == Storage::buffer ? "READ_BYTES" : use.storage == Storage::texel ? "TEXEL_ROW" : "TEXTURE";
 }
 
+/// What stands between the dialect and the entry point.
+struct Body {
+  std::string declarations;
+  std::vector<Source> helpers;
+  std::string text;
+  bool unrolled = true;
+  bool rows = false;
+  bool is_setup = false;
+};
+
+std::string whole_source(const Program& program, const Body& body, const backend::Abilities& device) {
+  std::vector<std::string> parameters;
+  std::string names;
+  const auto add_handle = [&](const char* type, const std::string& name) {
+    parameters.push_back(fmt::format("{} {}", type, name));
+    names += ", " + name;
+  };
+  for (const ImageUse use : program.images) add_handle(parameter_type(use), fmt::format("image{}", parameters.size()));
+  if (program.layout.takes_tables) add_handle("READ_BYTES", "tables");
+  if (program.layout.takes_filled) add_handle(body.is_setup ? "WRITTEN_BYTES" : "READ_BYTES", "filled");
+
+  KernelText text;
+  text.define("INLINE_PTX", static_cast<int>(device.has_inline_ptx()));
+  text.define("ASYNC_COPIES", static_cast<int>(device.has_async_copies()));
+  text.define("EARLY_LAUNCH", static_cast<int>(device.has_early_launch()));
+  text.define("UNROLLS", static_cast<int>(body.unrolled));
+  text.define("DOUBLES", static_cast<int>(body.is_setup && device.has_doubles));
+  text.define("TABLED", static_cast<int>(program.layout.tabled));
+  text.define("PLACES", program.images.size());
+  text.include(device.info.api == Api::cuda ? embedded::prelude_cuda : embedded::prelude_opencl);
+  text.include(device.has_inline_ptx() ? embedded::intrinsics_ptx : embedded::intrinsics_portable);
+  text.include(embedded::pixels);
+  if (body.rows) text.include(embedded::rows);
+  text.include(embedded::tables);
+  text.append(body.declarations);
+  text.include(embedded::binding);
+  text.define("HANDLE_PARAMS", fmt::format("{}", fmt::join(parameters, ", ")));
+  text.define("CONTEXT_PARAMS", "const Binding* args, HANDLE_PARAMS");
+  text.define("CONTEXT", "args" + names);
+  for (const Source& helper : body.helpers) text.include(helper);
+  text.append(body.text);
+  text.define("KERNEL_NAME", program.name);
+  // CUDA takes the size with each launch.
+  if (device.info.api == Api::opencl) text.define("SHARED_WORDS", std::max<std::size_t>(program.shared_bytes / 4, 1));
+  text.include(embedded::entry);
+  return text.str();
+}
+
+/// Its source says nothing of the kernel that it serves, so that many share it.
+Program assemble_setup(const Setup& setup, ArgumentSource arguments, const Fusion& fusion,
+                       const backend::Abilities& device) {
+  KernelText text;
+  text.define("THREADS", setup_threads);
+  for (const auto& [name, number] : setup.defines) text.define(name, number);
+  text.include(setup.source, "k_");
+  text.include(embedded::setup, "k_");
+  Body body{.helpers = setup.uses, .text = text.str(), .is_setup = true};
+
+  arguments.prefix = "k_";
+  Program program{.name = "texflow_" + identifier(std::filesystem::path(setup.source.path).stem().string()),
+                  .threads = setup_threads,
+                  .layout = lay_out({.sources = {std::move(arguments)}, .is_setup = true}, fusion.conditions,
+                                    fusion.sizes(), device, body.declarations)};
+  program.source = whole_source(program, body, device);
+  return program;
+}
+
 }  // namespace
 
 Program assemble(std::shared_ptr<const Fusion> fusion, const Candidate& candidate, std::span<const Storage> storages,
@@ -27,51 +98,29 @@ Program assemble(std::shared_ptr<const Fusion> fusion, const Candidate& candidat
   AccessorWriter accessors(*fusion, device, storages);
   accessors.write(candidate);
 
+  const Term& covered = candidate.general ? fusion->terms.back() : fusion->terms[fusion->spine.front()];
   Program program{.name = kernel_name(*fusion, variant),
-                  .grid = {variant.threads, variant.groups, std::size_t{4} * variant.shared_words}};
+                  .threads = variant.threads,
+                  .shared_bytes = std::size_t{4} * variant.shared_words,
+                  .block = variant.block,
+                  .covered_size = covered.size_id,
+                  .covered_channels = channels_of(covered.format)};
   for (const int term : fusion->reads()) {
     program.images.push_back({storages[program.images.size()],
                               accessors.is_filtered(term) ? backend::Access::read_filtered : backend::Access::read});
   }
   program.images.push_back({storages.back(), backend::Access::write});
-  program.layout = {.sources = accessors.arguments(),
-                    .places = static_cast<int>(storages.size()),
-                    .max_block_bytes = device.max_argument_bytes - sizeof(std::uint64_t) * (storages.size() + 2)};
-  std::string declarations;
-  program.arguments = program.layout.pack({}, &declarations);
 
-  std::string parameters;
-  std::string names;
-  for (int index = 0; const ImageUse use : program.images) {
-    parameters += fmt::format("{}{} image{}", index == 0 ? "" : ", ", parameter_type(use), index);
-    names += fmt::format(", image{}", index++);
+  ArgumentNeeds needs{accessors.arguments(), accessors.size_ids(), static_cast<int>(storages.size())};
+  program.setups.reserve(accessors.setups().size());
+  for (const auto& [setup, arguments] : accessors.setups()) {
+    program.setups.push_back(assemble_setup(setup, arguments, *fusion, device));
+    needs.setups.emplace_back(&program.setups.back().layout, arguments.prefix);
   }
-  if (program.has_tables()) {
-    parameters += ", READ_BYTES tables";
-    names += ", tables";
-  }
-
-  KernelText text;
-  text.define("INLINE_PTX", static_cast<int>(device.has_inline_ptx()));
-  text.define("ASYNC_COPIES", static_cast<int>(device.has_async_copies()));
-  text.define("EARLY_LAUNCH", static_cast<int>(device.has_early_launch()));
-  text.define("UNROLLS", static_cast<int>(candidate.unrolled));
-  text.include(device.info.api == Api::cuda ? embedded::prelude_cuda : embedded::prelude_opencl);
-  text.include(device.has_inline_ptx() ? embedded::intrinsics_ptx : embedded::intrinsics_portable);
-  text.include(embedded::pixels);
-  if (variant.rows) text.include(embedded::rows);
-  text.append(declarations);
-  text.define("HANDLE_PARAMS", parameters);
-  text.define("CONTEXT_PARAMS", "const Arguments* args, HANDLE_PARAMS");
-  text.define("CONTEXT", "args" + names);
-  for (const Source& helper : accessors.helpers()) text.include(helper);
-  text.append(accessors.text());
-  text.define("KERNEL_NAME", program.name);
-  // CUDA takes the size with each launch.
-  if (device.info.api == Api::opencl) text.define("SHARED_WORDS", std::max(variant.shared_words, 1));
-  text.include(embedded::entry);
-
-  program.source = text.str();
+  Body body{
+      .helpers = accessors.helpers(), .text = accessors.text(), .unrolled = candidate.unrolled, .rows = variant.rows};
+  program.layout = lay_out(needs, fusion->conditions, fusion->sizes(), device, body.declarations);
+  program.source = whole_source(program, body, device);
   program.fusion = std::move(fusion);
   return program;
 }

@@ -3,7 +3,7 @@
 
 #include "runtime/backend/backend.hpp"
 #include "runtime/kernel/fusion.hpp"
-#include "runtime/kernel/packing.hpp"
+#include "runtime/kernel/layout.hpp"
 
 namespace texflow::kernel {
 
@@ -15,14 +15,17 @@ struct ImageUse {
 struct Program {
   std::string name;
   std::string source;
-  backend::Grid grid;
-  std::vector<ImageUse> images;  ///< Those read, then the one written.
-  ArgumentLayout layout;
-  PackedArguments arguments;  ///< With the parameters' initial values.
+  int threads = 1;
+  std::size_t shared_bytes = 0;
+  /// Groups cover the size `covered_size` with blocks, unless the layout has `groups`.
+  Block block{};
+  int covered_size = 0;
+  int covered_channels = 1;
+  std::vector<ImageUse> images{};  ///< Those read, then the one written.
+  ArgumentLayout layout{};
+  std::vector<Program> setups{};  ///< They run first, and have no images.
   /// Keeps alive the stages that `layout` calls.
-  std::shared_ptr<const Fusion> fusion;
-
-  [[nodiscard]] bool has_tables() const { return !arguments.tables.empty(); }
+  std::shared_ptr<const Fusion> fusion{};
 };
 
 /// `storages` has one for each of the fusion's reads, then one for what it writes.

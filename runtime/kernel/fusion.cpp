@@ -13,21 +13,29 @@ namespace {
 Candidate general_candidate(std::string name, const Term& result, int pixels, Size block, Pattern pattern,
                             const backend::Abilities& device) {
   const int span = pixels == 1 ? 0 : pixels * channels_of(result.format);
-  const Size blocks{divide_up(result.size.width, block.width * pixels), divide_up(result.size.height, block.height)};
   // A GPU starts groups at a fixed rate, which would set the time of a light kernel with many.
-  const bool loops = !device.is_cpu();
-  const auto plenty = std::uint64_t{48} * device.compute_units;
-  const int turns = loops ? static_cast<int>(std::clamp<std::uint64_t>(pixel_count(blocks) / plenty, 1, 8)) : 1;
-  return {.variant = {.name = std::move(name),
-                      .code = {.source = embedded::direct,
-                               .defines = {{"PIXELS", pixels}, {"ACROSS", block.width}, {"LOOPS", loops}},
-                               .ports = {{.span = span}},
-                               .arguments = [turns](Arguments& arguments) { arguments.set_int("turns", turns); }},
-                      .threads = block.width * block.height,
-                      .groups = {blocks.width, divide_up(blocks.height, turns)},
-                      .span = span,
-                      .pattern = pattern},
-          .general = true};
+  const auto set_turns = [step = Size{block.width * pixels, block.height},
+                          plenty = std::uint64_t{48} * device.compute_units](Arguments& arguments) {
+    const Size size = arguments.output_size();
+    const Size blocks{divide_up(size.width, step.width), divide_up(size.height, step.height)};
+    const auto turns =
+        static_cast<int>(std::clamp<std::uint64_t>(pixel_count(blocks) * arguments.items() / plenty, 1, 8));
+    const int rows = divide_up(blocks.height, turns);
+    arguments.set_int("turns", arguments.items() > 1 ? divide_up(blocks.height, rows) : turns);
+    arguments.set_groups({blocks.width, rows});
+  };
+  Candidate candidate{
+      .variant = {.name = std::move(name),
+                  .code = {.source = embedded::direct,
+                           .defines = {{"PIXELS", pixels}, {"ACROSS", block.width}, {"LOOPS", !device.is_cpu()}},
+                           .ports = {{.span = span}}},
+                  .threads = block.width * block.height,
+                  .block = {block.width * pixels * channels_of(result.format), block.height},
+                  .span = span,
+                  .pattern = pattern},
+      .general = true};
+  if (!device.is_cpu()) candidate.variant.code.arguments = set_turns;
+  return candidate;
 }
 
 std::vector<Candidate> general_candidates(const Fusion& fusion, const backend::Abilities& device) {
@@ -68,21 +76,27 @@ std::vector<Candidate> general_candidates(const Fusion& fusion, const backend::A
 }  // namespace
 
 Situation Fusion::situation(int term, const backend::Abilities& device) const {
-  Situation situation{.device = device, .reproducible = reproducible};
+  std::vector<Operand> inputs;
   for (const int index : terms[term].inputs) {
     const Term& input = terms[index];
-    situation.inputs.push_back({.size = input.size,
-                                .format = input.format,
-                                .margin = input.traits.margin,
-                                .plain = !input.stage && !input.traits.planar,
-                                .can_interpolate = input.traits.can_interpolate,
-                                .alignment = input.traits.alignment});
+    inputs.push_back({.size = input.size,
+                      .format = input.format,
+                      .margin = input.traits.margin,
+                      .plain = !input.stage && !input.traits.planar,
+                      .can_interpolate = input.traits.can_interpolate,
+                      .alignment = input.traits.alignment});
   }
-  situation.output = {.size = terms[term].size,
-                      .format = terms[term].format,
-                      .plain = term + 1 == std::ssize(terms) && !written.planar,
-                      .alignment = written.alignment};
-  return situation;
+  const Operand output{.size = terms[term].size,
+                       .format = terms[term].format,
+                       .plain = term + 1 == std::ssize(terms) && !written.planar,
+                       .alignment = written.alignment};
+  return {conditions, device, std::move(inputs), output};
+}
+
+std::vector<Size> Fusion::sizes() const {
+  std::vector<Size> by_id(std::ranges::max(terms, {}, &Term::size_id).size_id + 1);
+  for (const Term& term : terms) by_id[term.size_id] = term.size;
+  return by_id;
 }
 
 std::vector<std::string> Fusion::stage_names() const {
@@ -116,7 +130,7 @@ std::vector<Candidate> candidates_for(const Fusion& fusion, const backend::Abili
     other.unrolled = other.variant.rows || !(first.rows || spare_tile);
   }
   for (Candidate& general : general_candidates(fusion, device)) candidates.push_back(std::move(general));
-  if (fusion.reproducible) candidates.resize(1);
+  if (fusion.conditions.reproducible) candidates.resize(1);
   return candidates;
 }
 

@@ -20,7 +20,8 @@ struct ImageTraits {
 struct Term {
   StagePtr stage;  ///< Null for a stored image.
   std::vector<int> inputs;
-  Size size;
+  Size size;        ///< In the item that the plan is first made for.
+  int size_id = 0;  ///< Its place among any item's sizes.
   Format format = Format::u8x1;
   ImageTraits traits{};
 
@@ -34,10 +35,12 @@ struct Fusion {
   /// Empty if only the general variant can.
   std::vector<int> spine;
   ImageTraits written{};
-  bool reproducible = false;
+  Conditions conditions{};
 
   [[nodiscard]] Situation situation(int term, const backend::Abilities& device) const;
   [[nodiscard]] std::vector<std::string> stage_names() const;
+  /// The terms' sizes, by their ids.
+  [[nodiscard]] std::vector<Size> sizes() const;
   /// The terms that are stored images.
   [[nodiscard]] std::vector<int> reads() const;
 

@@ -23,10 +23,17 @@ int Operand::pixel_span(int bytes) const {
   return std::max(4, static_cast<int>(pixels)) * channels();
 }
 
-Size Stage::output_size(std::span<const Operand> inputs) const {
+Situation::Situation(const Conditions& conditions, const backend::Abilities& on, std::vector<Operand> from, Operand to)
+    : Conditions(conditions), device(on), inputs(std::move(from)), output(to) {
+  if (fitted) return;
+  for (Operand& input : inputs) input.size = {};
+  output.size = {};
+}
+
+Size Stage::output_size(std::span<const Operand> inputs, const OptionReader& /*options*/) const {
   for (const Operand& input : inputs) {
     require(input.size == inputs.front().size, "{}: its images must have one size, not {} and {}", name_,
-            to_string(inputs.front().size), to_string(input.size));
+            inputs.front().size, input.size);
   }
   return inputs.front().size;
 }

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,9 +16,15 @@
 
 namespace texflow::kernel {
 
+/// The part of the result that one group of threads makes.
+struct Block {
+  int samples = 0;
+  int rows = 0;
+};
+
 /// An image as a stage sees it.
 struct Operand {
-  Size size;
+  Size size;  ///< In a `Situation`, 0x0 unless that is `fitted`.
   Format format = Format::u8x1;
   /// Real pixels around a caller's view, which `Port::reads_margin` reaches.
   Margin margin{};
@@ -31,18 +38,39 @@ struct Operand {
   [[nodiscard]] int channels() const { return channels_of(format); }
   [[nodiscard]] Depth depth() const { return depth_of(format); }
   [[nodiscard]] int row_samples() const { return size.width * channels(); }
+  [[nodiscard]] Block block(Size pixels) const { return {pixels.width * channels(), pixels.height}; }
   /// The span nearest to `bytes` that this image allows: whole groups of four pixels, unless it is plain.
   [[nodiscard]] int span(int bytes = 16) const;
   /// The same in whole groups of four pixels, even if it is plain.
   [[nodiscard]] int pixel_span(int bytes = 16) const;
 };
 
-struct Situation {
+/// What holds for every kernel of a plan.
+struct Conditions {
+  /// The first variant is then always used, and must give the same bytes whatever is plain, a texture or batched.
+  bool reproducible = false;
+  /// The plan serves one set of sizes, which stages may see. Otherwise their code must be right for any sizes up to
+  /// `limits::usual_side` and `limits::usual_pixels`, and only their arguments know them.
+  bool fitted = false;
+  /// A launch serves many items, and arguments that depend on parameters may be made anew for each.
+  bool batched = false;
+  /// Those of the item that the plan is first made for. Code may depend only on which of them lie on the device.
+  std::shared_ptr<const ParameterValues> parameters = ParameterValues::none();
+
+  template <class Option>
+  [[nodiscard]] bool on_device(const Option& option) const {
+    return parameters->on_device(option.parameter());
+  }
+
+  friend bool operator==(const Conditions&, const Conditions&) = default;
+};
+
+struct Situation : Conditions {
+  Situation(const Conditions& conditions, const backend::Abilities& on, std::vector<Operand> from, Operand to);
+
   const backend::Abilities& device;
   std::vector<Operand> inputs;
   Operand output;
-  /// The first variant is then always used, and must give the same bytes whatever is plain or a texture.
-  bool reproducible = false;
 };
 
 /// A block of an input that a group copies into shared memory, with its border, in the input's own format.
@@ -72,14 +100,27 @@ struct Port {
 /// Values baked into a kernel. Each new combination costs a compilation, so image sizes and weights are not.
 using Defines = std::vector<std::pair<std::string, int>>;
 
+/// A small kernel that runs first, and fills tables that the stage then reads as `$name`. It runs for an item only when
+/// its arguments differ from the last ones. It may use doubles on a device with `has_doubles`.
+struct Setup {
+  Source source;  ///< Defines `$setup(CONTEXT_PARAMS, int index)`. It sees no image, and only its own `$` values.
+  std::vector<Source> uses{};
+  Defines defines{};
+  /// Must call `Arguments::set_work`, and `Arguments::reserve` for each table.
+  std::function<void(Arguments&)> arguments{};
+};
+
 /// A stage's kernel text and what it needs. In the text, `$name` is private to the stage.
 struct Code {
   Source source;
   std::vector<Source> uses{};  ///< Helpers without `$` names or stage macros, included once in a kernel.
   Defines defines{};
   std::vector<Port> ports{Port{}};  ///< One for each input.
-  /// Gives the `$` values. It runs again when parameters change, and must then give the same names and array lengths.
+  /// Gives the `$` values. It runs again whenever the sizes or parameters that it asked for change, so it should be
+  /// quick, and it must then give the same names and array lengths in the same order.
   std::function<void(Arguments&)> arguments{};
+  std::vector<Source> parts{};  ///< Texts that come before `source`, and share its `$` names and macros.
+  std::optional<Setup> setup{};
 };
 
 /// How a kernel reads memory, which is what the default rules choose a storage by.
@@ -94,7 +135,8 @@ struct Variant {
   std::string name;  ///< Tuning records keep it, so a name never changes its meaning.
   Code code;
   int threads = 256;
-  Size groups;  ///< Above 65,535 rows the grid is rounded up, so `GROUP_Y` may pass the height.
+  /// Unless the arguments call `set_groups`. Above 65,535 rows of groups, `GROUP_Y` may pass the last.
+  Block block{};
   int shared_words = 0;
   int span = 0;       ///< Samples in one `dst_store`; 0 for none.
   bool rows = false;  ///< Gives `dst_store_row`, for CPU devices.
@@ -131,8 +173,11 @@ class Stage {
 
   /// Throws for formats that have no meaning here. By default, the first input's.
   [[nodiscard]] virtual Format output_format(std::span<const Format> inputs) const { return inputs.front(); }
-  /// By default, the one size that all inputs must have.
-  [[nodiscard]] virtual Size output_size(std::span<const Operand> inputs) const;
+  /// By default, the one size that all inputs must have. It is asked for each item, so it makes no text unless it
+  /// fails.
+  [[nodiscard]] virtual Size output_size(std::span<const Operand> inputs, const OptionReader& options) const;
+  /// Whether it has faster code for known sizes. Large images then get a `fitted` plan for each size.
+  [[nodiscard]] virtual bool gains_from_sizes() const { return false; }
 
   /// The general form, which always applies: one output pixel, not yet rounded. It runs as the variant `direct`.
   [[nodiscard]] virtual Code function(const Situation& situation) const = 0;

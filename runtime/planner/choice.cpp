@@ -116,31 +116,22 @@ class JobCosts {
   std::map<std::vector<Storage>, Cost> known_;
 };
 
-/// A kernel's cost is close to the sum of what its reads and its write cost, so improving one image at a time, from
-/// each uniform start, finds the best graph or one very near it. Measurements need not add up so, and a small graph
-/// that has them is searched in full.
-class Search {
+/// Starts from buffers, and gives each image in turn the storage that is best for the kernels that write and read it.
+/// A kernel's cost is close to the sum of what its reads and its write cost, so no later choice undoes an earlier one.
+class Chooser {
  public:
-  Search(const Outline& outline, const Rules& rules, const Records& records, const std::string& forced_variant)
+  Chooser(const Outline& outline, const Rules& rules, const Records& records, const std::string& forced_variant)
       : outline_(outline), rules_(rules), touching_(outline.images.size()) {
     for (const Job& job : outline.jobs) jobs_.emplace_back(job, rules, records, forced_variant);
     for (const Launch& launch : outline.launches) {
       for (const int image : launch.images) touching_[image].push_back(&launch);
     }
+    for (const StoredImage& image : outline.images) storages_.push_back(image.storages.front());
   }
 
   Choices run() {
-    for (const Storage start : backend::all_storages) {
-      if (!start_from(start)) continue;
-      for (bool improved = true; improved;) {
-        improved = false;
-        for (std::size_t image = 0; image < storages_.size(); ++image) improved = improve(image) || improved;
-      }
-      keep_if_better();
-    }
-    if (std::any_of(jobs_.begin(), jobs_.end(), std::mem_fn(&JobCosts::has_records)) && is_small()) try_all(0);
-    storages_ = best_;
-    Choices best{.storages = best_};
+    for (std::size_t image = 0; image < storages_.size(); ++image) choose_storage(image);
+    Choices best{.storages = storages_};
     for (const Launch& launch : outline_.launches) {
       const Cost chosen = cost(launch);
       best.candidates.push_back(chosen.candidate);
@@ -150,43 +141,6 @@ class Search {
   }
 
  private:
-  /// A smaller gain is noise, and buffers, which come first, need no texture objects.
-  static constexpr double worthwhile = 0.99;
-
-  void keep_if_better() {
-    double time = 0;
-    for (const Launch& launch : outline_.launches) time += cost(launch).time;
-    for (std::size_t image = 0; image < storages_.size(); ++image) time += transfer_cost(image);
-    if (!best_.empty() && time >= best_time_ * worthwhile) return;
-    best_time_ = time;
-    best_ = storages_;
-  }
-
-  [[nodiscard]] bool is_small() const {
-    constexpr double most_lookups = 5000;
-    auto lookups = static_cast<double>(outline_.images.size());
-    for (const StoredImage& image : outline_.images) lookups *= static_cast<double>(image.storages.size());
-    return lookups <= most_lookups;
-  }
-
-  void try_all(std::size_t image) {
-    while (image < storages_.size() && outline_.images[image].storages.size() == 1) ++image;
-    if (image == storages_.size()) return keep_if_better();
-    for (const Storage storage : outline_.images[image].storages) {
-      storages_[image] = storage;
-      try_all(image + 1);
-    }
-  }
-
-  bool start_from(Storage start) {
-    storages_.clear();
-    for (const StoredImage& image : outline_.images) {
-      storages_.push_back(std::count(image.storages.begin(), image.storages.end(), start) > 0 ? start
-                                                                                              : image.storages.front());
-    }
-    return std::count(storages_.begin(), storages_.end(), start) > 0;
-  }
-
   Cost cost(const Launch& launch) {
     scratch_.clear();
     for (const int image : launch.images) scratch_.push_back(storages_[image]);
@@ -199,26 +153,20 @@ class Search {
     return crosses && backend::is_tiled(storages_[index]) ? rules_.tiling_time(image.size, image.format) : 0;
   }
 
-  bool improve(std::size_t image) {
-    const auto time_with = [&](Storage storage) {
+  void choose_storage(std::size_t image) {
+    // A smaller gain is noise, and buffers, which come first, need no texture objects.
+    constexpr double worthwhile = 0.99;
+    Storage best = storages_[image];
+    double best_time = HUGE_VAL;
+    for (const Storage storage : outline_.images[image].storages) {
       storages_[image] = storage;
       double time = transfer_cost(image);
       for (const Launch* launch : touching_[image]) time += cost(*launch).time;
-      return time;
-    };
-    const Storage before = storages_[image];
-    Storage best = before;
-    double best_time = time_with(before);
-    for (const Storage storage : outline_.images[image].storages) {
-      const double time = time_with(storage);
-      // Falling back to a buffer at no loss ends there, so the search cannot cycle.
-      const bool better = storage == Storage::buffer ? time <= best_time : time < best_time * worthwhile;
-      if (!better) continue;
+      if (time >= best_time * worthwhile) continue;
       best = storage;
       best_time = time;
     }
     storages_[image] = best;
-    return best != before;
   }
 
   const Outline& outline_;
@@ -227,14 +175,12 @@ class Search {
   std::vector<std::vector<const Launch*>> touching_;
   std::vector<Storage> storages_;
   std::vector<Storage> scratch_;
-  std::vector<Storage> best_;
-  double best_time_ = HUGE_VAL;
 };
 
 }  // namespace
 
 Choices choose(const Outline& outline, const Rules& rules, const Records& records, const std::string& forced_variant) {
-  return Search(outline, rules, records, forced_variant).run();
+  return Chooser(outline, rules, records, forced_variant).run();
 }
 
 }  // namespace texflow::planner

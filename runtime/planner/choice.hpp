@@ -1,4 +1,4 @@
-// The planner's fourth step: a storage for each image and a variant for each launch, chosen together.
+// The planner's fourth step: a storage for each image and a variant for each launch.
 #pragma once
 
 #include "runtime/planner/costs.hpp"

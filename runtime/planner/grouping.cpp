@@ -14,12 +14,7 @@ constexpr std::size_t max_fused_images = 8;
 class Grouper {
  public:
   Grouper(const Lowered& lowered, const backend::Abilities& device, const Settings& settings)
-      : lowered_(lowered),
-        values_(lowered.values),
-        device_(device),
-        settings_(settings),
-        users_(values_.size()),
-        claimed_(values_.size()) {
+      : lowered_(lowered), values_(lowered.values), device_(device), users_(values_.size()), claimed_(values_.size()) {
     result_.spines.resize(values_.size());
     for (int index = 0; index < std::ssize(values_); ++index) {
       result_.stored.push_back(!values_[index].stage || values_[index].storage || !settings.fuse);
@@ -86,7 +81,7 @@ class Grouper {
       const Value& value = values_[core];
       if (!result_.stored[chain.back()]) {
         chain.erase(first_map, chain.end());  // Its users read through the maps.
-      } else if (value.stage->is_light(lowered_.situation(value, device_, settings_.reproducible))) {
+      } else if (value.stage->is_light(lowered_.situation(value, device_))) {
         general_only = true;
       } else {
         const auto blocks = [&](int index) { return is_map(index) && !values_[index].stage->map_helpers().place; };
@@ -112,7 +107,6 @@ class Grouper {
   const Lowered& lowered_;
   const std::vector<Value>& values_;
   const backend::Abilities& device_;
-  const Settings& settings_;
   std::vector<std::vector<int>> users_;
   std::vector<bool> claimed_;
   Grouping result_;

@@ -1,7 +1,6 @@
 #include "runtime/planner/outline.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "runtime/core/numbers.hpp"
@@ -43,8 +42,12 @@ void find_storages(StoredImage& image, const Placement& placement, std::optional
   }
 }
 
-/// Sizes within a factor of two in pixels share tuning records.
-int size_class(Size size) { return static_cast<int>(std::lround(std::log2(static_cast<double>(pixel_count(size))))); }
+bool outgrows_a_texture(const StoredImage& image, const backend::Abilities& device) {
+  return std::ranges::any_of(device.info.storages, [&](Storage storage) {
+    return device.obstacle(storage, image.format, {1, 1}).empty() &&
+           !device.obstacle(storage, image.format, image.scratch_size()).empty();
+  });
+}
 
 std::string image_signature(Format format, Size size, const kernel::ImageTraits& traits) {
   return fmt::format("{}@{}{}{}{}", to_string(format), size_class(size), traits.alignment < 16 ? "/unaligned" : "",
@@ -52,7 +55,7 @@ std::string image_signature(Format format, Size size, const kernel::ImageTraits&
 }
 
 std::string job_signature(const kernel::Fusion& fusion, const backend::Abilities& device) {
-  std::string text = fusion.reproducible ? "reproducible " : "";
+  std::string text = fusion.conditions.reproducible ? "reproducible " : "";
   for (int index = 0; index < std::ssize(fusion.terms); ++index) {
     const kernel::Term& term = fusion.terms[index];
     text += term.stage
@@ -64,22 +67,16 @@ std::string job_signature(const kernel::Fusion& fusion, const backend::Abilities
 
 class Outliner {
  public:
-  Outliner(const graph::Description& graph, const Request& request, const backend::Abilities& device,
-           const Settings& settings)
+  Outliner(const Lowered& lowered, const Request& request, const backend::Abilities& device, const Settings& settings)
       : request_(request),
         device_(device),
         settings_(settings),
-        lowered_(lower(graph, request.inputs, device, settings)),
-        grouping_(group(lowered_, device, settings)),
-        image_of_(lowered_.values.size(), -1) {}
+        lowered_(lowered),
+        grouping_(group(lowered, device, settings)),
+        image_of_(lowered.values.size(), -1),
+        outline_{lowered.rules, lowered.sizes} {}
 
   Outline run() {
-    for (const int output : lowered_.outputs) outline_.output_sizes.push_back(lowered_.values[output].image.size);
-    for (std::size_t i = 0; i < request_.outputs.size(); ++i) {
-      require(request_.outputs[i].size == outline_.output_sizes[i],
-              "output {}: the view is {}, but the pipeline gives {}", i, to_string(request_.outputs[i].size),
-              to_string(outline_.output_sizes[i]));
-    }
     for (int index = 0; index < std::ssize(lowered_.values); ++index) {
       if (!grouping_.stored[index]) continue;
       add_image(index);
@@ -91,7 +88,7 @@ class Outliner {
  private:
   void add_image(int index) {
     const Value& value = lowered_.values[index];
-    StoredImage image{.size = value.image.size, .format = value.image.format};
+    StoredImage image{.size = value.image.size, .size_id = value.size_id, .format = value.image.format};
     Placement placement;
     const auto output = std::find(lowered_.outputs.begin(), lowered_.outputs.end(), index);
     if (!value.stage) {
@@ -99,11 +96,18 @@ class Outliner {
       placement = request_.inputs[index];
     } else if (output != lowered_.outputs.end()) {
       image.output = static_cast<int>(output - lowered_.outputs.begin());
-      if (!request_.outputs.empty()) placement = request_.outputs[image.output];
+      placement = request_.outputs[image.output];
     }
     image.traits = placement.traits;
     image.in_place = placement.memory != Memory::host;
-    find_storages(image, placement, value.storage ? value.storage : settings_.storage, device_);
+    const std::optional<Storage> forced = value.storage ? value.storage : settings_.storage;
+    if (request_.reach == Reach::any && !forced && !is_tiled(placement.memory)) {
+      image.storages = {Storage::buffer};
+    } else {
+      find_storages(image, placement, forced, device_);
+      outline_.is_size_bound =
+          outline_.is_size_bound || (!is_tiled(placement.memory) && outgrows_a_texture(image, device_));
+    }
     // The texture unit interpolates with 8 fractional bits, which is within tolerance only for 8-bit pixels.
     image.traits.can_interpolate = device_.info.api == Api::cuda && !settings_.reproducible &&
                                    depth_of(image.format) == Depth::u8 && channels_of(image.format) != 3 &&
@@ -116,7 +120,7 @@ class Outliner {
   int add_term(int index, bool is_result, kernel::Fusion& fusion, Launch& launch, std::map<int, int>& term_of) {
     if (const auto found = term_of.find(index); found != term_of.end()) return found->second;
     const Value& value = lowered_.values[index];
-    kernel::Term term{.size = value.image.size, .format = value.image.format};
+    kernel::Term term{.size = value.image.size, .size_id = value.size_id, .format = value.image.format};
     if (grouping_.stored[index] && !is_result) {
       term.traits = outline_.images[image_of_[index]].traits;
       launch.images.push_back(image_of_[index]);
@@ -129,7 +133,7 @@ class Outliner {
   }
 
   void add_launch(int result) {
-    kernel::Fusion fusion{.written = outline_.images[image_of_[result]].traits, .reproducible = settings_.reproducible};
+    kernel::Fusion fusion{.written = outline_.images[image_of_[result]].traits, .conditions = lowered_.conditions};
     fusion.written.can_interpolate = false;
     Launch launch;
     std::map<int, int> term_of;
@@ -155,7 +159,7 @@ class Outliner {
   const Request& request_;
   const backend::Abilities& device_;
   const Settings& settings_;
-  Lowered lowered_;
+  const Lowered& lowered_;
   Grouping grouping_;
   std::vector<int> image_of_;
   std::map<const kernel::Stage*, std::vector<int>> jobs_by_last_stage_;
@@ -166,14 +170,14 @@ class Outliner {
 
 Point StoredImage::scratch_origin() const { return {round_up(traits.margin.left, 16), traits.margin.top}; }
 
-Size StoredImage::scratch_size() const {
-  return {scratch_origin().x + size.width + traits.margin.right,
-          traits.margin.top + size.height + traits.margin.bottom};
+Size StoredImage::scratch_size(Size pixels) const {
+  return {scratch_origin().x + pixels.width + traits.margin.right,
+          traits.margin.top + pixels.height + traits.margin.bottom};
 }
 
-Outline make_outline(const graph::Description& graph, const Request& request, const backend::Abilities& device,
+Outline make_outline(const Lowered& lowered, const Request& request, const backend::Abilities& device,
                      const Settings& settings) {
-  return Outliner(graph, request, device, settings).run();
+  return Outliner(lowered, request, device, settings).run();
 }
 
 }  // namespace texflow::planner

@@ -5,6 +5,7 @@
 
 #include "runtime/core/checks.hpp"
 #include "runtime/core/numbers.hpp"
+#include "runtime/kernel/binder.hpp"
 
 namespace texflow::planner {
 namespace {
@@ -16,6 +17,12 @@ std::size_t scratch_bytes(const StoredImage& image, Size size) {
 
 Size covering(Size first, Size second) {
   return {std::max(first.width, second.width), std::max(first.height, second.height)};
+}
+
+void widen(Slot& slot, const PlanImage& image, Size pixels) {
+  const Size needed = image.scratch_size(pixels);
+  slot.size = covering(slot.size, needed);
+  slot.bytes = std::max(slot.bytes, scratch_bytes(image, slot.storage == Storage::buffer ? needed : slot.size));
 }
 
 bool can_share(const Slot& slot, const PlanImage& image, const backend::Abilities& device) {
@@ -46,9 +53,7 @@ void assign_slots(Plan& plan, const backend::Abilities& device) {
       plan.slots.push_back({.storage = image.storage, .format = image.format, .size = image.scratch_size()});
     }
     Slot& slot = plan.slots[image.slot];
-    slot.size = covering(slot.size, image.scratch_size());
-    const Size held = slot.storage == Storage::buffer ? image.scratch_size() : slot.size;
-    slot.bytes = std::max(slot.bytes, scratch_bytes(image, held));
+    widen(slot, image, image.size);
   };
 
   for (PlanImage& image : plan.images) {
@@ -63,11 +68,33 @@ void assign_slots(Plan& plan, const backend::Abilities& device) {
   }
 }
 
+void list_bindings(Plan& plan) {
+  std::map<std::array<int, 6>, int> known;
+  for (Step& step : plan.steps) {
+    for (const kernel::ImageUse use : plan.kernels[step.kernel].program.images) {
+      const int index = step.images[step.bindings.size()];
+      const PlanImage& image = plan.images[index];
+      const std::array key{image.input,
+                           image.output,
+                           image.slot,
+                           image.size_id,
+                           static_cast<int>(image.format),
+                           kernel::Binder::is_plain(use) ? -1 : static_cast<int>(use.access)};
+      const auto [entry, is_new] = known.try_emplace(key, static_cast<int>(plan.bindings.size()));
+      if (is_new) plan.bindings.push_back({index, use});
+      step.bindings.push_back(entry->second);
+    }
+  }
+  for (int index = 0; const PlanImage& image : plan.images) {
+    if (!image.in_place && (image.input >= 0 || image.output >= 0)) plan.crossing.push_back(index);
+    ++index;
+  }
+}
+
 std::string explain_choice(const Plan& plan, const Step& step, double measured, const backend::Abilities& device) {
   std::string reason =
-      measured > 0
-          ? fmt::format("the fastest graph as measured on this device, where this kernel took {:.1f} us", measured)
-          : fmt::format("the default rules for the device class \"{}\"", Rules::class_of(device));
+      measured > 0 ? fmt::format("the fastest as measured on this device, where this kernel took {:.1f} us", measured)
+                   : fmt::format("the default rules for the device class \"{}\"", Rules::class_of(device));
   for (const int index : step.images) {
     const PlanImage& image = plan.images[index];
     if (image.constraint.empty()) continue;
@@ -80,7 +107,7 @@ std::string explain_choice(const Plan& plan, const Step& step, double measured, 
 }  // namespace
 
 Plan make_plan(const Outline& outline, const Choices& choices, const backend::Abilities& device) {
-  Plan plan{.output_sizes = outline.output_sizes};
+  Plan plan{outline.rules, outline.sizes};
   for (std::size_t index = 0; index < outline.images.size(); ++index) {
     plan.images.push_back({outline.images[index], choices.storages[index]});
   }
@@ -98,16 +125,46 @@ Plan make_plan(const Outline& outline, const Choices& choices, const backend::Ab
     const kernel::Candidate& candidate = job.candidates[choices.candidates[index]];
     plan.kernels.push_back({kernel::assemble(job.fusion, candidate, storages, device), candidate.variant.name,
                             explain_choice(plan, plan.steps.back(), choices.measured[index], device)});
-    table_bytes += plan.kernels.back().program.arguments.tables.size();
+    table_bytes += plan.kernels.back().program.layout.constants.size();
     check_table_bytes(table_bytes, job.fusion->stage_names().back());
   }
   assign_slots(plan, device);
+  list_bindings(plan);
   return plan;
 }
 
-PlanReport report(const Plan& plan, const backend::Abilities& device) {
-  PlanReport result{.device = device.info.id, .output_sizes = plan.output_sizes};
+void Plan::measure(std::span<const Size> item_sizes, std::vector<Slot>& needs) const {
+  needs.clear();
+  for (const Slot& slot : slots) needs.push_back({slot.storage, slot.format});
+  const auto add = [&](const PlanImage& image) {
+    if (!image.in_place) widen(needs[image.slot], image, item_sizes[image.size_id]);
+  };
+  for (const Binding& binding : bindings) add(images[binding.image]);
+  for (const int image : crossing) add(images[image]);
+}
+
+bool Plan::holds(std::span<const Size> item_sizes, const backend::Abilities& device, std::vector<Slot>& needs) const {
+  bool has_texture_slots = false;
+  for (const Binding& binding : bindings) {
+    const PlanImage& image = images[binding.image];
+    if (image.storage == Storage::buffer) continue;
+    has_texture_slots = has_texture_slots || !image.in_place;
+    if (!device.obstacle(image.storage, image.format, image.scratch_size(item_sizes[image.size_id])).empty())
+      return false;
+  }
+  if (!has_texture_slots) return true;
+  measure(item_sizes, needs);
+  return std::ranges::all_of(
+      needs, [&](const Slot& slot) { return device.obstacle(slot.storage, slot.format, slot.size).empty(); });
+}
+
+void report(const Plan& plan, int items, PlanReport& result) {
+  const std::size_t first = result.kernels.size();
+  std::set<std::size_t> copied;
   for (const auto& [program, variant, reason] : plan.kernels) {
+    copied.insert(program.layout.on_device.begin(), program.layout.on_device.end());
+    for (const kernel::Program& setup : program.setups)
+      copied.insert(setup.layout.on_device.begin(), setup.layout.on_device.end());
     KernelReport& kernel = result.kernels.emplace_back(KernelReport{.name = program.name,
                                                                     .stages = program.fusion->stage_names(),
                                                                     .variant = variant,
@@ -117,18 +174,20 @@ PlanReport report(const Plan& plan, const backend::Abilities& device) {
     for (const auto& use : program.images)
       (use.access == backend::Access::write ? kernel.writes : kernel.reads).push_back(use.storage);
   }
-  for (const Step& step : plan.steps) ++result.kernels[step.kernel].launches;
+  for (const Step& step : plan.steps) ++result.kernels[first + step.kernel].launches;
+  result.copies += static_cast<int>(copied.size());
 
   std::set<int> intermediate_slots;
   for (const PlanImage& image : plan.images) {
     if (image.in_place) continue;
-    result.uploads += image.input >= 0 ? 1 : 0;
-    result.downloads += image.output >= 0 ? 1 : 0;
+    result.uploads += image.input >= 0 ? items : 0;
+    result.downloads += image.output >= 0 ? items : 0;
     if (image.input < 0 && image.output < 0) intermediate_slots.insert(image.slot);
   }
-  result.scratch_images = static_cast<int>(intermediate_slots.size());
-  for (const Slot& slot : plan.slots) result.scratch_bytes += slot.bytes;
-  return result;
+  std::uint64_t bytes = 0;
+  for (const Slot& slot : plan.slots) bytes += slot.bytes;
+  result.scratch_images = std::max(result.scratch_images, static_cast<int>(intermediate_slots.size()));
+  result.scratch_bytes = std::max({result.scratch_bytes, bytes, std::min(bytes * items, limits::wave_scratch_bytes)});
 }
 
 }  // namespace texflow::planner

@@ -25,22 +25,39 @@ struct PlanKernel {
   std::string reason;
 };
 
+/// An image where it lies, as some kernels reach it. Images that take turns in one place are one binding.
+struct Binding {
+  int image = 0;
+  kernel::ImageUse use;
+};
+
 struct Step {
   int kernel = 0;
-  std::vector<int> images;  ///< Those read, then the one written.
+  std::vector<int> images;      ///< Those read, then the one written.
+  std::vector<int> bindings{};  ///< The same.
 };
 
 /// Host inputs are uploaded before the steps, and host outputs downloaded after them. There is no step that copies.
 struct Plan {
-  std::vector<PlanImage> images;
-  std::vector<Slot> slots;
-  std::vector<PlanKernel> kernels;
-  std::vector<Step> steps;
-  std::vector<Size> output_sizes;
+  SizeRules rules;
+  std::vector<Size> sizes;  ///< In the request, as those of `slots` are.
+  std::vector<PlanImage> images{};
+  std::vector<Slot> slots{};
+  std::vector<PlanKernel> kernels{};
+  std::vector<Step> steps{};
+  std::vector<Binding> bindings{};
+  std::vector<int> crossing{};  ///< The images that are uploaded or downloaded.
+
+  /// Gives the slots what one item of these sizes needs.
+  void measure(std::span<const Size> item_sizes, std::vector<Slot>& needs) const;
+  /// Whether its textures can hold such an item. `needs` is room to work in.
+  [[nodiscard]] bool holds(std::span<const Size> item_sizes, const backend::Abilities& device,
+                           std::vector<Slot>& needs) const;
 };
 
 Plan make_plan(const Outline& outline, const Choices& choices, const backend::Abilities& device);
 
-PlanReport report(const Plan& plan, const backend::Abilities& device);
+/// Adds what the plan does for so many items to a report.
+void report(const Plan& plan, int items, PlanReport& result);
 
 }  // namespace texflow::planner

@@ -1,6 +1,11 @@
 #include "runtime/planner/request.hpp"
 
+#include <algorithm>
+#include <bit>
+#include <numbers>
+
 #include "runtime/core/internals.hpp"
+#include "runtime/core/numbers.hpp"
 
 namespace texflow::planner {
 namespace {
@@ -46,10 +51,42 @@ Placement placement_of(const View& view, const backend::Inspection& inspection, 
   return placement;
 }
 
-Request host_request(const std::vector<Size>& input_sizes) {
-  Request request;
-  for (const Size size : input_sizes) request.inputs.push_back({.size = size});
-  return request;
+void Placement::weaken_for(const Placement& other) {
+  traits.alignment = std::min(traits.alignment, other.traits.alignment);
+  if (texture_obstacle == nullptr) texture_obstacle = other.texture_obstacle;
+  can_alias_image = can_alias_image && other.can_alias_image;
+}
+
+int size_class(Size size) {
+  const auto scaled = static_cast<std::uint64_t>(static_cast<double>(pixel_count(size)) * std::numbers::sqrt2);
+  return static_cast<int>(std::bit_width(scaled)) - 1;
+}
+
+void Request::forgo_textures() {
+  for (auto* side : {&inputs, &outputs}) {
+    for (Placement& placement : *side) {
+      if (placement.memory == Memory::host) continue;
+      placement.texture_obstacle = "a prepared pipeline serves any address";
+      placement.can_alias_image = false;
+    }
+  }
+}
+
+void Request::forgo_alignment() {
+  for (auto* side : {&inputs, &outputs}) {
+    for (Placement& placement : *side) placement.traits.alignment = placement.memory == Memory::host ? 16 : 1;
+  }
+}
+
+bool Request::serves(const Request& other) const {
+  if (fitted != other.fitted || batched != other.batched || on_device != other.on_device) return false;
+  if (reach == Reach::exact ? sizes != other.sizes : reach != other.reach) return false;
+  const auto is_same = [this](const Placement& own, Placement theirs) {
+    if (reach == Reach::size_class && size_class(own.size) != size_class(theirs.size)) return false;
+    theirs.size = own.size;
+    return own == theirs;
+  };
+  return std::ranges::equal(inputs, other.inputs, is_same) && std::ranges::equal(outputs, other.outputs, is_same);
 }
 
 }  // namespace texflow::planner

@@ -4,6 +4,7 @@
 #include <texflow/error.hpp>
 
 #include "runtime/core/parallel.hpp"
+#include "runtime/kernel/dispatch.hpp"
 
 namespace texflow::tuning {
 
@@ -23,7 +24,7 @@ Build build(backend::Context& context, const FusionPtr& fusion, const kernel::Ca
   for (bool is_last = false;; is_last = true) {
     try {
       kernel::Program program = kernel::assemble(fusion, candidate, storages, context.abilities());
-      context.kernels().get(program.name, program.source);
+      static_cast<void>(kernel::LoadedProgram(context, program));
       return {std::move(program), {}};
     } catch (const Error& error) {
       if (error.kind() == ErrorKind::out_of_memory) throw;
@@ -44,11 +45,12 @@ FusionPtr on_own_images(const kernel::Fusion& fusion) {
   auto own = std::make_shared<kernel::Fusion>(fusion);
   for (kernel::Term& term : own->terms) term.traits.normalized = false;
   own->written.normalized = false;
+  own->conditions.batched = false;
   return own;
 }
 
 bool must_be_identical(const kernel::Fusion& fusion, const backend::Abilities& device) {
-  if (fusion.reproducible) return true;
+  if (fusion.conditions.reproducible) return true;
   for (int index = 0; index < std::ssize(fusion.terms); ++index) {
     const kernel::StagePtr& stage = fusion.terms[index].stage;
     if (!stage || stage->is_exact(fusion.situation(index, device))) continue;
@@ -69,6 +71,7 @@ FusionPtr up_to_core(const kernel::Fusion& fusion) {
   if (core < 0 || core == last) return nullptr;
 
   auto head = std::make_shared<kernel::Fusion>();
+  head->conditions = fusion.conditions;
   head->terms.assign(fusion.terms.begin(), fusion.terms.begin() + core + 1);
   if (!fusion.spine.empty()) head->spine = {core};
   return head;

@@ -28,7 +28,7 @@ Build build(backend::Context& context, const FusionPtr& fusion, const kernel::Ca
 /// The kernel that the others are held to: the general variant on buffers, or under `reproducible` the only one.
 Build build_reference(backend::Context& context, const FusionPtr& fusion);
 
-/// The fusion as it runs on images that texflow allocates, whose integers are never normalised.
+/// The fusion as it runs on single images that texflow allocates, whose integers are never normalised.
 FusionPtr on_own_images(const kernel::Fusion& fusion);
 
 /// Whether every way to run the fusion must give the same bytes.

@@ -75,12 +75,12 @@ kernel::LocatedImage Testbed::locate(Operand& operand, Storage storage, int set)
 }
 
 Testbed::Loaded Testbed::load(const kernel::Program& program) {
-  Loaded loaded{&context_.kernels().get(program.name, program.source), program.grid, program.arguments.block, {}, {}};
-  binder_.bind_volumes(program, loaded.block);
-  if (program.has_tables()) {
-    loaded.tables = backend::allocate_bytes(context_, program.arguments.tables.size());
-    queue_->write(loaded.tables.get(), std::make_shared<const std::vector<std::byte>>(program.arguments.tables));
-  }
+  Loaded loaded{std::make_unique<kernel::LoadedProgram>(context_, program), kernel::Dispatch(context_),
+                std::vector<int>(program.images.size())};
+  std::iota(loaded.images.begin(), loaded.images.end(), 0);
+  loaded.dispatch.reset({loaded.program.get(), 1}, loaded.images.size());
+  loaded.dispatch.begin(0, 1);
+  loaded.dispatch.add({program.fusion->sizes(), *program.fusion->conditions.parameters});
   loaded.sets.resize(sets_);
   for (int set = 0; set < sets_; ++set) {
     for (std::size_t index = 0; const kernel::ImageUse use : program.images) {
@@ -90,18 +90,19 @@ Testbed::Loaded Testbed::load(const kernel::Program& program) {
   return loaded;
 }
 
-void Testbed::launch(Loaded& kernel, int set) { launch_rows(kernel, set, kernel.grid.groups.height); }
+void Testbed::launch(Loaded& kernel, int set) { launch_rows(kernel, set, INT_MAX); }
 
 void Testbed::launch_rows(Loaded& kernel, int set, int group_rows) {
-  backend::Grid grid = kernel.grid;
-  grid.groups.height = group_rows;
-  kernel::launch(*queue_, *kernel.kernel, grid, kernel.block, kernel.sets[set], {kernel.tables.get()});
+  kernel.dispatch.unbind();
+  for (const int image : kernel.images) kernel.dispatch.bind(image, kernel.sets[set][image]);
+  kernel.dispatch.prepare(*queue_, *kernel.program->program->fusion->conditions.parameters, binder_);
+  kernel.dispatch.launch(*queue_, 0, kernel.images, group_rows);
 }
 
 double Testbed::forecast(Loaded& kernel) {
   launch_rows(kernel, 0, 1);  // Some drivers finish compiling at the first launch.
   queue_->wait();
-  const Size groups = kernel.grid.groups;
+  const Size groups = kernel.dispatch.groups(0);
   const int filling_the_device = divide_up(8 * context_.abilities().compute_units, groups.width);
   const int rows = std::min(groups.height, std::max(filling_the_device, groups.height / 32));
   const auto start = std::chrono::steady_clock::now();
@@ -122,7 +123,7 @@ void Testbed::run_into(Image& result, Loaded& kernel, int group_rows) {
 
 void Testbed::expect(const kernel::Program& reference, double affordable) {
   Loaded kernel = load(reference);
-  const int all = kernel.grid.groups.height;
+  const int all = kernel.dispatch.groups(0).height;
   const double share = std::min(1.0, affordable / forecast(kernel));
   const int group_rows = std::max(1, static_cast<int>(share * all));
   expected_ = Image(actual_.size(), actual_.format());
@@ -132,7 +133,7 @@ void Testbed::expect(const kernel::Program& reference, double affordable) {
 }
 
 Difference Testbed::check(Loaded& kernel) {
-  run_into(actual_, kernel, kernel.grid.groups.height);
+  run_into(actual_, kernel, INT_MAX);
   return difference(actual_, expected_, expected_rows_);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/backend/transfer.hpp"
-#include "runtime/kernel/launch.hpp"
+#include "runtime/kernel/dispatch.hpp"
 #include "runtime/tuning/pixels.hpp"
 
 namespace texflow::tuning {
@@ -11,10 +11,9 @@ class Testbed {
  public:
   /// A kernel that is ready to launch on each set of images.
   struct Loaded {
-    const backend::Kernel* kernel;
-    backend::Grid grid;
-    std::vector<std::byte> block;
-    backend::Allocation tables;
+    std::unique_ptr<kernel::LoadedProgram> program;
+    kernel::Dispatch dispatch;
+    std::vector<int> images;
     std::vector<std::vector<kernel::BoundImage>> sets;
   };
 
@@ -25,6 +24,7 @@ class Testbed {
 
   [[nodiscard]] backend::Queue& queue() const { return *queue_; }
 
+  /// The program must outlive the result.
   Loaded load(const kernel::Program& program);
   void launch(Loaded& kernel, int set);
   /// Microseconds that a launch will take, judged from a part of its grid.

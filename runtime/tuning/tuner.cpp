@@ -123,7 +123,7 @@ class Tuner {
   }
 
   [[nodiscard]] double reference_allowance(const kernel::Fusion& fusion) const {
-    return fusion.reproducible ? HUGE_VAL : std::clamp((end_ - now()) / 8, 1e5, 1e6);
+    return fusion.conditions.reproducible ? HUGE_VAL : std::clamp((end_ - now()) / 8, 1e5, 1e6);
   }
 
   void visit(PendingTask& task, double deadline) {

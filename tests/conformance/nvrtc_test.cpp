@@ -29,6 +29,7 @@ std::vector<Run> runs_with_something_new(const Device& card) {
         const std::size_t known = seen.size();
         const Depth depth = depth_of(run.tested->input_format(run.tested->inputs.front()));
         seen.insert(fmt::format("{} {}", to_string(depth), to_string(*run.tested->options.storage)));
+        seen.insert(fmt::format("{} {}", run.batched, to_string(*run.tested->options.storage)));
         for (const KernelFile& file : kernel_files(run)) seen.insert(file.path + ' ' + file.variant);
         if (seen.size() > known) chosen.push_back(std::move(run));
       }

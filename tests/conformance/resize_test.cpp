@@ -185,6 +185,37 @@ CONFORMANCE("Resize covers a size from the centre", "[resize]", 3) {
   sample.add(covering);
 }
 
+CONFORMANCE("Resize takes a box, within the image or beyond it", "[resize]", 6) {
+  const ResizeMethod method = sampled_method(sample);
+  const cv::Mat input = picture({121, 51}, sample.one_of({Format::u8x3, Format::f32x1}));
+  constexpr Size size{48, 32};
+  for (const cv::Point2d inset : {cv::Point2d(22.25, 3.5), cv::Point2d(50, 20), cv::Point2d(-9.75, -30)}) {
+    const Numbers box{inset.x, inset.y, input.cols - inset.x, input.rows - inset.y};
+    const cv::Point black(std::max(cvCeil(-inset.x), 0), std::max(cvCeil(-inset.y), 0));
+    cv::Mat canvas;
+    cv::copyMakeBorder(input, canvas, black.y, black.y, black.x, black.x, cv::BORDER_CONSTANT);
+    const cv::Point2d within = inset + cv::Point2d(black);
+
+    Case boxed = resize_case({.size = size, .method = method}, input);
+    boxed.name += fmt::format(" box from {},{}", inset.x, inset.y);
+    boxed.filter = Resize({.size = size, .method = method, .box = box});
+    boxed.reference = [=](const Mats&) { return pillow_model(canvas, size, method, within); };
+    sample.add(boxed);
+
+    // OpenCV knows only whole regions.
+    const cv::Point corner(cvFloor(within.x), cvFloor(within.y));
+    const cv::Rect region(corner, cv::Point(canvas.size()) - corner);
+    const cv::Rect2d edges = region - black;
+    const Resize::Options plain{.size = size, .method = method, .like = Resize::Like::opencv};
+    boxed = resize_case(plain, input);
+    boxed.name += fmt::format(" box from {},{}", edges.x, edges.y);
+    boxed.filter = Resize(
+        {.size = size, .method = method, .like = plain.like, .box = {edges.x, edges.y, edges.br().x, edges.br().y}});
+    boxed.reference = [=](const Mats&) { return opencv_resize(canvas(region).clone(), plain); };
+    sample.add(boxed);
+  }
+}
+
 CONFORMANCE("Resize is right on a megapixel of black and white at odd ratios", "[resize][extreme]", 6) {
   const Format format = sample.each_of({Format::u8x1, Format::u8x3, Format::u8x4});
   const auto method = sample.one_of({ResizeMethod::lanczos, ResizeMethod::cubic, ResizeMethod::linear});

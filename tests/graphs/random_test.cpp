@@ -109,7 +109,7 @@ std::uint64_t stand_in(const kernel::Stage& stage, Size size, const std::vector<
 }
 
 /// Runs a plan on stand-ins, through its slots, so that an image that is overwritten too early shows in the outputs.
-std::vector<std::uint64_t> stand_in_outputs(const planner::Plan& plan) {
+std::vector<std::uint64_t> stand_in_outputs(const planner::Plan& plan, std::size_t count) {
   std::vector<std::uint64_t> slots(plan.slots.size());
   for (const auto& image : plan.images) {
     if (image.input >= 0) slots[image.slot] = image.input + 1;
@@ -125,7 +125,7 @@ std::vector<std::uint64_t> stand_in_outputs(const planner::Plan& plan) {
     }
     written = terms.back();
   }
-  std::vector<std::uint64_t> outputs(plan.output_sizes.size());
+  std::vector<std::uint64_t> outputs(count);
   for (const auto& image : plan.images) {
     if (image.output >= 0) outputs[image.output] = slots[image.slot];
   }
@@ -138,10 +138,9 @@ TEST_CASE("plans of large random graphs compute what the graph says", "[planning
     INFO("seed " << seed << '\n' << drawn.describe());
     const backend::Abilities device = seed % 2 == 0 ? cuda_card() : minimal_opencl_gpu();
     const Pipeline pipeline = drawn.build().compile(described_device(device));
-    const graph::Description& description = *Internals::state(pipeline).graph();
-    const planner::Request request = planner::host_request(drawn.input_sizes());
+    const planner::Request request = Internals::state(pipeline).host_request(drawn.input_sizes());
 
-    const planner::Lowered lowered = planner::lower(description, request.inputs, device, {});
+    const planner::Lowered lowered = Internals::state(pipeline).lower(request);
     std::vector<std::uint64_t> values;
     for (const planner::Value& value : lowered.values) {
       values.push_back(value.stage ? stand_in(*value.stage, value.image.size, value.inputs, values)
@@ -150,14 +149,14 @@ TEST_CASE("plans of large random graphs compute what the graph says", "[planning
     std::vector<std::uint64_t> wanted;
     for (const int output : lowered.outputs) wanted.push_back(values[output]);
 
-    const planner::Outline outline = planner::make_outline(description, request, device, {});
+    const planner::Outline outline = planner::make_outline(lowered, request, device, {});
     planner::Choices choices{.candidates = std::vector<int>(outline.launches.size()),
                              .measured = std::vector<double>(outline.launches.size())};
     for (const auto& image : outline.images) {
       choices.storages.push_back(image.storages[choices.storages.size() / 3 % image.storages.size()]);
     }
     const planner::Plan plan = planner::make_plan(outline, choices, device);
-    CHECK(stand_in_outputs(plan) == wanted);
+    CHECK(stand_in_outputs(plan, wanted.size()) == wanted);
 
     // A neighbourhood is never computed twice, nor inside another's reads.
     const auto is_neighbourhood = [](const auto& value) {

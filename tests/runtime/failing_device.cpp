@@ -36,8 +36,8 @@ class FailingQueue : public backend::Queue {
     real(uploads ? "upload" : downloads ? "download" : "copy").copy(from, to);
     if (uploads || downloads) fault_->uses_host_pixels = true;
   }
-  void write(void* buffer, std::shared_ptr<const std::vector<std::byte>> bytes) override {
-    real("write").write(buffer, std::move(bytes));
+  void write(void* buffer, std::size_t offset, std::span<const std::byte> bytes) override {
+    real("write").write(buffer, offset, bytes);
   }
   void launch(const backend::Kernel& kernel, const backend::Grid& grid, std::span<const std::byte> arguments,
               std::span<const std::uint64_t> handles) override {

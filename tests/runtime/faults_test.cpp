@@ -49,6 +49,15 @@ void run_host_frame(Survivors& kept) {
   CHECK_SAME(output, blurred_and_shrunk(input));
 }
 
+void run_batch(Survivors& kept) {
+  const std::array inputs{picture({67, 45}, faulted_format), picture({30, 70}, faulted_format)};
+  const std::array outputs{picture(faulted_result, faulted_format), picture(faulted_result, faulted_format)};
+  Batch batch;
+  for (std::size_t item = 0; item < inputs.size(); ++item) batch.add(view_of(inputs[item]), view_of(outputs[item]));
+  kept.runner->run(batch);
+  for (std::size_t item = 0; item < inputs.size(); ++item) CHECK_SAME(outputs[item], blurred_and_shrunk(inputs[item]));
+}
+
 /// It outgrows the scratch of the host frame.
 void run_pinned_frame(Survivors& kept) {
   const cv::Mat input = picture({150, 90}, faulted_format);
@@ -161,6 +170,7 @@ TEST_CASE("When any backend call fails, the error names it, nothing leaks and th
         if (!kept.runner) kept.runner = kept.pipeline.runner(borrowed);
         run_host_frame(kept);
         run_pinned_frame(kept);
+        run_batch(kept);
         run_device_frame(kept, storage);
         upload_planes(kept.pipeline.device());
       });

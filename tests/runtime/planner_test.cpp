@@ -150,11 +150,13 @@ TEST_CASE("Every variant keeps within a small device's threads, shared memory an
     const Pipeline pipeline = compile(chain, Format::f32x4, described_device(device));
     for (const std::string& variant : execution::variant_names(pipeline, {full_hd})) {
       const Pipeline forced = execution::with_variant(pipeline, variant);
-      for (const auto& kernel : Internals::state(forced).plan(planner::host_request({full_hd})).kernels) {
+      const execution::PipelineState& state = Internals::state(forced);
+      const planner::Request request = state.host_request({full_hd});
+      for (const auto& kernel : state.plan(request, state.outline(request)).kernels) {
         INFO(device.info.id << ' ' << kernel.program.name << ' ' << kernel.variant);
-        CHECK(kernel.program.grid.threads <= device.max_group_threads);
-        CHECK(kernel.program.grid.shared_bytes <= device.max_shared_bytes);
-        CHECK(kernel.program.arguments.block.size() <= device.max_argument_bytes);
+        CHECK(kernel.program.threads <= device.max_group_threads);
+        CHECK(kernel.program.shared_bytes <= device.max_shared_bytes);
+        CHECK(kernel.program.layout.block.size() <= device.max_argument_bytes);
       }
     }
   }

@@ -13,7 +13,7 @@ class IdleQueue : public backend::Queue {
 
   [[nodiscard]] void* handle() const override { return context_.get(); }
   void copy(const View& from, const View& to) override { context_->counters().count_copy(from, to); }
-  void write(void*, std::shared_ptr<const std::vector<std::byte>>) override {}
+  void write(void*, std::size_t, std::span<const std::byte>) override {}
   void launch(const backend::Kernel&, const backend::Grid&, std::span<const std::byte>,
               std::span<const std::uint64_t>) override {
     ++context_->counters().launches;
@@ -108,7 +108,8 @@ backend::Abilities minimal_opencl_gpu() {
                                   .memory_bytes = 1 << 30},
                          .max_allocation = 1 << 28,
                          .max_tiled = {8192, 8192},
-                         .max_texels = 65536};
+                         .max_texels = 65536,
+                         .has_doubles = false};
   for (const Format format : {Format::u8x4, Format::u16x4, Format::s16x4, Format::f16x4, Format::f32x4}) {
     for (const Storage storage : {Storage::image, Storage::texel}) {
       gpu.texel_formats[backend::index_of(storage)].set(static_cast<std::size_t>(format));

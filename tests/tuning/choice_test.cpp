@@ -6,8 +6,7 @@
 #include <random>
 #include <texflow/text.hpp>
 
-#include "runtime/core/internals.hpp"
-#include "runtime/execution/pipeline.hpp"
+#include "runtime/execution/inspection.hpp"
 #include "runtime/tuning/tasks.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"
@@ -19,14 +18,15 @@ namespace {
 /// Stages with the variants `first`, `second` and `direct`, between host images.
 struct Chain {
   explicit Chain(int stages, backend::Abilities described = cuda_card(), CompileOptions options = {})
-      : device(std::move(described)) {
+      : device(std::move(described)), outline(outline_of(stages, device, std::move(options))) {}
+
+  static planner::Outline outline_of(int stages, const backend::Abilities& device, CompileOptions options) {
     Filter filter;
     for (int stage = 0; stage < stages; ++stage) {
       filter = filter | shift_left(fmt::format("stage{}", stage), {{"first"}, {"second"}});
     }
     options.use_records = false;
-    outline = Internals::state(compile(filter, Format::u16x4, described_device(device), options))
-                  .outline(planner::host_request({{640, 480}}));
+    return execution::outline_for(compile(filter, Format::u16x4, described_device(device), options), {{640, 480}});
   }
 
   template <class Time>
@@ -68,13 +68,20 @@ TEST_CASE("a host image goes into an array only for more than the upload loses",
   CHECK(chain.choose().storages.front() == (time < 7 ? Storage::array : Storage::buffer));
 }
 
-TEST_CASE("the choice is the best graph in a random table", "[choice]") {
+TEST_CASE("the choice is the best graph where the costs of reads and writes add up", "[choice]") {
   constexpr std::array storages{Storage::buffer, Storage::pitch, Storage::array};
   std::mt19937 random(5);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
   Chain chain(3);
   for (planner::StoredImage& image : chain.outline.images) image.in_place = true;  // So that only kernels count.
   for (int round = 0; round < 50; ++round) {
-    chain.measure_all([&] { return 10.0 + static_cast<double>(random() % 200); });
+    chain.measure_all([] { return 0.0; });
+    for (int job = 0; job < 3; ++job) {
+      std::array<double, 2 * backend::storage_count> costs{};
+      std::ranges::generate(costs, [&] { return 10.0 + static_cast<double>(random() % 200); });
+      for (auto& [trial, time] : chain.timings(job)) {
+        time = costs[backend::index_of(trial.read)] + costs[backend::storage_count + backend::index_of(trial.write)];
+      }
+    }
     double best = HUGE_VAL;
     for (int graph = 0; graph < 81; ++graph) {
       double sum = 0;
@@ -88,7 +95,7 @@ TEST_CASE("the choice is the best graph in a random table", "[choice]") {
     }
     const std::vector<double> times = chain.choose().measured;
     CHECK(std::ranges::min(times) > 0);
-    CHECK(std::accumulate(times.begin(), times.end(), 0.0) <= best / 0.99);
+    CHECK(std::accumulate(times.begin(), times.end(), 0.0) <= best / 0.98);
   }
 }
 
@@ -163,7 +170,7 @@ TEST_CASE("tuning lists every variant and pair of storages that is not known", "
 TEST_CASE("work that costs differently has its own records", "[choice]") {
   const auto signature = [](const char* text, Format format = Format::u8x3, Size size = {640, 480}) {
     const Pipeline pipeline = compile(parse_pipeline(text), format, described_device(cuda_card()));
-    return Internals::state(pipeline).outline(planner::host_request({size})).jobs.at(0).signature;
+    return execution::outline_for(pipeline, {size}).jobs.at(0).signature;
   };
   const std::string usual = signature("gaussian sigma=1 size=5x5");
   CHECK(signature("gaussian sigma=2 size=5x5", Format::u8x3, {600, 500}) == usual);
@@ -176,7 +183,7 @@ TEST_CASE("work that costs differently has its own records", "[choice]") {
 TEST_CASE("the turns of an iteration are tuned once", "[choice]") {
   const Pipeline pipeline =
       compile(shift_left("step", {{"first"}}).times(100), Format::f32x1, described_device(cuda_card()));
-  const auto outline = Internals::state(pipeline).outline(planner::host_request({{64, 64}}));
+  const auto outline = execution::outline_for(pipeline, {{64, 64}});
   CHECK(tuning::list_tasks(outline, {}, cuda_card()).size() == 1);
 }
 

@@ -30,13 +30,12 @@ class ShiftStage final : public kernel::Stage {
 
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
     constexpr int threads = 32;
-    const Size size = situation.output.size;
     std::vector<kernel::Variant> all;
     for (const auto& [variant, text] : texts_) {
       all.push_back({.name = variant,
                      .code = {.source = {"shift", text}},
                      .threads = threads,
-                     .groups = {divide_up(size.width, threads), size.height}});
+                     .block = situation.output.block({threads, 1})});
     }
     return all;
   }

@@ -7,7 +7,7 @@
 
 #include "runtime/backend/backend.hpp"
 #include "runtime/core/internals.hpp"
-#include "runtime/execution/pipeline.hpp"
+#include "runtime/execution/inspection.hpp"
 #include "runtime/tuning/kernels.hpp"
 #include "runtime/tuning/records.hpp"
 #include "tests/support/catch.hpp"
@@ -113,7 +113,7 @@ TEST_CASE("a fused stage that magnifies a tolerated difference gets no variant d
 TEST_CASE("tuning holds to the same bytes what is promised to be identical", "[tuner]") {
   const auto is_held = [](const Filter& filter, Format format) {
     const Pipeline pipeline = compile(filter, format, described_device(cuda_card()));
-    const planner::Outline outline = Internals::state(pipeline).outline(planner::host_request({tuned_size}));
+    const planner::Outline outline = execution::outline_for(pipeline, {tuned_size});
     return tuning::must_be_identical(*outline.jobs.at(0).fusion, cuda_card());
   };
   for (const char* text : {"gaussian sigma=2", "median | gain gain=2", "erode", "resize scale=2 method=nearest"}) {

@@ -53,8 +53,9 @@ std::vector<tuning::Task> resident_tasks(const Cell& cell, const Device& device,
   const bool aliases = Internals::context(device).abilities().images_alias_buffers;
   const Size size = cell.inputs.front().size;
   const Memory input = storage && backend::is_tiled(*storage) ? tiled : linear;
-  const planner::Request request{{{.size = size, .memory = input, .can_alias_image = aliases}},
-                                 {{.size = pipeline.output_size(size), .memory = linear, .can_alias_image = aliases}}};
+  planner::Request request = Internals::state(pipeline).host_request({size});
+  request.inputs = {{.size = size, .memory = input, .can_alias_image = aliases}};
+  request.outputs = {{.size = pipeline.output_size(size), .memory = linear, .can_alias_image = aliases}};
   return tuning::list_tasks(Internals::state(pipeline).outline(request), known, Internals::context(device).abilities());
 }
 

@@ -10,7 +10,7 @@
 #include "apps/bench/suite.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/internals.hpp"
-#include "runtime/execution/pipeline.hpp"
+#include "runtime/execution/inspection.hpp"
 #include "runtime/tuning/tuner.hpp"
 
 namespace texflow::bench {
@@ -50,7 +50,7 @@ ProbeTasks list_probes(const Device& device, const Options& options) {
       const std::string label = fmt::format("{} {} {}", probe.name, to_string(format), to_string(size));
       if (!options.selects(label)) continue;
       const Pipeline pipeline = compile(parse_pipeline(probe.pipeline), format, device);
-      const planner::Outline outline = Internals::state(pipeline).outline(planner::host_request({size}));
+      const planner::Outline outline = execution::outline_for(pipeline, {size});
       for (tuning::Task& task : tuning::list_tasks(outline, {}, Internals::context(device).abilities())) {
         std::erase_if(task.attempts, [](const tuning::Attempt& attempt) {
           return attempt.candidate != 0 ||

@@ -45,7 +45,7 @@ void check_array(const View& view, bool written) {
 }
 
 /// A stray access would poison CUDA for the whole process.
-void check_pointer(const View& view) {
+Inspection check_pointer(const View& view) {
   CUdeviceptr start = 0;
   std::size_t size = 0;
   std::array attributes{CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
@@ -54,6 +54,7 @@ void check_pointer(const View& view) {
   require(size != 0, "the pointer is not CUDA memory; use View::host for host memory");
   const std::uint64_t end = address_of(view) + extent_of(view);
   require(end <= start + size, "the view ends {} bytes beyond its allocation", end - start - size);
+  return {.root_offset = reinterpret_cast<std::uintptr_t>(view.handle()), .start = start, .bytes = size};
 }
 
 }  // namespace
@@ -134,8 +135,7 @@ Inspection CudaContext::inspect(const View& view, bool written) {
     check_array(view, written);
     return {.root = view.handle()};
   }
-  check_pointer(view);
-  return {.root_offset = reinterpret_cast<std::uintptr_t>(view.handle())};
+  return check_pointer(view);
 }
 
 Bound CudaContext::bind(const View& view, Storage storage, Access access) {

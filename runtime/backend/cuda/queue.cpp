@@ -74,11 +74,16 @@ class CudaQueue final : public Queue {
     check(driver().cuMemcpy2DAsync(&shape, stream_), "copy an image");
   }
 
-  // The driver has staged pageable memory by the time that the call returns.
-  void write(void* buffer, std::shared_ptr<const std::vector<std::byte>> bytes) override {
+  // The driver has staged pageable memory by the time that the call returns. Up to 64 KiB travel with the command;
+  // more may wait for the stream, which only a large table repays.
+  void write(void* buffer, std::size_t offset, std::span<const std::byte> bytes) override {
     const Current current(context_->handle());
-    check(driver().cuMemcpyHtoDAsync(reinterpret_cast<CUdeviceptr>(buffer), bytes->data(), bytes->size(), stream_),
-          "upload a table");
+    const std::size_t piece = bytes.size() <= (1 << 20) ? 64 << 10 : bytes.size();
+    for (std::size_t done = 0; done < bytes.size(); done += piece) {
+      check(driver().cuMemcpyHtoDAsync(reinterpret_cast<CUdeviceptr>(buffer) + offset + done, &bytes[done],
+                                       std::min(piece, bytes.size() - done), stream_),
+            "upload a table");
+    }
   }
 
   void launch(const Kernel& kernel, const Grid& grid, std::span<const std::byte> arguments,
@@ -97,7 +102,7 @@ class CudaQueue final : public Queue {
                                 .sharedMemBytes = static_cast<unsigned>(grid.shared_bytes),
                                 .hStream = stream_,
                                 .attrs = &early,
-                                .numAttrs = launches_early_ ? 1U : 0U};
+                                .numAttrs = launches_early_ && grid.may_start_early ? 1U : 0U};
     check(driver().cuLaunchKernelEx(&config, static_cast<const CudaKernel&>(kernel).function,
                                     const_cast<void**>(parameters.data()), nullptr),
           "launch a kernel");

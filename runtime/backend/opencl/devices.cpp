@@ -109,6 +109,7 @@ std::shared_ptr<Context> make_context(cl_device_id device, Owned<cl_context> con
   able.max_group_threads = static_cast<int>(ask<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
   able.max_shared_bytes = ask<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE) - 64;  // Drivers keep a few bytes.
   able.max_argument_bytes = std::min<std::size_t>(ask<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE), 4096);
+  able.has_doubles = has_extension(device, "cl_khr_fp64");
   able.max_allocation = ask<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   able.cache_bytes = ask<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
   if (ask<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT) != 0) query_images(device, context.get(), able);

@@ -41,13 +41,14 @@ class OpenclQueue final : public Queue {
     check(tiled ? copy_with_image(from, to) : copy_linear(from, to), "copy an image");
   }
 
-  void write(void* buffer, std::shared_ptr<const std::vector<std::byte>> bytes) override {
+  void write(void* buffer, std::size_t offset, std::span<const std::byte> bytes) override {
     std::erase_if(writes_, [](const PendingWrite& pending) { return has_ended(pending.done.get()); });
+    std::vector<std::byte> kept(bytes.begin(), bytes.end());
     cl_event done = nullptr;
-    check(clEnqueueWriteBuffer(queue_.get(), static_cast<cl_mem>(buffer), CL_FALSE, 0, bytes->size(), bytes->data(), 0,
+    check(clEnqueueWriteBuffer(queue_.get(), static_cast<cl_mem>(buffer), CL_FALSE, offset, kept.size(), kept.data(), 0,
                                nullptr, &done),
           "upload a table");
-    writes_.push_back({Owned<cl_event>(done), std::move(bytes)});
+    writes_.push_back({Owned<cl_event>(done), std::move(kept)});
   }
 
   void launch(const Kernel& kernel, const Grid& grid, std::span<const std::byte> arguments,
@@ -95,7 +96,7 @@ class OpenclQueue final : public Queue {
  private:
   struct PendingWrite {
     Owned<cl_event> done;
-    std::shared_ptr<const std::vector<std::byte>> bytes;
+    std::vector<std::byte> bytes;
   };
 
   cl_int copy_linear(const View& from, const View& to) {

@@ -94,7 +94,7 @@ class TEXFLOW_API Graph {
   Parameter parameter(std::string name, double initial, Range range = {});
   Parameter parameter(std::string name, std::vector<double> initial, Range range = {});
 
-  /// Kernels are built when a size or a kind of view first needs them. Later changes to the graph do not reach the
+  /// Kernels are built when a run first needs them. Later changes to the graph do not reach the
   /// pipeline.
   [[nodiscard]] Pipeline compile(const Device& device = Device::best(), const CompileOptions& options = {}) const;
 

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <chrono>
-#include <concepts>
 #include <functional>
-#include <initializer_list>
 #include <memory>
 #include <optional>
-#include <span>
+#include <texflow/batch.hpp>
 #include <texflow/device.hpp>
 #include <texflow/parameter.hpp>
 
@@ -59,35 +57,16 @@ struct KernelReport {
 struct PlanReport {
   std::string device;                 ///< Its `DeviceInfo::id`.
   std::vector<KernelReport> kernels;  ///< In the order of their first launches.
-  int copies = 0;                     ///< Between storages on the device.
+  int copies = 0;                     ///< On the device: one for each parameter that lies there. Never an image.
   int uploads = 0;                    ///< Of inputs in host memory.
   int downloads = 0;                  ///< Of outputs in host memory.
   int scratch_images = 0;             ///< That hold intermediates.
   std::uint64_t scratch_bytes = 0;    ///< The device memory that a runner needs for its images.
-  std::vector<Size> output_sizes;     ///< As `Pipeline::output_sizes` gives them.
-};
-
-/// The views of a run: a braced list, a vector, a span or a single image. It copies the views, not their pixels, and
-/// allocates nothing for up to eight.
-class TEXFLOW_API Views {
- public:
-  Views(std::span<const View> views);
-  Views(std::initializer_list<View> views) : Views(std::span<const View>(views.begin(), views.size())) {}
-  Views(const std::vector<View>& views) : Views(std::span<const View>(views)) {}
-  template <std::convertible_to<View> One>
-  Views(One&& one) : Views(std::initializer_list<View>{std::forward<One>(one)}) {}
-
-  /// It lasts as long as this object.
-  [[nodiscard]] std::span<const View> span() const;
-
- private:
-  View few_[8];
-  std::size_t few_count_ = 0;
-  std::vector<View> many_;
+  std::vector<Size> output_sizes;     ///< Of the first item.
 };
 
 /// Runs a pipeline on one stream, and owns the scratch, tables, texture objects and parameter values for that.
-/// One thread at a time may use it. Once it has seen a set of sizes and views, running them again allocates nothing,
+/// One thread at a time may use it. Once it has run some views or a batch, running them again allocates nothing,
 /// compiles nothing and can be captured into a CUDA graph, which the runner must then outlive.
 /// It keeps its pipeline alive, and stays usable after a run throws.
 class TEXFLOW_API Runner {
@@ -107,6 +86,10 @@ class TEXFLOW_API Runner {
   /// Queues the work and never waits for it: host views must stay as they are until `wait` returns. With pinned
   /// images and a few runners, uploads, kernels and downloads overlap.
   void enqueue(const Views& inputs, const Views& outputs);
+  /// The same for every item of a batch, in as few launches as the device allows. A bad item is named by its index
+  /// before anything runs. No item may write what another reads or writes. The batch may change once these return.
+  void run(const Batch& batch);
+  void enqueue(const Batch& batch);
   /// Returns when everything queued on the stream is done.
   void wait();
 
@@ -128,6 +111,7 @@ class TEXFLOW_API Pipeline {
   [[nodiscard]] std::vector<Format> input_formats() const;
   [[nodiscard]] std::vector<Format> output_formats() const;
   /// The sizes that the outputs' views must have. Throws if a filter cannot take these inputs.
+  /// Parameters have their initial values.
   [[nodiscard]] std::vector<Size> output_sizes(const std::vector<Size>& input_sizes) const;
   /// For a graph with one input and one output.
   [[nodiscard]] Size output_size(Size input_size) const;
@@ -135,6 +119,14 @@ class TEXFLOW_API Pipeline {
   /// Runs with the parameters' initial values, and returns when the outputs are written. It uses a stream of its own,
   /// so work that writes the inputs must be done first. The pipeline keeps the scratch for later calls.
   void run(const Views& inputs, const Views& outputs) const;
+  void run(const Batch& batch) const;
+
+  /// The same pipeline with its kernels built ahead of time, for single images and batches of any sizes and alignment
+  /// that lie in memory of the example's kinds. Nothing is run. It never compiles for a new size, and so goes without
+  /// tuning and the kernels that are fitted to one large size. The exception is an image beyond 65,536 pixels a side or
+  /// 2^28 in all.
+  [[nodiscard]] Pipeline prepared(const Batch& example) const;
+  [[nodiscard]] Pipeline prepared(const Views& inputs, const Views& outputs) const;
 
   /// A runner on a stream of its own.
   [[nodiscard]] Runner runner() const;
@@ -145,6 +137,8 @@ class TEXFLOW_API Pipeline {
   [[nodiscard]] PlanReport explain(const std::vector<Size>& input_sizes) const;
   /// The plan for these views.
   [[nodiscard]] PlanReport explain(const Views& inputs, const Views& outputs) const;
+  /// The plans for a batch, one after another. A large batch runs them in several waves.
+  [[nodiscard]] PlanReport explain(const Batch& batch) const;
 
  private:
   friend struct Internals;

@@ -14,7 +14,12 @@ FUNCTION void $write_pixels(CONTEXT_PARAMS, int x, int y) {
 }
 
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
-  const int x = (GROUP_X * ACROSS + (uint)THREAD % ACROSS) * PIXELS, turns = LOOPS ? $turns : 1;
+  const int x = (GROUP_X * ACROSS + (uint)THREAD % ACROSS) * PIXELS;
+#if LOOPS
+  const int turns = $turns;
+#else
+  const int turns = 1;
+#endif
   int y = GROUP_Y * turns * (THREADS / ACROSS) + (uint)THREAD / ACROSS;
   NO_UNROLL for (int turn = 0; turn < turns && y < DST_HEIGHT; ++turn, y += THREADS / ACROSS) $write_pixels(CONTEXT, x, y);
 }

@@ -9,6 +9,12 @@ extern "C" __global__ void __launch_bounds__(THREADS) KERNEL_NAME(const __grid_c
 __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void KERNEL_NAME(const Arguments arguments, HANDLE_PARAMS) {
   __local uint shared[SHARED_WORDS] __attribute__((aligned(16)));
 #endif
-  const Arguments* args = &arguments;
+#if TABLED
+  Binding found;
+  find_binding(&found, &arguments, tables);
+  const Binding* args = &found;
+#else
+  const Binding* args = &arguments;
+#endif
   k_kernel(CONTEXT, shared);
 }

@@ -16,16 +16,6 @@
   ((depth) == U8 ? 255.0f : (depth) == U16 ? 65535.0f : (depth) == S16 ? 32767.0f : (depth) == S32 ? 2147483647.0f : 1.0f)
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 #define ROUND_UP(a, b) (DIVIDE_UP(a, b) * (b))
-#define TABLES (tables + args->places[0].tables)
-// Not casts: an argument's macro must not start with a parenthesis, or OpenCL reads `(float8)x[k]` as a vector literal.
-FUNCTION GLOBAL const float* float_table(GLOBAL const uchar* at) { return (GLOBAL const float*)at; }
-FUNCTION GLOBAL const int* int_table(GLOBAL const uchar* at) { return (GLOBAL const int*)at; }
-FUNCTION GLOBAL const uint* uint_table(GLOBAL const uchar* at) { return (GLOBAL const uint*)at; }
-
-typedef struct {
-  long offset, plane_pitch;
-  int pitch, x, y, tables;
-} Place;
 
 FUNCTION float channel(Pixel p, int c) { return c == 0 ? p.x : c == 1 ? p.y : c == 2 ? p.z : p.w; }
 FUNCTION Pixel with_channel(Pixel p, int c, float v) {

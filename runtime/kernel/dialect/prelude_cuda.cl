@@ -3,12 +3,13 @@
 #define FUNCTION static __device__ __forceinline__
 #define GLOBAL
 #define SHARED
+#define ALIGNED __align__(16)
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 #define BARRIER() __syncthreads()
 #define THREAD ((int)threadIdx.x)
-#define GROUP_X ((int)blockIdx.x)
-#define GROUP_Y ((int)(blockIdx.y + blockIdx.z * gridDim.y))
+#define GRID_X ((int)blockIdx.x)
+#define GRID_Y ((int)(blockIdx.y + blockIdx.z * gridDim.y))
 
 #define READ_BYTES const uchar* __restrict__
 #define WRITTEN_BYTES uchar* __restrict__

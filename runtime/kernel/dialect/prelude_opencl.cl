@@ -1,10 +1,14 @@
 // The dialect in OpenCL C 1.2.
 // Kernels say `fma` where they mean it, so that fusing stages never changes their rounding.
 #pragma OPENCL FP_CONTRACT OFF
+#if DOUBLES
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
 #define CUDA 0
 #define FUNCTION static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define SHARED __local
+#define ALIGNED __attribute__((aligned(16)))
 #if UNROLLS
 #define UNROLL _Pragma("unroll")
 #else
@@ -13,8 +17,8 @@
 #define NO_UNROLL _Pragma("unroll 1")
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define THREAD ((int)get_local_id(0))
-#define GROUP_X ((int)get_group_id(0))
-#define GROUP_Y ((int)(get_group_id(1) + get_group_id(2) * get_num_groups(1)))
+#define GRID_X ((int)get_group_id(0))
+#define GRID_Y ((int)(get_group_id(1) + get_group_id(2) * get_num_groups(1)))
 
 #define READ_BYTES __global const uchar* restrict
 #define WRITTEN_BYTES __global uchar* restrict

@@ -79,6 +79,54 @@ TEST_CASE("A warm run is captured into a CUDA graph, which stays right whatever 
   }
 }
 
+TEST_CASE("A captured batch takes each replay's boxes from device memory") {
+  Application* application = application_with(Api::cuda);
+  if (application == nullptr) SKIP_TEST("there is no CUDA device");
+  const Device& device = application->device();
+  constexpr int count = 5;
+  constexpr Size size{24, 16};
+  Graph graph;
+  const Parameter box = graph.parameter("box", {0, 0, 8, 8});
+  const Parameter sigma = graph.parameter("sigma", 1, {0.5, 3});
+  graph.output(graph.input(Format::u8x4) | Resize({.size = size, .box = box}) | blur_filter(sigma));
+  const Pipeline pipeline = graph.compile(device, {.reproducible = true});
+  const auto boxes_of = [](int turn) {
+    cv::Mat_<float> rows(count, 4);
+    for (int item = 0; item < count; ++item)
+      cv::Mat(cv::Matx14f(turn * 3.5F, item, 60 + item * turn, 40)).copyTo(rows.row(item));
+    return rows;
+  };
+  const OwnStream own = application->create_stream();
+  const Surface input = application->linear(frame(0));
+  const Surface boxes = application->linear(boxes_of(0));
+  const Surface output = application->linear(frame(0, {size.width, size.height * count}));
+  const Surface expected = application->linear(frame(1, {size.width, size.height * count}));
+  const auto batch_for = [&](const Surface& result, const View& rows) {
+    Batch batch;
+    batch.add(input.view, Tensor::nhwc(result.view.roi({0, 0, size.width, size.height}), count));
+    batch.set(box, rows);
+    batch[2].set(sigma, 2.5);
+    return batch;
+  };
+  Runner runner = pipeline.runner(own.stream);
+  const Batch batch = batch_for(output, boxes.view);
+  runner.run(batch);
+  runner.wait();
+
+  const auto warm = setup_counts(device);
+  const CapturedGraph captured(own.stream, [&] { runner.run(batch); });
+  CHECK(setup_counts(device) == warm);
+  for (int turn = 1; turn <= 4; ++turn) {
+    device.copy(view_of(boxes_of(turn)), boxes.view);
+    runner.run(batch_for(expected, view_of(boxes_of(turn))));
+    runner.wait();
+    captured.replay();
+    CHECK_SAME(application->read(output), application->read(expected));
+    runner.run(batch_for(expected, boxes.view));
+    runner.wait();
+  }
+}
+
 TEST_CASE("One thread's capture survives another's first run") {
   Application* application = application_with(Api::cuda);
   if (application == nullptr) SKIP_TEST("there is no CUDA device");

@@ -43,24 +43,33 @@ cv::Mat cropped_reference(const Case& tested) {
   return whole({tested.margin.left, tested.margin.top, size.width, size.height});
 }
 
+bool is_modest(const Case& tested) {
+  return std::ranges::all_of(tested.inputs,
+                             [](const cv::Mat& input) { return std::max(input.rows, input.cols) <= 1024; });
+}
+
 /// A run that has happened.
 struct Execution {
-  explicit Execution(const Run& run)
-      : output(StagedImage::output(run.pipeline.output_sizes(run.input_sizes()).front(),
-                                   run.pipeline.output_formats().front(), *run.tested, run.pipeline.device())) {
+  explicit Execution(const Run& run) {
     std::vector<StagedImage> inputs;
     std::vector<View> views;
     for (const cv::Mat& input : run.tested->inputs) {
       views.push_back(inputs.emplace_back(StagedImage::input(input, *run.tested, run.pipeline.device())).view());
     }
+    Batch batch;
+    while (batch.size() < (run.batched ? 2 : 1)) {
+      outputs.push_back(StagedImage::output(run.pipeline.output_sizes(run.input_sizes()).front(),
+                                            run.pipeline.output_formats().front(), *run.tested, run.pipeline.device()));
+      batch.add(views, outputs.back().view());
+    }
     Runner runner = run.pipeline.runner();
-    runner.run(views, output.view());
+    runner.run(batch);
     runner.wait();
     bound = execution::bound_storages(runner);
-    plan = run.pipeline.explain(views, output.view());
+    plan = run.pipeline.explain(batch);
   }
 
-  StagedImage output;
+  std::vector<StagedImage> outputs;
   std::vector<Storage> bound;
   PlanReport plan;
 };
@@ -111,7 +120,11 @@ std::vector<Size> Run::input_sizes() const {
   return sizes;
 }
 
-std::string Run::label() const { return case_label(*tested, pipeline.device()) + ' ' + variant; }
+std::string Run::label() const {
+  const bool fitted = Internals::state(pipeline).settings().fit.value_or(false);
+  return fmt::format("{} {}{}{}", case_label(*tested, pipeline.device()), variant, fitted ? " fitted" : "",
+                     batched ? " batched" : "");
+}
 
 std::vector<Axis> axes_of(const Family& family, const Device& device) {
   Sample first({});
@@ -138,8 +151,13 @@ std::vector<Run> runs_of(const Family& family, const Device& device, const Combi
     try {
       const Run any{tested, std::async(std::launch::deferred, [tested] { return cropped_reference(*tested); }),
                     pipeline_of(*tested, device)};
-      for (const std::string& variant : execution::variant_names(any.pipeline, any.input_sizes())) {
-        runs.push_back({tested, any.reference, execution::with_variant(any.pipeline, variant), variant});
+      for (const Pipeline& pipeline : execution::general_and_fitted(any.pipeline)) {
+        for (const std::string& variant : execution::variant_names(pipeline, any.input_sizes())) {
+          // By turns, so that each variant is seen both ways without compiling every kernel twice.
+          const bool batched =
+              is_modest(*tested) && (std::accumulate(combination.begin(), combination.end(), variant.size()) & 1) != 0;
+          runs.push_back({tested, any.reference, execution::with_variant(pipeline, variant), variant, batched});
+        }
       }
     } catch (const Error& error) {
       FAIL_CHECK(case_label(*tested, device) << ": " << error.what());
@@ -150,7 +168,7 @@ std::vector<Run> runs_of(const Family& family, const Device& device, const Combi
 
 std::vector<KernelFile> kernel_files(const Run& run) {
   const backend::Abilities& device = Internals::context(run.pipeline.device()).abilities();
-  const planner::Outline outline = Internals::state(run.pipeline).outline(planner::host_request(run.input_sizes()));
+  const planner::Outline outline = execution::outline_for(run.pipeline, run.input_sizes());
   std::vector<KernelFile> files;
   for (const planner::Job& job : outline.jobs) {
     for (const kernel::Candidate& candidate : job.candidates) {
@@ -173,8 +191,10 @@ void verify(const Run& run) {
   Tolerance tolerance = run.tested->tolerance;
   if (!may_be_coarse(run)) tolerance.outliers = 0;
   tolerance.bfloat = depth_of(run.pipeline.output_formats().front()) == Depth::bf16;
-  const std::string wrong = mismatch(done.output.read_back(), run.reference.get(), tolerance);
-  if (!wrong.empty()) throw std::runtime_error(wrong);
+  for (const StagedImage& output : done.outputs) {
+    const std::string wrong = mismatch(output.read_back(), run.reference.get(), tolerance);
+    if (!wrong.empty()) throw std::runtime_error(wrong);
+  }
 }
 
 void only_run(const Run& run) { const Execution done(run); }

@@ -12,6 +12,7 @@ struct Run {
   std::shared_future<cv::Mat> reference;  ///< Computed by the first run that asks.
   Pipeline pipeline;
   std::string variant;
+  bool batched = false;  ///< As two items of one launch.
 
   [[nodiscard]] std::vector<Size> input_sizes() const;
   /// The case, device, formats, sizes, place, storage and variant.

@@ -9,8 +9,11 @@ namespace texflow {
 class TEXFLOW_API Crop : public Filter {
  public:
   struct Options {
-    Size size{};                ///< The part's. It must be given.
+    Size size{};                ///< The part's. Give it or `box`.
     std::optional<Point> at{};  ///< The top left corner. Default: centred, and an odd pixel goes right or below.
+    /// In place of `at`: a whole x and y, which may be a parameter. In device memory, it is moved into the image.
+    Numbers corner{};
+    Numbers box{};  ///< The part's whole left, top, right and bottom edges, which may be a parameter.
   };
   explicit Crop(const Options& options);
 };
@@ -39,6 +42,7 @@ class TEXFLOW_API Flip : public Filter {
   };
   struct Options {
     Direction direction = Direction::horizontal;
+    Number when = 1;  ///< 0 leaves the image as it is. It may be a parameter, except with `diagonal`.
   };
   Flip() : Flip(Options{}) {}
   explicit Flip(const Options& options);

@@ -27,6 +27,13 @@ class TEXFLOW_API Resize : public Filter {
     Like like = Like::pillow;
     int width = 0;   ///< The result's. Without `height`, the shape is kept, rounded half up.
     int height = 0;  ///< Likewise.
+    /// In place of `size`: a width and a height, which may be a parameter.
+    Numbers target{};
+    /// With `size` or `target`, the part that is resized: its left, top, right and bottom edges. They may be fractions,
+    /// lie beyond the image, where all is black, and be a parameter, in device memory too. Like Pillow's `box`, it
+    /// takes in the pixels around it; like OpenCV, only those that it touches. A side is at most twice the image's
+    /// longer one. A box that is longer or empty fails the run, or gives black if it lies in device memory.
+    Numbers box{};
   };
   explicit Resize(const Options& options);
 };

@@ -1,4 +1,4 @@
-// Binds images to a kernel's parameters, and queues it.
+// Turns views into the handles and places that a kernel takes.
 #pragma once
 
 #include <map>
@@ -22,6 +22,7 @@ struct BoundImage {
   std::uint64_t handle = 0;
   Storage storage = Storage::buffer;
   Place place;
+  bool is_plain = true;  ///< The handle is the memory itself, and no texture object.
 };
 
 /// Keeps the texture objects that it makes, which must outlive the work queued with them.
@@ -29,9 +30,13 @@ class Binder {
  public:
   explicit Binder(backend::Context& context) : context_(context) {}
 
+  /// Whether a use needs no texture, and so nothing but the view.
+  static bool is_plain(ImageUse use) {
+    return use.storage == Storage::buffer || (use.access == backend::Access::write && !backend::is_tiled(use.storage));
+  }
+  static BoundImage bind_plain(const View& view, Storage storage);
   BoundImage bind(const LocatedImage& image, ImageUse use);
-  /// Writes the handles of a program's volumes into a copy of its argument block.
-  void bind_volumes(const Program& program, std::span<std::byte> block);
+  std::uint64_t bind(const std::shared_ptr<const Volume>& volume);
 
   [[nodiscard]] std::size_t object_count() const { return objects_.size() + volumes_.size(); }
   /// Adds every object to `owners`.
@@ -44,15 +49,5 @@ class Binder {
   std::map<std::array<std::uint64_t, 6>, backend::Bound> objects_;
   std::map<std::shared_ptr<const Volume>, backend::Bound> volumes_;
 };
-
-/// Where a kernel's tables lie on the device.
-struct TablePlace {
-  void* memory = nullptr;  ///< Null for a kernel without any.
-  int offset = 0;
-};
-
-/// `block` is the program's argument block, whose places this fills. `images` has those read, then the one written.
-void launch(backend::Queue& queue, const backend::Kernel& kernel, const backend::Grid& grid, std::span<std::byte> block,
-            std::span<const BoundImage> images, TablePlace tables);
 
 }  // namespace texflow::kernel

@@ -1,0 +1,136 @@
+#include "filters/resize/tables.hpp"
+
+#include "filters/resize/embedded.hpp"
+#include "runtime/core/numbers.hpp"
+#include "runtime/core/report.hpp"
+
+namespace texflow::resize {
+namespace {
+
+std::size_t table_length(const Axis& axis, int taps, bool fixed) {
+  return std::size_t{1} * axis.target * taps * (fixed ? 2 : 1) + 3;  // Read up to four at a time.
+}
+
+/// `more` gives what depends on the method.
+template <class More>
+kernel::Setup setup_for(const AxesSource& source, bool nearest, More more) {
+  return {.source = embedded::resize_setup,
+          .uses = {embedded::axis_rule},
+          .defines = {{"NEAREST", nearest}, {"DEVICE_BOX", source.has_device_box}},
+          .arguments = [source, more](kernel::Arguments& arguments) {
+            const Axes axes = source.of(arguments);
+            const auto& [x, y] = axes;
+            arguments.set_double("start_x", x.start);
+            arguments.set_double("start_y", y.start);
+            arguments.set_double("step_x", x.step);
+            arguments.set_double("step_y", y.step);
+            arguments.set_int("source_x", x.source);
+            arguments.set_int("source_y", y.source);
+            arguments.set_int("target_x", x.target);
+            arguments.set_int("target_y", y.target);
+            arguments.set_int("low_x", x.low);
+            arguments.set_int("low_y", y.low);
+            arguments.set_int("high_x", x.high);
+            arguments.set_int("high_y", y.high);
+            arguments.set_int("method", x.method);
+            arguments.set_int("opencv", x.opencv);
+            arguments.set_int("area_grows", x.area_grows);
+            arguments.set_int("drops_slivers", x.drops_slivers);
+            if (source.has_device_box) {
+              arguments.pass("box", source.options->box);
+              arguments.set_int("longest", longest_box_side(arguments.input_size()));
+            }
+            more(arguments, axes);
+          }};
+}
+
+Size room_for(const Axes& axes, int baked) {
+  return baked > 0 ? Size{baked, baked} : Size{window_bound(&axes.x), window_bound(&axes.y)};
+}
+
+}  // namespace
+
+AxesSource::AxesSource(const Resize::Options& given, const kernel::Situation& situation)
+    : options(&given),
+      depth(situation.output.depth()),
+      has_device_box(situation.on_device(given.box)),
+      has_setup(situation.device.has_doubles) {
+  if (has_device_box && !has_setup) {
+    fail(ErrorKind::unsupported, "resize: a box in device memory needs doubles, which {} lacks",
+         situation.device.info.id);
+  }
+}
+
+Axes AxesSource::of(const kernel::Arguments& arguments) const {
+  const Size source = arguments.input_size();
+  const double longest = longest_box_side(source);
+  const std::array widest{0.0, 0.0, longest, longest};
+  Axes axes = axes_for(*options, source, arguments.output_size(),
+                       has_device_box ? std::span<const double>(widest) : arguments.values(options->box));
+  axes.x.drops_slivers = axes.y.drops_slivers = static_cast<int>(is_float(depth));
+  return axes;
+}
+
+void set_weights(kernel::Arguments& arguments, const Axes& axes, Size taps, Depth depth) {
+  const bool fixed = is_fixed_point(axes.x.opencv != 0, depth);
+  const auto set = [&](const char* first_name, const char* weights_name, const Axis& axis, int count) {
+    std::vector<int> firsts(axis.target);
+    std::vector<float> table(table_length(axis, count, fixed));
+    for (int index = 0; index < axis.target; ++index)
+      write_weights(&axis, index, count, fixed, firsts.data(), table.data());
+    arguments.set_table(first_name, firsts);
+    arguments.set_table(weights_name, table);
+  };
+  set("first_x", "weights_x", axes.x, taps.width);
+  set("first_y", "weights_y", axes.y, taps.height);
+}
+
+void add_weights(kernel::Code& code, const AxesSource& source, int baked) {
+  if (!source.has_setup) {
+    code.arguments = [source, baked, others = std::move(code.arguments)](kernel::Arguments& arguments) {
+      if (others) others(arguments);
+      const Axes axes = source.of(arguments);
+      const Size taps = room_for(axes, baked);
+      arguments.set_table("taps", std::vector{taps.width, taps.height});
+      set_weights(arguments, axes, taps, source.depth);
+    };
+    return;
+  }
+  code.setup = setup_for(source, false, [baked, depth = source.depth](kernel::Arguments& arguments, const Axes& axes) {
+    const bool fixed = is_fixed_point(axes.x.opencv != 0, depth);
+    const Size room = room_for(axes, baked);
+    arguments.set_int("baked", baked);
+    arguments.set_int("fixed", static_cast<int>(fixed));
+    arguments.set_int("room_x", room.width);
+    arguments.set_int("room_y", room.height);
+    arguments.reserve<int>("taps", 2);
+    arguments.reserve<int>("first_x", axes.x.target);
+    arguments.reserve<int>("first_y", axes.y.target);
+    arguments.reserve<float>("weights_x", table_length(axes.x, room.width, fixed));
+    arguments.reserve<float>("weights_y", table_length(axes.y, room.height, fixed));
+    arguments.set_work(axes.x.target + axes.y.target);
+  });
+}
+
+kernel::Code nearest_code(const AxesSource& source, bool fitted) {
+  kernel::Code code{.source = embedded::nearest, .defines = {{"BOXED", !source.options->box.initial().empty()}}};
+  if (source.has_setup && (!fitted || source.has_device_box)) {
+    code.setup = setup_for(source, true, [](kernel::Arguments& arguments, const Axes& axes) {
+      arguments.reserve<int>("columns", axes.x.target);
+      arguments.reserve<int>("rows", axes.y.target);
+      arguments.set_work(axes.x.opencv != 0 ? axes.x.target + axes.y.target : 2);
+    });
+    return code;
+  }
+  code.arguments = [source](kernel::Arguments& arguments) {
+    const Axes axes = source.of(arguments);
+    for (const auto& [name, axis] : {std::pair{"columns", axes.x}, {"rows", axes.y}}) {
+      std::vector<int> pixels(axis.target);
+      write_nearest(&axis, 0, axis.target, pixels.data());
+      arguments.set_table(name, pixels);
+    }
+  };
+  return code;
+}
+
+}  // namespace texflow::resize
