@@ -47,6 +47,7 @@ void declare_color(std::vector<StageDeclaration>& stages) {
   Declare<Demosaic>(stages, "demosaic", Role::unknown, "Makes colours of a sensor's Bayer mosaic, bilinearly.")
       .key("pattern", &Demosaic::Options::pattern, "The colours of the top left 2x2 pixels. OpenCV's BayerBG is rggb.")
       .key("to", &Demosaic::Options::to, "The result's channels.")
+      .moves_nothing()
       .example("color to=grey | demosaic pattern=rggb")
       .reference("cv::cvtColor, identical; grey is within 1 level. A NaN spoils the pixels around it.");
 }

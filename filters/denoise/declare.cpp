@@ -13,6 +13,7 @@ void declare_denoise(std::vector<StageDeclaration>& stages) {
            "Filters lightness and colour apart, and colour with this strength. Alpha then stays as it is.")
       .key("patch", &Options::patch, "The side of the surroundings that are compared: odd, up to 15.")
       .key("search", &Options::search, "The side of the window that is searched: odd, up to 63.")
+      .moves_nothing()
       .example("convert to=u8 rescale=true | nl_means strength=12 patch=5 search=11")
       .reference("cv::fastNlMeansDenoising and cv::fastNlMeansDenoisingColored, identical.");
 }

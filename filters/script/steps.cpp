@@ -10,7 +10,8 @@ namespace text {
 bool only_moves(const ScriptStage& stage) {
   if (stage.declaration->role != Role::resampling) return stage.declaration->role == Role::placement;
   const KeyDeclaration* method = stage.declaration->key("method");
-  if (method == nullptr) return false;
+  const auto antialias = given_value(stage, "antialias");
+  if (method == nullptr || (antialias && Value<bool>::parse(*antialias, {}))) return false;
   const std::string value = given_value(stage, "method").value_or(method->default_value);
   return method->choices.at(parse_choice(value, method->syntax)) == "nearest";
 }

@@ -107,6 +107,13 @@ class Declare {
   Declare& channels_apart(Test test = always) { return set(stage_.channels_apart, test); }
   Declare& rescales(Test test = always) { return set(stage_.rescales, test); }
 
+  /// For a stage of unknown role that leaves every point in its place.
+  Declare& moves_nothing() {
+    return moves([](const Options& /*options*/, Size /*from*/, Size /*to*/) {
+      return std::optional(Mapping{1, 0, 0, 0, 1, 0});
+    });
+  }
+
   Declare& moves(std::optional<Mapping> (*mapping)(const Options&, Size from, Size to)) {
     stage_.mapping = [mapping](const std::any& options, Size from, Size to) {
       return mapping(std::any_cast<const Options&>(options), from, to);

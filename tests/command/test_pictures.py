@@ -192,7 +192,7 @@ class Pictures(CommandTest):
 
     def test_shrinking_on_load_changes_no_size(self):
         self.put("in.jpg", picture((1001, 751)), quality=95)
-        for pipeline, shrink in [("resize fit=200x200", 4), (HALF, 1), (BRIGHTER, 1)]:
+        for pipeline, shrink in [("resize fit=200x200", 4), (HALF, 1), (BRIGHTER, 1), ("threshold level=99 | resize fit=200", 1)]:
             self.texflow("run", "in.jpg", "-o", "full.png", "-p", pipeline, "--overwrite")
             self.statuses("in.jpg", "-o", "quick.png", "-p", pipeline, "--overwrite", "--shrink-on-load")
             self.assertEqual(self.lines["in.jpg"].get("shrink", 1), shrink)

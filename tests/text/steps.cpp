@@ -40,6 +40,7 @@ TEST_CASE("a step's mapping says where its pixels go") {
     CHECK(std::abs(m[0] * from[0] + m[1] * from[1] + m[2] - (at.x + 0.5)) < 0.05);
     CHECK(std::abs(m[3] * from[0] + m[4] * from[1] + m[5] - (at.y + 0.5)) < 0.05);
   }
+  CHECK(Script("nl_means").step_mapping(0, {9, 9}, {9, 9}) == Script::Mapping{1, 0, 0, 0, 1, 0});
   CHECK_FALSE(Script("perspective matrix=1,0,0,0,1,0,0.001,0,1").step_mapping(0, {9, 9}, {9, 9}));
 }
 

@@ -13,10 +13,8 @@ constexpr int srgb_transfer = 13;
 constexpr int pq_transfer = 16;
 constexpr int hlg_transfer = 18;
 
-bool is_colour_stage(const Script::Step& step) { return step.stage->role == StageRole::colour; }
-
 bool may_change_colours(const Script::Step& step) {
-  return is_colour_stage(step) || step.stage->role == StageRole::unknown;
+  return step.stage->role == StageRole::colour || step.stage->role == StageRole::unknown;
 }
 
 // Journals of every release hold it, so what was added later counts only where it is used. The device and the decoder
@@ -34,9 +32,11 @@ std::uint64_t fingerprint_of(const RunOptions& options, const OutputOptions& out
   return hash_of(all);
 }
 
-// A resize that has only colour stages before it.
+// A resize that has only stages before it that give the same whether they come before shrinking or after.
 std::optional<Filter> up_to_resize(const Script& script) {
-  const auto resize = std::ranges::find_if_not(script.steps(), is_colour_stage);
+  const auto resize = std::ranges::find_if_not(script.steps(), [](const Script::Step& step) {
+    return step.stage->name == "color" || step.stage->name == "gain" || step.stage->name == "convert";
+  });
   if (resize == script.steps().end() || resize->stage->name != "resize") return std::nullopt;
   return script.step_filter(resize - script.steps().begin());
 }
