@@ -45,6 +45,13 @@ class NothingLost(CommandTest):
         self.assertIn(f"{small[0]} cannot allocate", self.lines["in/1.png"]["error"])
         self.assert_close("out/2.png", load("in/2.png").resize((600, 400), Image.NEAREST), 0)
 
+    def test_a_file_that_the_stages_refuse_fails_alone_among_small_ones(self):
+        for i in range(20):
+            self.put(f"in/{i:02}.png", picture((2, 2) if i == 3 else (8, 8), seed=i))
+        statuses = self.statuses("in", "-o", "out", "-p", "resize scale=4 | resize scale=0.25", "--max-pixels", "99", "-j", "1", status=1)
+        self.assertEqual([name for name in statuses if statuses[name] == "ok"], ["in/03.png"])
+        self.assertEqual(names("out"), ["03.png"])
+
     def test_a_file_too_large_for_the_memory_fails_alone(self):
         self.put("in/good.png")
         small = self.put("in/wide.png", picture((1, 1))).read_bytes()

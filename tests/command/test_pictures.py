@@ -238,6 +238,7 @@ class Pictures(CommandTest):
         compilations, allocations = map(int, re.search(r"(\d+) compilations?, (\d+) allocation", printed).groups())
         self.assertIn(compilations, range(1, 7))
         self.assertLess(allocations, 100)
+        self.assertLess(int(re.search(r"(\d+) launch", printed)[1]), count, "small files share their launches")
         for i in range(0, count, 37):
             result = load(f"out/{i}.png")
             self.assert_close(result, load(f"in/{i}.ppm").resize(result.size, Image.LANCZOS), 1)

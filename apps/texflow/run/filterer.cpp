@@ -29,16 +29,30 @@ Image Filterer::source_image(Size size, Format format) {
 Image Filterer::add(std::shared_ptr<const Stages> stages, const View& source, Size result,
                     std::optional<std::string>& failure) {
   Image image = results_.image(result, stages->result_format());
-  tasks_.push_back({std::move(stages), source, image, &failure});
+  tasks_[std::move(stages)].push_back({source, image, &failure});
   return image;
 }
 
 void Filterer::run() {
-  for (Task& task : std::exchange(tasks_, {})) {
-    if (*task.failure) continue;
-    *task.failure = failure_of([&] { runner_for(task.stages).run(task.source, task.result); });
-    if (*task.failure) runners_.clear();
+  for (auto& [stages, tasks] : std::exchange(tasks_, {})) {
+    std::erase_if(tasks, [](const Task& task) { return task.failure->has_value(); });
+    if (tasks.size() > 1 && !failure_of_batch(stages, tasks)) continue;
+    // One at a time, so that only those fail that must.
+    for (Task& task : tasks) {
+      if (!*task.failure) *task.failure = failure_of_batch(stages, {&task, 1});
+    }
   }
+}
+
+std::optional<std::string> Filterer::failure_of_batch(const std::shared_ptr<const Stages>& stages,
+                                                      std::span<Task> tasks) {
+  auto failure = failure_of([&] {
+    batch_.clear();
+    for (Task& task : tasks) batch_.add(task.source, task.result);
+    runner_for(stages).run(batch_);
+  });
+  if (failure) runners_.erase(stages);  // With its scratch.
+  return failure;
 }
 
 View Filterer::run_on_device(const std::shared_ptr<const Stages>& stages, const View& source, Size result) {

@@ -19,7 +19,7 @@ class Filterer {
   /// Gives the image that `run` will fill, which lasts until `forget_results`. `source` must last until `run`, which
   /// sets `failure` if it fails.
   Image add(std::shared_ptr<const Stages> stages, const View& source, Size result, std::optional<std::string>& failure);
-  /// Does all that was added, and waits.
+  /// Does all that was added, in a batch for each pipeline, and waits.
   void run();
   void forget_results() { results_.reuse(); }
 
@@ -34,12 +34,12 @@ class Filterer {
 
  private:
   struct Task {
-    std::shared_ptr<const Stages> stages;
     View source;
     Image result;
     std::optional<std::string>* failure;
   };
 
+  std::optional<std::string> failure_of_batch(const std::shared_ptr<const Stages>& stages, std::span<Task> tasks);
   Runner& runner_for(const std::shared_ptr<const Stages>& stages);
 
   Device device_;
@@ -48,7 +48,8 @@ class Filterer {
   PinnedArena results_;
   GrowingSlab upright_;
   GrowingSlab device_result_;
-  std::vector<Task> tasks_;
+  std::map<std::shared_ptr<const Stages>, std::vector<Task>> tasks_;
+  Batch batch_;
   std::map<std::pair<int, Format>, Runner> turns_;
   std::map<std::shared_ptr<const Stages>, Runner> runners_;
 };
