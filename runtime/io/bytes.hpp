@@ -57,8 +57,9 @@ inline void put_number(Bytes& bytes, std::size_t offset, int width, std::endian 
 inline void append(Bytes& bytes, ByteSpan more) { bytes.insert(bytes.end(), more.begin(), more.end()); }
 inline void append(Bytes& bytes, std::string_view more) { append(bytes, as_bytes(more)); }
 inline void append_number(Bytes& bytes, int width, std::uint64_t value, std::endian order = std::endian::big) {
-  bytes.resize(bytes.size() + width);
-  put_number(bytes, bytes.size() - width, width, order, value);
+  for (int i = 0; i < width; ++i) {
+    bytes.push_back(static_cast<std::uint8_t>(value >> 8 * (order == std::endian::big ? width - 1 - i : i)));
+  }
 }
 
 inline Bytes copy_of(ByteSpan bytes) { return {bytes.begin(), bytes.end()}; }

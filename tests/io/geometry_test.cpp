@@ -109,14 +109,15 @@ TEST_CASE("a description's shape and OME's sizes follow") {
     io::Contents contents = io::decode(oddity(name));
     for (std::size_t i = 0; i < contents.frames.size(); ++i) {
       io::follow(contents, i, {{16, 32}, io::Mapping{0, -1, 16, 1, 0, 0}});
-      contents.frames[i].image = waves({16, 32}, Format::u8x1);
+      contents.frames[i].image = waves({16, 32}, Format::f32x1);
     }
     return std::string(
         io::text_of(round_trip(contents, io::FileFormat::tiff).frames[0].metadata.exif.image, io::tag::description));
   };
   CHECK(turned("shaped.tif") == R"({"shape": [6, 32, 16]})");
   const std::string ome = turned("ome.tif");
-  for (const char* fact : {R"( SizeX="16")", R"( SizeY="32")", R"(PhysicalSizeX="0.25")", R"(PhysicalSizeY="0.5")"})
+  for (const char* fact :
+       {R"(Type="float")", R"( SizeX="16")", R"( SizeY="32")", R"(PhysicalSizeX="0.25")", R"(PhysicalSizeY="0.5")"})
     CHECK_HAS(ome, fact);
 }
 

@@ -72,6 +72,7 @@ TEST_CASE("texts, chunks and tags that we do not know are carried") {
 TEST_CASE("the orientation counts wherever it is stored, and once") {
   SKIP_WITHOUT_PILLOW();
   CHECK(io::probe(oddity("labelled_exif.png")).frames[0].orientation == 6);
+  CHECK(io::probe(oddity("ornt.png")).frames[0].orientation == 6);
   CHECK(io::probe(oddity("raw_exif.png")).frames[0].orientation == 6);
   const io::Contents turned =
       with_metadata({.xmp = xmp_of(R"(xmlns:t="http://ns.adobe.com/tiff/1.0/" t:Orientation="8")")});

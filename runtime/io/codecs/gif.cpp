@@ -69,6 +69,9 @@ class GifReader final : public Reader {
     Frame& frame = contents.frames.front();
     frame.metadata = std::move(found_.metadata);
     frame.colour = std::move(found_.colour);
+    if (const int aspect = gif_.get()->AspectByte; aspect != 0 && aspect + 15 != 64) {
+      frame.metadata.resolution = {64, aspect + 15.0, Resolution::Unit::none};
+    }
     if (parts_.size() > 1) contents.sequence = Sequence::animation;
     indexed_ = contents.frames.size() == 1 && (fills || exact());
     if (indexed_) set_palette(frame, palette_of(first), 8);

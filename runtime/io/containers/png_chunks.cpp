@@ -45,6 +45,7 @@ class PngMetadataReader {
   void take(const PngChunk& chunk) {
     const std::string_view type = chunk.type;
     const ByteSpan data = chunk.data;
+    if (type == "IHDR") has_colours_ = (big_at(data, 9, 1) & 2) != 0;
     if (is_among(type, {"IHDR", "PLTE", "IDAT", "IEND", "tRNS", "acTL", "fcTL", "fdAT"})) return;
     if ((type[0] & 0x20) == 0) {
       if (!chunk.has_right_checksum()) fail_damaged(FileFormat::png, "a chunk has a wrong checksum");
@@ -75,6 +76,8 @@ class PngMetadataReader {
         return static_cast<double>(big_at(data, offset, 4)) / (metres ? 100 : 1);
       };
       frame_.metadata.resolution = {at(0), at(4), metres ? Resolution::Unit::centimetre : Resolution::Unit::none};
+    } else if (type == "orNT") {  // ImageMagick's.
+      frame_.orientation = static_cast<int>(big_at(data, 0, 1));
     } else if (type == "eXIf" || type == "exIf") {
       read_exif_block(data, frame_, contents_);
     } else {
@@ -89,8 +92,6 @@ class PngMetadataReader {
       colour.icc = profile_of_gamma(gamma_, chromaticities_, has_colours_);
     }
   }
-
-  void set_colour_type(std::uint64_t type) { has_colours_ = (type & 2) != 0; }
 
  private:
   void lose_damaged(std::string_view type) {
@@ -214,7 +215,7 @@ std::vector<PngChunk> split_png(ByteSpan file) {
 
 void read_png_metadata(const std::vector<PngChunk>& chunks, ByteSpan file, Frame& frame, Contents& contents) {
   PngMetadataReader reader(file, frame, contents);
-  reader.set_colour_type(big_at(chunks.front().data, 9, 1));
+
   for (const PngChunk& chunk : chunks) reader.take(chunk);
   reader.finish();
 

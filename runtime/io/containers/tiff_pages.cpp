@@ -199,6 +199,7 @@ Bytes assemble_tiff(std::vector<Bytes> compressed, const Contents& contents) {
     storage[tag::strip_offsets] = number_field(type, offsets);
     storage[tag::strip_bytes] = number_field(type, counts);
     storage.merge(pages[i].image);
+    retype_description(storage);
     pages[i].image = std::move(storage);
     writer.add_page(std::move(pages[i]));
   }

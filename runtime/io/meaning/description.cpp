@@ -111,15 +111,10 @@ void move_ome(std::string& text, const Movement& movement, Losses& losses) {
   ome.update(text);
 }
 
-/// Whether it has one image, of the frame's size, type and samples.
+/// Whether it describes so many pages, of the frame's samples.
 bool ome_fits(std::string_view text, const Frame& frame, std::size_t pages) {
   Xml ome(text);
   if (!ome.valid()) return false;
-  const StoredSamples stored = frame.stored.bits > 16 ? frame.stored : natural_samples(frame.format);
-  const std::string type =
-      stored.kind == StoredSamples::Kind::floating
-          ? (stored.bits == 64 ? "double" : "float")
-          : fmt::format("{}int{}", stored.kind == StoredSamples::Kind::signed_integer ? "" : "u", stored.bits);
   double planes = 0;
   for (Xml::Item* pixels : ome.find_all(ome.root().space, "Pixels")) {
     const auto value = [&](std::string_view name) {
@@ -127,7 +122,7 @@ bool ome_fits(std::string_view text, const Frame& frame, std::size_t pages) {
       return item != nullptr ? item->value() : ""sv;
     };
     const auto side = [&](std::string_view name) { return decimal_in(value(name)).value_or(1); };
-    if (planes == 0 && value("Type") != type && value("Type") != "bit" && value("Type") != "int8") return false;
+
     planes += side("SizeZ") * side("SizeT") * side("SizeC") / side("SamplesPerPixel");
     if (side("SamplesPerPixel") != samples_of_pixel(frame) && pages == 1) return false;
   }
@@ -175,6 +170,23 @@ void move_description(Fields& image, const Movement& movement, Losses& losses) {
 void revalue_description(Fields& image) {
   std::string text(text_of(image, tag::description));
   if (is_imagej(text) && erase_imagej_keys(text, {"min", "max"})) store_description(image, text);
+}
+
+void retype_description(Fields& page) {
+  std::string text(text_of(page, tag::description));
+  if (!is_ome(text)) return;
+  const std::uint64_t bits = count_of(page, tag::bits, 1);
+  const std::uint64_t kind = count_of(page, tag::sample_format, 1);
+  const std::string type = kind == 3   ? (bits == 64 ? "double" : "float")
+                           : bits == 1 ? "bit"
+                                       : fmt::format("{}int{}", kind == 2 ? "" : "u", bits);
+  Xml ome(text);
+  Xml::Item* pixels = ome.valid() ? ome.find(ome.root().space, "Pixels") : nullptr;
+  Xml::Item* stated = pixels != nullptr ? ome.find("", "Type", pixels) : nullptr;
+  if (stated == nullptr || stated->value() == type) return;
+  ome.set(stated, type);
+  ome.remove(ome.find("", "SignificantBits", pixels));
+  store_description(page, ome.text());
 }
 
 void fit_description(Contents& contents, std::size_t index, FileFormat format, Losses& losses) {

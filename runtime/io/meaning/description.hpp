@@ -16,6 +16,8 @@ bool names_a_unit(std::string_view description);
 void move_description(Fields& image, const Movement& movement, Losses& losses);
 /// Drops a range of values.
 void revalue_description(Fields& image);
+/// Takes all the fields of a page that is being written, and states its type of sample.
+void retype_description(Fields& page);
 /// Removes what is not true of the frame at `index`, as it will be written.
 void fit_description(Contents& contents, std::size_t index, FileFormat format, Losses& losses);
 
