@@ -114,11 +114,11 @@ tiff("private.tif", small[0], bigtiff=True, extratags=[(65000, "s", 0, "kept")])
 for kind, values in {"i1": [-128, 7], "u4": [7, 100000], "i4": [-100000, 7], "f8": [0.1, 7], "i8": [2**60 + 1, 7]}.items():
     tiff(f"{kind}.tif", np.array([values], kind))
 tiff("holes.tif", np.array([[4294967295, 7]], "u4"), extratags=[(42113, "s", 0, "4294967295")])
-for name, kind in (("pyramid.tif", 1), ("mask.tif", 4)):
+for name, flags in (("pyramid.tif", 1), ("mask.tif", 4)):
     with tifffile.TiffWriter(name) as writer:
         writer.write(small[0], metadata=None)
-        writer.write(small[0, ::2, ::2] if kind == 1 else small[0] > 9, metadata=None, subfiletype=kind,
-                     photometric="minisblack" if kind == 1 else "mask")
+        writer.write(small[0, ::2, ::2] if flags == 1 else small[0] > 9, metadata=None, subfiletype=flags,
+                     photometric="minisblack" if flags == 1 else "mask")
 write("trailer.tif", saved("TIFF") + b"appended")
 Image.new("LAB", (4, 4)).save("lab.tif")
 

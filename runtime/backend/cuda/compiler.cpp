@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/backend/cuda/symbols.hpp"
+#include "runtime/core/cuda_folders.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow::backend::cuda {
@@ -29,11 +30,7 @@ struct Nvrtc {
 };
 
 void* open_nvrtc_library() {
-  std::vector<std::string> folders{"", TEXFLOW_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/"};
-  if (const char* toolkit = std::getenv("CUDA_PATH")) {
-    folders.insert(folders.begin(), {std::string(toolkit) + "/lib64/", std::string(toolkit) + "/lib/"});
-  }
-  for (const auto& folder : folders) {
+  for (const auto& folder : cuda_library_folders(TEXFLOW_CUDA_LIBRARY_DIR)) {
     for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"}) {
       if (void* library = dlopen((folder + name).c_str(), RTLD_LAZY | RTLD_LOCAL)) return library;
     }

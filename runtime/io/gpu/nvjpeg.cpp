@@ -3,8 +3,8 @@
 #include <dlfcn.h>
 
 #include <array>
-#include <cstdlib>
 
+#include "runtime/core/cuda_folders.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow::io {
@@ -21,11 +21,7 @@ NvjpegApi load_nvjpeg() {
   if (driver == nullptr) fail(ErrorKind::device, "nvJPEG needs an NVIDIA GPU and its driver");
   const std::string name = fmt::format("libnvjpeg.so.{}", NVJPEG_VER_MAJOR);
   void* library = nullptr;
-  std::vector<std::string> folders{"", TEXFLOW_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/"};
-  if (const char* toolkit = std::getenv("CUDA_PATH")) {
-    folders.insert(folders.begin(), {std::string(toolkit) + "/lib64/", std::string(toolkit) + "/lib/"});
-  }
-  for (const std::string& folder : folders) {
+  for (const std::string& folder : cuda_library_folders(TEXFLOW_CUDA_LIBRARY_DIR)) {
     if (library == nullptr) library = dlopen((folder + name).c_str(), RTLD_NOW | RTLD_LOCAL);
   }
   if (library == nullptr) {
