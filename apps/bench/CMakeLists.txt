@@ -2,7 +2,7 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/batch/CMakeLists.txt)
   add_subdirectory(batch)
 endif()
 
-find_package(OpenCV QUIET COMPONENTS core imgproc)
+find_package(OpenCV QUIET COMPONENTS core imgproc photo)
 if(NOT OpenCV_FOUND)
   message(STATUS "texflow: no OpenCV to check results against, so texflow-bench is not built")
   return()
@@ -13,7 +13,7 @@ add_executable(texflow-bench)
 texflow_defaults(texflow-bench)
 target_compile_options(texflow-bench PRIVATE $<$<CONFIG:Release>:-Og>) # It only queues work, and builds faster so.
 texflow_sources(texflow-bench . cells measure report suites)
-target_link_libraries(texflow-bench PRIVATE texflow_internal opencv_core opencv_imgproc CLI11::CLI11
+target_link_libraries(texflow-bench PRIVATE texflow_internal opencv_core opencv_imgproc opencv_photo CLI11::CLI11
                       nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 if(TEXFLOW_HAS_CUDA)
@@ -24,7 +24,7 @@ if(TEXFLOW_HAS_CUDA)
   # NPP is often installed apart from the toolkit, where FindCUDAToolkit does not look.
   find_path(TEXFLOW_NPP_INCLUDE_DIR npp.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
   set(has_npp ${TEXFLOW_NPP_INCLUDE_DIR})
-  foreach(part nppc nppial nppicc nppidei nppif nppig nppim)
+  foreach(part nppc nppial nppicc nppidei nppif nppig nppim nppitc)
     find_library(TEXFLOW_${part}_LIBRARY ${part} HINTS ${CUDAToolkit_LIBRARY_DIR})
     list(APPEND npp_libraries ${TEXFLOW_${part}_LIBRARY})
     if(NOT TEXFLOW_${part}_LIBRARY)

@@ -11,7 +11,7 @@ void declare_arithmetic(std::vector<StageDeclaration>& stages) {
       .key("offset", &Abs::Options::offset, "Added after scaling, in the result's own units.")
       .key("to", &Abs::Options::to, "The result's depth. Default: the input's.")
       .channels_apart()
-      .example("sobel dx=1 | abs to=u8")
+      .example("abs scale=2 offset=-255")
       .reference("cv::convertScaleAbs, within 1 level; identical without scaling. A NaN stays NaN.");
   Declare<Channels>(stages, "channels", Role::colour, "Keeps some of the channels, in any order.")
       .key("pick", &Channels::Options::pick, "One to four channels, counted from 0. Required.")

@@ -11,12 +11,15 @@ FUNCTION Pixel $colours(bool red_row, bool red_column, float own, float beside, 
   return reversed_if(BLUE_FIRST, rgb);
 }
 
+// The outermost pixels repeat their neighbours, if there are any in between.
+FUNCTION int $inward(int i, int length) { return length < 3 ? i : clamp(i, 1, length - 2); }
+
 FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y) {
-  x = clamp(x, 1, SRC_WIDTH - 2);
-  y = clamp(y, 1, SRC_HEIGHT - 2);
+  x = $inward(x, SRC_WIDTH);
+  y = $inward(y, SRC_HEIGHT);
   float upright[3];
-  UNROLL for (int i = 0; i < 3; ++i) upright[i] = src_read(x + i - 1, y - 1).x + src_read(x + i - 1, y + 1).x;
-  return $colours((y & 1) == RED_Y, (x & 1) == RED_X, src_read(x, y).x, src_read(x - 1, y).x + src_read(x + 1, y).x,
+  UNROLL for (int i = 0; i < 3; ++i) upright[i] = src_at(x + i - 1, y - 1).x + src_at(x + i - 1, y + 1).x;
+  return $colours((y & 1) == RED_Y, (x & 1) == RED_X, src_read(x, y).x, src_at(x - 1, y).x + src_at(x + 1, y).x,
                   upright[1], upright[0] + upright[2]);
 }
 
@@ -28,7 +31,7 @@ FUNCTION void $run(CONTEXT_PARAMS, bool red_row, int x, int y, const float* midd
     put_pixel(DST_CHANNELS, samples, i,
               $colours(red_row, i % 2 == RED_X, middle[i + 1], middle[i] + middle[i + 2], upright[i + 1], upright[i] + upright[i + 2]));
   }
-  UNROLL for (int c = 0; c < DST_CHANNELS; ++c) samples[c] = x == 0 ? samples[DST_CHANNELS + c] : samples[c];
+  UNROLL for (int c = 0; c < DST_CHANNELS; ++c) samples[c] = x == 0 && SRC_WIDTH > 2 ? samples[DST_CHANNELS + c] : samples[c];
   dst_store(x * DST_CHANNELS, y, samples);
 }
 
@@ -39,7 +42,7 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int run = (uint)THREAD % ACROSS, x = left + run * PIXELS, first = top + (uint)THREAD / ACROSS * ROWS;
   if (x >= DST_WIDTH) return;
   NO_UNROLL for (int y = first; y < min(first + ROWS, DST_HEIGHT); ++y) {
-    const int centre = clamp(y, 1, SRC_HEIGHT - 2);
+    const int centre = $inward(y, SRC_HEIGHT);
     LOAD_WINDOW(above, SRC, shared, run, centre - top + 1);
     LOAD_WINDOW(own, SRC, shared, run, centre - top + 2);
     LOAD_WINDOW(below, SRC, shared, run, centre - top + 3);

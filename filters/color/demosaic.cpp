@@ -23,21 +23,13 @@ class DemosaicStage final : public kernel::Stage {
     return make_format(depth_of(inputs[0]), pointwise::channels_in(options_.to));
   }
 
-  [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
-                                 const kernel::OptionReader& /*options*/) const override {
-    const Size size = inputs[0].size;
-    if (size.width < 3 || size.height < 3) {
-      fail(ErrorKind::invalid_argument, "demosaic: the image must be at least 3x3, not {}", to_string(size));
-    }
-    return size;
-  }
-
   [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
     const int red = static_cast<int>(options_.pattern);
     return {
         .source = embedded::demosaic,
         .uses = {embedded::colour_math},
-        .defines = {{"RED_X", red % 2}, {"RED_Y", red / 2}, {"BLUE_FIRST", pointwise::starts_with_blue(options_.to)}}};
+        .defines = {{"RED_X", red % 2}, {"RED_Y", red / 2}, {"BLUE_FIRST", pointwise::starts_with_blue(options_.to)}},
+        .ports = {{.border = Border::reflect101}}};
   }
 
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {

@@ -195,7 +195,7 @@ TEST_CASE("mutated sources are translated or refused", "[planning]") {
 TEST_CASE("pipeline text loads a stage from beside it, and sets its parameters", "[run]") {
   const auto folder = std::filesystem::temp_directory_path() / fmt::format("texflow-custom-{}", std::random_device()());
   replace_file(folder / "shift.cl",
-               "Pixel stage(int x, int y, Image a, Pixel b, int Step) { return max(at(a, x - Step, y), b); }");
+               "Pixel stage(int x, int y, Image a, int Step) { return max(at(a, x - Step, y), at(a, x, y)); }");
   const Filter filter = parse_pipeline("custom file=shift.cl Step=2 border=wrap times=2", {.directory = folder});
   std::filesystem::remove_all(folder);
   const cv::Mat image = (cv::Mat_<std::uint8_t>(1, 7) << 0, 0, 0, 0, 9, 0, 0);

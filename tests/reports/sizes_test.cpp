@@ -10,7 +10,7 @@ namespace {
 
 /// A stage that moves nothing turns a pattern that repeats into one that does, so a short image gives the reference.
 void check_long_pattern(const Subject& subject, Size size, Depth depth, Storage storage) {
-  constexpr int period = 101;
+  constexpr int period = 106;  // Even, as that of a mosaic is.
   const bool is_tall = size.height > size.width;
   const auto upright = [&](const cv::Mat& mat) -> cv::Mat { return is_tall ? mat : mat.t(); };
   const int length = std::max(size.width, size.height);
@@ -49,6 +49,7 @@ void check_long_move(const Subject& subject, Size size, Depth depth, Storage sto
       {"reproject", {"to=equirect method=nearest antialias=false", input}},
       {"crop", {fmt::format("size={}x{} at=1,1", width - 1, height - 1), input({1, 1, width - 1, height - 1})}},
       {"pad", {"margin=1", padded}},
+      {"patches", {"size=1x1", input.reshape(1, width * height)}},
       {"flip", {"direction=both", mirrored}},
       {"turn", {"degrees=90", turned}}};
   REQUIRE(moves.contains(subject.stage.name));

@@ -193,7 +193,7 @@ TEST_CASE("a mistake is pointed at, with the nearest valid name") {
                 "1:23: method: \"lancoz\" is not a choice; did you mean \"lanczos\"?");
   CHECK_REFUSED(cleaned("bil"), "did you mean \"bilateral\"?");
   CHECK_REFUSED(cleaned("blur sigma=1"), "there is no stage \"blur\"; choose from gaussian, ");
-  CHECK_REFUSED(cleaned("resize width=800"), "resize has no key \"width\"; choose from size, fit, ");
+  CHECK_REFUSED(cleaned("resize longest=800"), "resize has no key \"longest\"; choose from size, ");
   CHECK_REFUSED(cleaned("@thumbnial"), "did you mean \"thumbnail\"?");
   CHECK_REFUSED(cleaned("web"), "is written @web");
   CHECK_REFUSED(cleaned("gaussian sigma=1 resize scale=2"), "1:18: expected key=value, or \"|\"");

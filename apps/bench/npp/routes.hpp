@@ -26,6 +26,9 @@ std::vector<Route> to_float();
 /// f32x3.
 std::vector<Route> gain(const cv::Vec3f& gains, const cv::Vec3f& biases);
 
+/// For the cell of this name in the suite `operators`. Empty if NPP has no such thing.
+std::vector<Route> operator_routes(const std::string& cell);
+
 /// Each route of `first`, into a scratch image of this size and format, followed by each route of `second`.
 std::vector<Route> then(const std::vector<Route>& first, Size size, Format format, const std::vector<Route>& second);
 

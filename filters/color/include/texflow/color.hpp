@@ -65,7 +65,7 @@ class TEXFLOW_API Adjust : public Filter {
 };
 
 /// Makes colours of a sensor's one-channel mosaic, bilinearly, as `cv::cvtColor` does. The outermost pixels repeat
-/// their neighbours, so the image must be 3x3 or more.
+/// their neighbours.
 class TEXFLOW_API Demosaic : public Filter {
  public:
   /// The colours of the top left 2x2 pixels. OpenCV's `BayerBG` is `rggb`.
