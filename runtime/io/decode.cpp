@@ -15,7 +15,7 @@ namespace {
 /// What a profile must be for.
 int stored_colours(const Reader& reader, std::size_t index) {
   const Frame& frame = reader.contents.frames[index];
-  return reader.has_inks(index) ? 4 : !frame.palette.empty() ? 3 : is_wide(frame) ? 1 : colour_channels(frame.format);
+  return reader.has_inks(index) ? 4 : !frame.palette.empty() ? 3 : colour_samples(frame);
 }
 
 /// With settled frames, as they are stored.

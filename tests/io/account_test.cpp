@@ -22,8 +22,9 @@ TEST_CASE("ordinary files lose nothing, nor do previews and padding count") {
     INFO(name);
     CHECK(rewriting_loses(file) == "");
   }
-  for (const char* name : {"padding.jpg", "preview.jpg", "pyramid.tif", "private.tif", "texts.png", "gamma.png",
-                           "planar.tif", "imagej.tif", "shaped.tif", "ome.tif", "bands.tif", "sparse.tif"}) {
+  for (const char* name :
+       {"padding.jpg", "preview.jpg", "pyramid.tif", "private.tif", "texts.png", "gamma.png", "planar.tif",
+        "imagej.tif", "shaped.tif", "ome.tif", "stack.tif", "bands.tif", "sparse.tif"}) {
     INFO(name);
     CHECK(rewriting_loses(oddity(name)) == "");
   }

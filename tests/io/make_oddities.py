@@ -107,6 +107,8 @@ tiff("bands.tif", np.dstack(ramp.astype(">u2")), photometric="rgb", extrasamples
 tiff("premultiplied.tif", np.full((1, 1, 4), (100, 40, 30, 128), np.uint8), photometric="rgb", extrasamples=[1])
 tiff("imagej.tif", ramp.astype(">u2"), imagej=True, truncate=True, resolution=(2, 2), metadata={"unit": "um"})
 tiff("shaped.tif", small, truncate=True, photometric="minisblack", metadata={})
+tiff("stack.tif", small, photometric="minisblack", metadata={})
+tiff("wide_rgba.tif", np.array([[[1, 2, 3, 4, 5]]], "f8"), photometric="rgb", planarconfig="contig", extrasamples=[0, 2])
 tiff("ome.tif", small, ome=True, metadata={"axes": "ZYX", "PhysicalSizeX": 0.5, "PhysicalSizeY": 0.25})
 tiff("inverted.tif", np.full((1, 1), 396.5, np.float32), photometric="miniswhite")
 tiff("layers.tif", small[0], extratags=[(37724, "B", 99, bytes(99))])

@@ -56,6 +56,15 @@ TEST_CASE("wide and signed samples keep their values and their type") {
   if (bits >= 32) CHECK(contains(file, {exact.frames[0].image.row<char>(0), exact.frames[0].image.byte_count()}));
 }
 
+TEST_CASE("exact wide samples stay colour and alpha") {
+  SKIP_WITHOUT_PILLOW();
+  const io::Encoded again = written(io::decode(oddity("wide_rgba.tif"), {.exact = true}), io::FileFormat::tiff);
+  CHECK(listed(again.losses) == "");
+  const io::Frame frame = io::decode(again.bytes).frames[0];
+  CHECK(samples_of(frame.image) == Values{1, 2, 3, 5});
+  CHECK(samples_of(frame.bands.at(0)) == Values{4});
+}
+
 TEST_CASE("integers that a filter has left fractions are written as floats") {
   SKIP_WITHOUT_PILLOW();
   io::Contents contents = io::decode(oddity("u4.tif"));

@@ -57,7 +57,7 @@ class TiffReader final : public Reader {
                   : has_inks(index) ? Image(frame.image.size(), make_format(depth, 4))
                                     : frame.image;
     std::vector<SamplePlace> places =
-        sample_places(image, frame.bands, has_inks(index) ? 0 : frame.bands_before_alpha, bytes);
+        sample_places(image, frame.bands, has_inks(index) || is_wide(frame) ? 0 : frame.bands_before_alpha, bytes);
     if (has_inks(index) && meaning.alpha) {
       places.insert(places.begin() + 4 + *meaning.alpha, sample_places(frame.image, {}, 0, bytes).back());
     }
@@ -201,10 +201,12 @@ class TiffReader final : public Reader {
   }
 
   Frame& add_wide(TiffMeaning& meaning, int samples) {
-    if (meaning.colours > 1 || meaning.alpha)
-      lose_metadata(contents.losses, "the marks of its channels as colour or alpha");
+    if (meaning.premultiplied) lose(contents.losses, Loss::Kind::content, "the mark of its alpha as premultiplied");
     Frame& frame = add_sized(meaning.stored.bits == 32 ? Format::u16x2 : Format::u16x4, samples - 1);
     frame.stored = meaning.stored;
+    frame.stored.rgb = meaning.colours == 3;
+    frame.stored.alpha = meaning.alpha.has_value();
+    frame.bands_before_alpha = meaning.alpha.value_or(0);
     frame.white_is_zero = meaning.photometric == PHOTOMETRIC_MINISWHITE;
     frame.no_data = meaning.no_data;
     return frame;

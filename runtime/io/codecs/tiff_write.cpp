@@ -63,7 +63,7 @@ class TiffPageWriter {
 
   void describe(TIFF* tiff) const {
     using Kind = StoredSamples::Kind;
-    const int colours = is_wide(frame_) ? 1 : colour_channels(frame_.format);
+    const int colours = colour_samples(frame_);
     TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, frame_.size.width);
     TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, frame_.size.height);
     TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, static_cast<int>(places_.size()));
@@ -79,7 +79,9 @@ class TiffPageWriter {
                  : frame_.white_is_zero ? PHOTOMETRIC_MINISWHITE
                                         : PHOTOMETRIC_MINISBLACK);
     std::vector<std::uint16_t> extras(places_.size() - colours, EXTRASAMPLE_UNSPECIFIED);
-    if (frame_.has_alpha()) extras[frame_.bands_before_alpha] = EXTRASAMPLE_UNASSALPHA;
+    const bool alpha = is_wide(frame_) ? frame_.stored.alpha : frame_.has_alpha();
+    if (alpha && frame_.bands_before_alpha < std::ssize(extras))
+      extras[frame_.bands_before_alpha] = EXTRASAMPLE_UNASSALPHA;
     if (!extras.empty()) TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, static_cast<int>(extras.size()), extras.data());
     if (!is_indexed()) return;
     const std::size_t count = std::size_t{1} << written_.bits;

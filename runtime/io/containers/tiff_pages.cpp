@@ -117,8 +117,11 @@ class TiffPageFinder {
   void account_for_the_rest() {
     for (const ByteSpan run : reader_.uncovered()) {
       const bool last = run.data() + run.size() == file_.data() + file_.size();
-      constexpr std::size_t gdal_trailer = 4;  // It repeats each tile's last bytes.
-      if (last && run.size() > gdal_trailer) {
+      // GDAL repeats each tile's last bytes, and tifffile the values of an earlier directory.
+      const auto repeats = [&] {
+        return run.size() <= 256 && mentions(as_text(file_.first(file_.size() - run.size())), as_text(run));
+      };
+      if (last && !repeats()) {
         account_for_trailer(contents_, file_, run);
       } else if (run.size() > std::max<std::size_t>(4096, file_.size() / 8) && !is_padding(run)) {
         attach(contents_, Attachment::Kind::unknown, fmt::format("{} bytes that no tag refers to", run.size()), file_,

@@ -73,6 +73,10 @@ StoredSamples natural_samples(Format format) {
           8 * sample_bytes(depth)};
 }
 
+int colour_samples(const Frame& frame) {
+  return !is_wide(frame) ? colour_channels(frame.format) : frame.stored.rgb && frame.band_count >= 2 ? 3 : 1;
+}
+
 double load_sample(const std::byte* from, StoredSamples as) {
   std::uint64_t bits = 0;
   std::memcpy(&bits, from, as.bits / 8);

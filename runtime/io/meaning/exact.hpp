@@ -10,6 +10,8 @@ StoredSamples natural_samples(Format format);
 
 /// Whether each sample is spread over the channels of a pixel.
 inline bool is_wide(const Frame& frame) { return frame.exact && frame.stored.bits > 16; }
+/// 1 or 3: of the samples of a pixel, those that are its colour.
+int colour_samples(const Frame& frame);
 /// With alpha and bands.
 inline int samples_of_pixel(const Frame& frame) {
   return (is_wide(frame) ? 1 : channels_of(frame.format)) + frame.band_count;

@@ -172,7 +172,7 @@ void fit_header(Contents& contents, const EncodeOptions& options, Losses& losses
 
 void fit_label(Frame& frame, FileFormat format) {
   ColourSpace& colour = frame.colour;
-  const int channels = frame.exact && !frame.palette.empty() ? 3 : is_wide(frame) ? 1 : colour_channels(frame.format);
+  const int channels = frame.exact && !frame.palette.empty() ? 3 : colour_samples(frame);
   if (is_hdr(colour) || (format == FileFormat::avif && colour.code_points)) {
     if (!is_hdr(colour) || profile_channels(colour.icc) != channels) colour.icc.clear();
   } else {

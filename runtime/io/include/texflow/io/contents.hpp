@@ -33,6 +33,9 @@ struct StoredSamples {
   int bits = 0;         ///< 0 means as the frame's format does.
   bool planar = false;  ///< Whether a TIFF had each channel apart.
   bool fax = false;     ///< Whether a 1-bit TIFF had a fax's compression.
+  /// What the first samples of an `exact` frame of 32 or 64 bits mean, since its `format` cannot say.
+  bool rgb = false;
+  bool alpha = false;  ///< After `Frame::bands_before_alpha` further samples.
   friend bool operator==(const StoredSamples&, const StoredSamples&) = default;
 };
 
