@@ -5,11 +5,8 @@
 
 namespace texflow::warp {
 
-/// The text of `general`, which defines `$pixel`, as a whole kernel.
-std::string cluster_text(std::string_view general);
-
-/// `text` comes from `cluster_text`, and outlives the variants.
+/// `general` defines `$pixel`, and with `has_quads` also the `$quad` of clusters.cl.
 std::vector<kernel::Variant> cluster_variants(const kernel::Situation& situation, const kernel::Code& general,
-                                              std::string_view text);
+                                              bool has_quads);
 
 }  // namespace texflow::warp

@@ -31,12 +31,14 @@ FUNCTION Position $position(CONTEXT_PARAMS, int x, int y) {
 }
 
 #if ANTIALIAS
-FUNCTION Footprint $footprint(CONTEXT_PARAMS, int x, int y) {
-  const Position centre = $distorted(CONTEXT, 2, false, (float)x, (float)y);
-  const Position right = $distorted(CONTEXT, 2, false, x + 0.25f, (float)y);
-  const Position below = $distorted(CONTEXT, 2, false, (float)x, y + 0.25f);
-  const Footprint result = {centre.x, centre.y, (right.x - centre.x) * 4.0f, (right.y - centre.y) * 4.0f,
-                            (below.x - centre.x) * 4.0f, (below.y - centre.y) * 4.0f};
-  return result;
+FUNCTION bool $footprint(CONTEXT_PARAMS, int x, int y, Footprint* footprint) {
+  Position quad[4];
+  UNROLL for (int k = 0; k < 4; ++k) quad[k] = $distorted(CONTEXT, 2, false, (float)((x & ~1) + k % 2), (float)((y & ~1) + k / 2));
+  const Position own = y & 1 ? (x & 1 ? quad[3] : quad[2]) : (x & 1 ? quad[1] : quad[0]);
+  const Position falling = {0.5f * (quad[3].x - quad[0].x), 0.5f * (quad[3].y - quad[0].y)};
+  const Position rising = {0.5f * (quad[1].x - quad[2].x), 0.5f * (quad[1].y - quad[2].y)};
+  const Footprint result = {own.x, own.y, falling.x + rising.x, falling.y + rising.y, falling.x - rising.x, falling.y - rising.y};
+  *footprint = result;
+  return true;
 }
 #endif

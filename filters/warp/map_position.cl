@@ -32,10 +32,11 @@ FUNCTION Pixel $step(CONTEXT_PARAMS, Pixel here, int x, int y, int across, int d
   return shortest;
 }
 
-FUNCTION Footprint $footprint(CONTEXT_PARAMS, int x, int y) {
+FUNCTION bool $footprint(CONTEXT_PARAMS, int x, int y, Footprint* footprint) {
   const Pixel here = $mapped(CONTEXT, x, y);
   const Pixel across = $step(CONTEXT, here, x, y, 1, 0), down = $step(CONTEXT, here, x, y, 0, 1);
   const Footprint result = {here.x, here.y, across.x, across.y, down.x, down.y};
-  return result;
+  *footprint = result;
+  return false;
 }
 #endif

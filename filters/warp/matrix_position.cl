@@ -34,19 +34,25 @@ FUNCTION Position $position(CONTEXT_PARAMS, int x, int y) {
 #if ANTIALIAS
 #define $ENTRY(i) PAIR_AT($matrix, i).high
 
-FUNCTION Footprint $footprint(CONTEXT_PARAMS, int x, int y) {
+FUNCTION bool $footprint(CONTEXT_PARAMS, int x, int y, Footprint* footprint) {
   const float across = $row_product(CONTEXT, 0, x, y).high, down = $row_product(CONTEXT, 1, x, y).high;
 #if PROJECTS
-  const float depth = $row_product(CONTEXT, 2, x, y).high, scale = fast_reciprocal(depth);
-  const float u = across * scale, v = down * scale;
+  const float own_depth = $row_product(CONTEXT, 2, x, y).high, own_scale = fast_reciprocal(own_depth);
+#define $AT_QUAD(row) fma(0.5f, $ENTRY(3 * row) + $ENTRY(3 * row + 1), $row_product(CONTEXT, row, x & ~1, y & ~1).high)
+  const float tilt = fabs($ENTRY(6)) + fabs($ENTRY(7));
+  const bool shared = fabs($AT_QUAD(2)) > 64.0f * tilt;
+  const float scale = shared ? fast_reciprocal($AT_QUAD(2)) : own_scale;
+  const float u = (shared ? $AT_QUAD(0) : across) * scale, v = (shared ? $AT_QUAD(1) : down) * scale;
   // Within a pixel of the horizon, the derivatives would stretch a footprint back across the image.
-  const float slope = scale * fmin(fabs(depth) * fast_reciprocal(fabs($ENTRY(6)) + fabs($ENTRY(7))), 1.0f);
-  const Footprint result = {fma(across, scale, $centre_x),         fma(down, scale, $centre_y),
+  const float slope = shared ? scale : scale * fmin(fabs(own_depth) * fast_reciprocal(tilt), 1.0f);
+  const Footprint result = {fma(across, own_scale, $centre_x),     fma(down, own_scale, $centre_y),
                             fma(-u, $ENTRY(6), $ENTRY(0)) * slope, fma(-v, $ENTRY(6), $ENTRY(3)) * slope,
                             fma(-u, $ENTRY(7), $ENTRY(1)) * slope, fma(-v, $ENTRY(7), $ENTRY(4)) * slope};
 #else
+  const bool shared = true;
   const Footprint result = {across, down, $ENTRY(0), $ENTRY(3), $ENTRY(1), $ENTRY(4)};
 #endif
-  return result;
+  *footprint = result;
+  return shared;
 }
 #endif

@@ -54,29 +54,30 @@ class ReprojectStage final : public kernel::Stage {
     return alike ? input : result_.size_with(input_.quarter_turn(input));
   }
 
-  [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
+  [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
     const auto write = [this](kernel::Arguments& arguments) {
       input_.write(arguments, arguments.input_size());
       result_.write(arguments, arguments.output_size());
       arguments.set_array("rotation", rotation(arguments.value(options_.yaw), arguments.value(options_.pitch),
                                                arguments.value(options_.roll), options_.inverse));
     };
-    return {.source = {embedded::reproject_pixel.path, general_text()},
+    return {.source = embedded::reproject_pixel,
             .uses = {embedded::warp_math, embedded::sphere_math},
             .defines = {{"FROM", static_cast<int>(options_.from)},
                         {"TO", static_cast<int>(options_.to)},
                         {"TAPS", taps_of(options_.method)},
-                        {"ANTIALIAS", options_.antialias}},
+                        {"ANTIALIAS", options_.antialias},
+                        {"MAY_ESTIMATE", situation.output.depth() == Depth::u8 && !situation.reproducible}},
             .ports = {{.border = Border::constant,
                        .border_value = options_.border_value,
                        .samples = options_.method == Interpolation::linear,
                        .averages = true}},
-            .arguments = write};
+            .arguments = write,
+            .parts = {embedded::reproject_beam, embedded::reproject_landing}};
   }
 
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
-    static const std::string text = cluster_text(general_text());
-    return cluster_variants(situation, function(situation), text);
+    return cluster_variants(situation, function(situation), options_.method == Interpolation::linear);
   }
 
   [[nodiscard]] std::string workload(const kernel::Situation& /*situation*/) const override {
@@ -87,12 +88,6 @@ class ReprojectStage final : public kernel::Stage {
   }
 
  private:
-  static std::string_view general_text() {
-    static const std::string text = fmt::format("{}\n{}\n{}", embedded::reproject_beam.text,
-                                                embedded::reproject_landing.text, embedded::reproject_pixel.text);
-    return text;
-  }
-
   Reproject::Options options_;
   ProjectedImage input_;
   ProjectedImage result_;

@@ -46,9 +46,9 @@ FUNCTION bool $beam(CONTEXT_PARAMS, int x, int y, float across, float down, Beam
   y -= row * $to_side;
 #endif
   const float skew = TO == PERSPECTIVE || TO == FISHEYE ? $to_plane[4] : 0.0f;
-  const float v = ((float)y - $to_plane[3] + down) * $to_plane[1];
+  const float v = ((float)y + down - $to_plane[3]) * $to_plane[1];
   Beam own;
-  if (!$unproject(CONTEXT, fma((float)x - $to_plane[2] + across, $to_plane[0], v * skew), v, &own)) return false;
+  if (!$unproject(CONTEXT, fma((float)x + across - $to_plane[2], $to_plane[0], v * skew), v, &own)) return false;
   beam->ray = $turned(CONTEXT, face, own.ray);
   beam->across = $turned(CONTEXT, face, own.across * $to_plane[0]);
   beam->down = $turned(CONTEXT, face, add_weighted(own.down, skew, own.across) * $to_plane[1]);

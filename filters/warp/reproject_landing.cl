@@ -5,7 +5,7 @@ typedef struct {
   Footprint footprint;  // In a cubemap, within the face.
   int face;
   bool seen;
-  float curvature;  // Squared: over how short a change of the ray the footprint's sides change, inverted.
+  float bend;  // The square of the share by which the footprint's sides change from one pixel to the next, roughly.
 } $Landing;
 
 // On the input's plane.
@@ -15,16 +15,16 @@ FUNCTION $Landing $project(CONTEXT_PARAMS, Beam beam) {
   Ray r = to_face(landing.face, beam.ray);
   if (FROM == EQUIRECT || FROM == FISHEYE) r.x += 1e-9f;  // Off the pole, where no way is outward.
   const Ray steps[2] = {to_face(landing.face, beam.across), to_face(landing.face, beam.down)};
-  float u, v, du[2], dv[2];
+  float u, v, du[2], dv[2], curvature;
 #if FROM == EQUIRECT
   const float level_squared = fma(r.x, r.x, fma(r.z, r.z, 1e-30f)), per_level = fast_inverse_root(level_squared);
   const float per_both = per_level * fast_reciprocal(fma(r.y, r.y, level_squared));
   u = angle_of(r.x, r.z);
   v = angle_of(r.y, level_squared * per_level);
   landing.seen = true;
-  landing.curvature = per_level * per_level;
+  curvature = per_level * per_level;
   UNROLL for (int i = 0; i < 2; ++i) {
-    du[i] = fma(r.z, steps[i].x, -r.x * steps[i].z) * landing.curvature;
+    du[i] = fma(r.z, steps[i].x, -r.x * steps[i].z) * curvature;
     dv[i] = fma(level_squared, steps[i].y, -r.y * fma(r.x, steps[i].x, r.z * steps[i].z)) * per_both;
   }
 #elif FROM == FISHEYE
@@ -36,7 +36,7 @@ FUNCTION $Landing $project(CONTEXT_PARAMS, Beam beam) {
   u = r.x * gain;
   v = r.y * gain;
   landing.seen = angle <= $from_widest;
-  landing.curvature = r.z > 0.0f ? per_norm : per_outward * per_outward;
+  curvature = r.z > 0.0f ? per_norm : per_outward * per_outward;
   UNROLL for (int i = 0; i < 2; ++i) {
     const float radial = fma(x, steps[i].x, y * steps[i].y);
     const float stretch = fma(rate, fma(r.z, radial, -outward * steps[i].z), -gain * radial);
@@ -48,14 +48,18 @@ FUNCTION $Landing $project(CONTEXT_PARAMS, Beam beam) {
   u = r.x * scale;
   v = r.y * scale;
   landing.seen = r.z > 0.0f;
-  landing.curvature = scale * scale;
+  curvature = scale * scale;
+  // Near a perspective's horizon, the derivatives would stretch a footprint back across the image.
+  const float nearness = 4.0f * (fabs(steps[0].z) + fabs(steps[1].z));
+  const float slope = FROM == PERSPECTIVE && r.z < nearness ? fast_reciprocal(nearness) : scale;
   UNROLL for (int i = 0; i < 2; ++i) {
-    du[i] = fma(-u, steps[i].z, steps[i].x) * scale;
-    dv[i] = fma(-v, steps[i].z, steps[i].y) * scale;
+    du[i] = fma(-u, steps[i].z, steps[i].x) * slope;
+    dv[i] = fma(-v, steps[i].z, steps[i].y) * slope;
   }
 #endif
   const Footprint footprint = {u, v, du[0], dv[0], du[1], dv[1]};
   landing.footprint = footprint;
+  landing.bend = (ray_norm(beam.across) + ray_norm(beam.down)) * curvature;
   return landing;
 }
 
@@ -70,6 +74,15 @@ FUNCTION $Landing $land(CONTEXT_PARAMS, Beam beam) {
                                $in_columns(CONTEXT, f.across_x, f.across_y),    f.across_y * $from_plane[1],
                                $in_columns(CONTEXT, f.down_x, f.down_y),        f.down_y * $from_plane[1]};
   landing.footprint = in_pixels;
+  return landing;
+}
+
+// Where the place that is `across, down` from a pixel's centre lands.
+FUNCTION $Landing $landing(CONTEXT_PARAMS, int x, int y, float across, float down) {
+  Beam beam = {splat(1.0f), splat(0.0f), splat(0.0f)};
+  const bool has_ray = $beam(CONTEXT, x, y, across, down, &beam);
+  $Landing landing = $land(CONTEXT, beam);
+  landing.seen &= has_ray;
   return landing;
 }
 

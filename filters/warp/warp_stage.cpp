@@ -41,13 +41,7 @@ std::pair<double, double> direction_at(double degrees) {
 }
 
 WarpStage::WarpStage(std::string name, Source position, Sampling sampling)
-    : Stage(std::move(name), Kind::neighbourhood),
-      sampling_(std::move(sampling)),
-      general_text_(fmt::format("{}\n{}", position.text, embedded::warp_pixel.text)),
-      in_place_text_(
-          fmt::format("{}\n{}\n{}", general_text_, embedded::warp_in_place.text, embedded::warp_batches.text)),
-      tiled_text_(fmt::format("{}\n{}\n{}", general_text_, embedded::warp_tile.text, embedded::warp_batches.text)),
-      cluster_text_(cluster_text(general_text_)) {
+    : Stage(std::move(name), Kind::neighbourhood), sampling_(std::move(sampling)), position_(position) {
   check_method(this->name(), sampling_.method);
   common::check_border(this->name(), sampling_.border, sampling_.border_value);
 }
@@ -63,7 +57,7 @@ Size WarpStage::chosen_size(Size wanted, Size input) const {
 
 kernel::Code WarpStage::function(const kernel::Situation& situation) const {
   Mapping positions = mapping(situation);
-  kernel::Code code{.source = {embedded::warp_pixel.path, general_text_},
+  kernel::Code code{.source = embedded::warp_pixel,
                     .uses = {embedded::warp_math},
                     .defines = std::move(positions.defines),
                     .ports = {{.border = sampling_.border,
@@ -72,7 +66,8 @@ kernel::Code WarpStage::function(const kernel::Situation& situation) const {
                                .averages = sampling_.antialias},
                               {.name = "map"},
                               {.name = "second_map"}},
-                    .arguments = std::move(positions.arguments)};
+                    .arguments = std::move(positions.arguments),
+                    .parts = {position_}};
   code.ports.resize(situation.inputs.size());
   code.defines.insert(
       code.defines.end(),
@@ -90,7 +85,8 @@ kernel::Variant WarpStage::batches(const kernel::Situation& situation, Size bloc
   const bool biased = tiled && taps() > 1 && source.depth() == Depth::u8 && !situation.reproducible;
 
   kernel::Code code = function(situation);
-  code.source = {embedded::warp_batches.path, tiled ? tiled_text_ : in_place_text_};
+  code.parts.insert(code.parts.end(), {code.source, tiled ? embedded::warp_tile : embedded::warp_in_place});
+  code.source = embedded::warp_batches;
   code.ports.front().span = span;
   code.defines.insert(code.defines.end(), {{"BLOCK_WIDTH", block.width},
                                            {"BLOCK_HEIGHT", block.height},
@@ -110,7 +106,9 @@ kernel::Variant WarpStage::batches(const kernel::Situation& situation, Size bloc
 
 std::vector<kernel::Variant> WarpStage::variants(const kernel::Situation& situation) const {
   const kernel::Operand& source = situation.inputs.front();
-  if (sampling_.antialias) return cluster_variants(situation, function(situation), cluster_text_);
+  // A map gives each pixel its own footprint.
+  if (sampling_.antialias)
+    return cluster_variants(situation, function(situation), taps() == 2 && situation.inputs.size() == 1);
   if (longer_side(source.size) > longest_batched_side) return {};
   if (situation.device.is_cpu()) return {batches(situation, {32, 32}, 1, false), batches(situation, {32, 32}, 1, true)};
   // Sixteen cubic pixels are more code than runs fast.

@@ -37,9 +37,9 @@ struct Mapping {
 
 class WarpStage : public kernel::Stage {
  public:
-  /// `position` defines `Position $position(CONTEXT_PARAMS, int x, int y)`, for any x and y from 0 up, and under
-  /// `ANTIALIAS` the `Footprint $footprint` of a pixel in the result. Inputs after the first are its ports `map` and
-  /// `second_map`.
+  /// `position` defines `Position $position(CONTEXT_PARAMS, int x, int y)`, for any x and y from 0 up. Under
+  /// `ANTIALIAS`, its `bool $footprint(CONTEXT_PARAMS, int x, int y, Footprint*)` also says whether the pixel's whole
+  /// quad has the same sides. Inputs after the first are its ports `map` and `second_map`.
   WarpStage(std::string name, Source position, Sampling sampling);
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const final;
@@ -58,10 +58,7 @@ class WarpStage : public kernel::Stage {
   [[nodiscard]] kernel::Variant batches(const kernel::Situation& situation, Size block, int count, bool tiled) const;
 
   Sampling sampling_;
-  std::string general_text_;
-  std::string in_place_text_;
-  std::string tiled_text_;
-  std::string cluster_text_;
+  Source position_;
 };
 
 /// Passes each value as the two floats of a `Pair`.

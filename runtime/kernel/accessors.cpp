@@ -253,8 +253,10 @@ void AccessorWriter::write_code(const std::string& prefix, const Code& code, std
     name_call("at", "x, y");
     if (port.samples) name_call("sample", "x, y");
     if (port.samples) name_call("sample_inside", "x, y");
-    for (const char* call : {"average", "average_inside", "holds"}) {
-      if (port.averages && port.samples) name_call(call, "grid");
+    if (port.averages && port.samples) {
+      name_call("average", "grid");
+      name_call("average_inside", "grid, centres, count, means");
+      name_call("holds", "grid");
     }
     if (port.rows) name_call("load_row", "row, x, count, y");
     if (port.tile.rows > 0) name_call("load_tile", "tile, s, y");

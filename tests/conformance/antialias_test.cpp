@@ -42,8 +42,10 @@ cv::Mat map_of(const Mapping& mapping, Size size) {
 /// The taps that texflow means to take, for footprints that need at most 1,024.
 cv::Mat tapped(const cv::Mat& image, const Mapping& mapping, Size size, const Reading& reading, cv::Vec2d nudge) {
   return drawn(size, image.channels(), [&](cv::Vec2d at) {
+    // Far from a horizon, 2x2 pixels share the derivatives at their centre.
+    const cv::Vec2d middle(cvFloor(at[0] / 2) * 2 + 0.5, cvFloor(at[1] / 2) * 2 + 0.5);
     const auto side = [&](cv::Vec2d step) {
-      return (mapping(at + step * 1e-4) - mapping(at - step * 1e-4)) * ((1 + nudge[0] / 100) / 2e-4);
+      return (mapping(middle + step * 1e-4) - mapping(middle - step * 1e-4)) * ((1 + nudge[0] / 100) / 2e-4);
     };
     const cv::Vec2d across = side({1, 0}), down = side({0, 1}), centre = mapping(at) + nudge;
     const double spread = std::clamp((std::max(cv::norm(across), cv::norm(down)) - 33.0 / 32) * 16, 0.0, 1.0);

@@ -2,6 +2,7 @@
 #include <opencv2/calib3d.hpp>
 #include <texflow/text.hpp>
 
+#include "runtime/execution/inspection.hpp"
 #include "tests/conformance/warp_model.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
@@ -197,6 +198,21 @@ TEST_CASE("Reprojections of a detailed picture are within 48 dB of 16x16 samples
     const cv::Mat model = conversion.model(to_double(image), 16);
     for (const Device& device : devices()) {
       CHECK(decibels(filtered(Reproject(conversion.options(true)), {image}, device), model) >= 48);
+    }
+  }
+}
+
+TEST_CASE("A large view is the same whichever variant makes it", "[warp][reproject]") {
+  const cv::Mat noise = picture({4096, 2048}, Format::u8x3);
+  for (const Device& device : devices()) {
+    for (const double pitch : {10, 65}) {
+      const Reproject view({.size = {161, 75}, .yaw = 178, .pitch = pitch, .roll = 10, .fov = 16});
+      const Pipeline pipeline = compile_for_inputs(view, {noise}, device);
+      const cv::Mat general = outputs_of(execution::with_variant(pipeline, "direct"), {noise}).front();
+      for (const std::string& variant : execution::variant_names(pipeline, {size_of(noise)})) {
+        INFO(variant << " at pitch " << pitch);
+        CHECK(mismatch(outputs_of(execution::with_variant(pipeline, variant), {noise}).front(), general) == "");
+      }
     }
   }
 }

@@ -48,19 +48,20 @@ FUNCTION float side_length(float x, float y) {
 // ceil(length + 1/4). Taps a whole pixel apart can all land on pixels' centres, which costs detailed photos 10 dB.
 FUNCTION float taps_along(float length) { return length + 0.75f + 8388608.0f - 8388608.0f; }
 
-FUNCTION TapCounts count_taps(Footprint f) {
+// `most` is from 32 to MOST_TAPS.
+FUNCTION TapCounts count_taps(Footprint f, float most) {
   TapCounts counts = {1.0f, 1.0f, 0.0f, false};
   if (!shrinks(f)) return counts;
   const float across = side_length(f.across_x, f.across_y), down = side_length(f.down_x, f.down_y);
   counts.columns = taps_along(across);
   counts.rows = taps_along(down);
   counts.spread = fmin((fmax(across, down) - FADE_START) * (1.0f / (FADE_END - FADE_START)), 1.0f);
-  counts.sparse = (counts.columns * counts.rows > MOST_TAPS) | (fmax(counts.columns, counts.rows) > MOST_TAPS_IN_LINE);
+  counts.sparse = (counts.columns * counts.rows > most) | (fmax(counts.columns, counts.rows) > MOST_TAPS_IN_LINE);
   if (counts.sparse) {
     const float columns = fmin(counts.columns, MOST_TAPS_IN_LINE), rows = fmin(counts.rows, MOST_TAPS_IN_LINE);
-    const float kept = fmin(fast_inverse_root(columns * rows * (1.0f / MOST_TAPS)), 1.0f);
-    counts.columns = floor(fma(columns, kept, 0.01f));
-    counts.rows = floor(fma(rows, kept, 0.01f));
+    const float kept = fmin(fast_inverse_root(columns * rows * fast_reciprocal(most)), 1.0f);
+    counts.columns = floor(clamp(fma(columns, kept, 0.01f), 2.0f, 0.5f * most));
+    counts.rows = floor(clamp(fma(rows, kept, 0.01f), 2.0f, 0.5f * most));
   }
   return counts;
 }
@@ -80,7 +81,23 @@ FUNCTION TapGrid lay_taps(TapCounts counts, Footprint f) {
   return grid;
 }
 
-FUNCTION TapGrid tap_grid(Footprint f) { return lay_taps(count_taps(f), f); }
+FUNCTION TapGrid tap_grid(Footprint f) { return lay_taps(count_taps(f, MOST_TAPS), f); }
+
+FUNCTION Tap centre_of(Footprint f) {
+  const Tap centre = {f.x, f.y};
+  return centre;
+}
+
+// A grid whose centre and reach take in its copies around four centres.
+FUNCTION TapGrid around_quad(TapGrid g, const Tap* centres) {
+  g.steps.x = 0.25f * (centres[0].x + centres[1].x + centres[2].x + centres[3].x);
+  g.steps.y = 0.25f * (centres[0].y + centres[1].y + centres[2].y + centres[3].y);
+  float x = 0.0f, y = 0.0f;
+  UNROLL for (int k = 0; k < 4; ++k) x = fmax(x, fabs(centres[k].x - g.steps.x)), y = fmax(y, fabs(centres[k].y - g.steps.y));
+  g.reach_x += x;
+  g.reach_y += y;
+  return g;
+}
 
 // `i` and `j` count steps from the centre.
 #define FOR_EACH_TAP(grid, i, j)                                                        \
@@ -101,6 +118,8 @@ FUNCTION Tap tap_at(TapGrid g, float i, float j) {
   return tap;
 }
 
+// Whether a word can sum the taps of bytes, with weights of 16 bits.
+FUNCTION bool is_few(TapGrid g) { return g.columns * g.rows <= 256.0f; }
 FUNCTION float tap_share(TapGrid g) { return fast_reciprocal(g.columns * g.rows); }
 
 // Whether all taps lie between 0 and these, with room for rounding.
