@@ -65,6 +65,10 @@ Pipeline CompiledCall::compiled(const Call& call, const std::vector<ArrayType>& 
     if (type.depth == cv_64f && call.keeps_bits) refuse_type(type, " here, since it would be rounded to CV_32F");
     given.inputs.push_back(type.depth == cv_64f ? from_doubles(input, type.channels) : input);
   }
+  if (call.draws_over) {
+    given.earlier = given.inputs.back();
+    given.inputs.pop_back();
+  }
   const auto first_for_mask = given.inputs.end() - static_cast<int>(call.masking);
   const std::vector<Node> for_mask(first_for_mask, given.inputs.end());
   given.inputs.erase(first_for_mask, given.inputs.end());

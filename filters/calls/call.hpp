@@ -47,6 +47,7 @@ struct Varying : Matrix {
 struct Given {
   std::vector<Node> inputs;  ///< Doubles have become f32.
   std::vector<std::optional<Parameter>> values;
+  std::optional<Node> earlier{};  ///< See `Call::draws_over`.
 
   [[nodiscard]] Format format(std::size_t input = 0) const { return inputs.at(input).format(); }
   [[nodiscard]] Number number(std::size_t value) const { return values.at(value).value(); }
@@ -67,6 +68,8 @@ struct Call {
   bool includes_reach = false;                ///< What the parent has of that is part of the input.
   bool keeps_bits = false;                    ///< It computes nothing, and so must not round doubles to floats.
   Masking masking = Masking::none;
+  bool draws_over =
+      false;          ///< The result as it was follows the other inputs, for `BORDER_TRANSPARENT`. The key says so.
   std::string key{};  ///< Calls with the same key, masking and types of inputs share a pipeline.
 };
 

@@ -6,6 +6,7 @@
 
 #include "filters/calls/arguments.hpp"
 #include "filters/calls/exact_linear.hpp"
+#include "filters/warp/over.hpp"
 
 namespace texflow::calls {
 namespace {
@@ -15,15 +16,13 @@ enum Inter : int { nearest, linear, cubic, area, lanczos4, linear_exact, nearest
 constexpr int inter_bits = 7;
 constexpr int inverse_map = 16;
 constexpr int relative_map = 32;
+constexpr int border_transparent = 5;
 
 bool is_empty(Size size) { return size.width <= 0 || size.height <= 0; }
 
 [[noreturn]] void refuse_interpolation(int interpolation) {
-  switch (interpolation) {
-    case Inter::lanczos4: fail(ErrorKind::unsupported, "INTER_LANCZOS4 is not supported");
-    case Inter::nearest_exact: fail(ErrorKind::unsupported, "INTER_NEAREST_EXACT is not supported");
-    default: fail(ErrorKind::invalid_argument, "{} is no interpolation", interpolation);
-  }
+  if (interpolation == Inter::nearest_exact) fail(ErrorKind::unsupported, "INTER_NEAREST_EXACT is not supported");
+  fail(ErrorKind::invalid_argument, "{} is no interpolation", interpolation);
 }
 
 Resize::Options resize_method(int interpolation, bool by_factor, int version) {
@@ -45,14 +44,36 @@ Interpolation warp_method(int flags) {
     case Inter::linear_exact:
     case Inter::area: return Interpolation::linear;
     case Inter::cubic: return Interpolation::cubic;
+    case Inter::lanczos4: return Interpolation::lanczos;
     default: refuse_interpolation(flags & inter_bits);
   }
 }
 
 /// OpenCV 5 keeps version 4's rounded positions for the types that its new code leaves out.
 bool snaps(Format source, Interpolation method, int version) {
-  return version < 500 ||
+  return version < 500 || method == Interpolation::lanczos ||
          (method != Interpolation::cubic && (channels_of(source) == 2 || depth_of(source) == Depth::s16));
+}
+
+warp::Edge transparent_edge(Format source, Interpolation method, int version) {
+  if (method != Interpolation::nearest && !snaps(source, method, version)) return warp::Edge::blended;
+  return method == Interpolation::linear && version < 408 ? warp::Edge::cut_short : warp::Edge::cut;
+}
+
+/// Gives a warp's options what all have, and applies it. `over` makes the one for `BORDER_TRANSPARENT`.
+template <class Warp, class Options = typename Warp::Options>
+std::vector<Node> warped(const Given& given, Options options, Filter (*over)(const Options&, warp::Over),
+                         int border_mode, const Scalar& border_value, int version) {
+  options.snap = snaps(given.format(), options.method, version);
+  if (border_mode != border_transparent) {
+    options.border = border_of(border_mode);
+    options.border_value = channel_values(border_value, given);
+    return given | Warp(options);
+  }
+  std::vector<Node> inputs = given.inputs;
+  if (given.earlier) inputs.push_back(*given.earlier);
+  return {
+      over(options, {transparent_edge(given.format(), options.method, version), given.earlier.has_value()})(inputs)};
 }
 
 /// The matrix from the result to the source. As in OpenCV, a singular one has zeros for its inverse.
@@ -80,15 +101,13 @@ template <class Warp>
 Call warp_call(std::vector<double> backward, Size dsize, int flags, int border_mode, const Scalar& border_value,
                int version) {
   const auto build = [=](const Given& given) {
-    return given | Warp({.matrix = given.numbers(0),
-                         .size = is_empty(dsize) ? Size{} : dsize,
-                         .inverse = true,
-                         .method = warp_method(flags),
-                         .border = border_of(border_mode),
-                         .border_value = channel_values(border_value, given),
-                         .snap = snaps(given.format(), warp_method(flags), version)});
+    const Affine::Options options{.matrix = given.numbers(0),
+                                  .size = is_empty(dsize) ? Size{} : dsize,
+                                  .inverse = true,
+                                  .method = warp_method(flags)};
+    return warped<Warp>(given, options, warp::matrix_over, border_mode, border_value, version);
   };
-  return {build, {std::move(backward)}};
+  return {.build = build, .values = {std::move(backward)}, .keeps_bits = border_mode == border_transparent};
 }
 
 Remap::Maps kind_of_maps(const Given& given, Interpolation method) {
@@ -139,14 +158,12 @@ Call warpPerspective(const Varying& matrix, Size dsize, int flags, int border_mo
 }
 
 Call remap(int interpolation, int border_mode, const Scalar& border_value, int version) {
-  return {[=](const Given& given) {
+  const auto build = [=](const Given& given) {
     const Interpolation method = warp_method(interpolation);
-    return given | Remap({.maps = kind_of_maps(given, method),
-                          .method = method,
-                          .border = border_of(border_mode),
-                          .border_value = channel_values(border_value, given),
-                          .snap = snaps(given.format(), method, version)});
-  }};
+    return warped<Remap>(given, {.maps = kind_of_maps(given, method), .method = method}, warp::remap_over, border_mode,
+                         border_value, version);
+  };
+  return {.build = build, .keeps_bits = border_mode == border_transparent};
 }
 
 Call undistort(const Varying& camera, const Varying& distortion, const Varying& new_camera) {

@@ -4,7 +4,20 @@
 
 namespace texflow::ocv {
 
+DropIn& DropIn::bordered(int border_mode, cv::Size size) {
+  const cv::_InputArray& source = inputs_.front();
+  const cv::_OutputArray& output = outputs_.front();
+  draws_over_ = border_mode == cv::BORDER_TRANSPARENT && !output.empty() && output.type() == source.type() &&
+                output.size() == (size.empty() ? source.size() : size);
+  return *this;
+}
+
 void DropIn::run_translated(calls::Call call) {
+  if (draws_over_) {
+    call.draws_over = true;
+    call.key += " over";
+    inputs_.push_back(outputs_.front());
+  }
   if (!mask_.empty()) {
     const cv::_InputArray source = inputs_.front();
     const cv::_OutputArray& output = outputs_.front();

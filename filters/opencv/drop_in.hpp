@@ -21,6 +21,9 @@ class DropIn {
     return *this;
   }
 
+  /// For a warp to this size, or to the source's if it is empty: `BORDER_TRANSPARENT` draws over what the output has.
+  DropIn& bordered(int border_mode, cv::Size size);
+
   /// Runs what the function of filters/calls makes of these arguments.
   template <class Function, class... Arguments>
   void run(Function function, const Arguments&... arguments) {
@@ -38,6 +41,7 @@ class DropIn {
   std::vector<cv::_InputArray> inputs_;
   std::vector<cv::_OutputArray> outputs_;
   cv::_InputArray mask_;
+  bool draws_over_ = false;
 };
 
 /// A drop-in with two operands, of which either may be a scalar. Its function of filters/calls takes that first.

@@ -102,12 +102,15 @@ void pyrUp(cv::InputArray src, cv::OutputArray dst, const cv::Size& dstsize, int
 
 void warpAffine(cv::InputArray src, cv::OutputArray dst, cv::InputArray M, cv::Size dsize, int flags, int borderMode,
                 const cv::Scalar& borderValue TEXFLOW_OPENCV_HINT()) {
-  DropIn("warpAffine", {src}, dst).run(calls::warpAffine, M, dsize, flags, borderMode, borderValue, opencv_version);
+  DropIn("warpAffine", {src}, dst)
+      .bordered(borderMode, dsize)
+      .run(calls::warpAffine, M, dsize, flags, borderMode, borderValue, opencv_version);
 }
 
 void warpPerspective(cv::InputArray src, cv::OutputArray dst, cv::InputArray M, cv::Size dsize, int flags,
                      int borderMode, const cv::Scalar& borderValue TEXFLOW_OPENCV_HINT()) {
   DropIn("warpPerspective", {src}, dst)
+      .bordered(borderMode, dsize)
       .run(calls::warpPerspective, M, dsize, flags, borderMode, borderValue, opencv_version);
 }
 
@@ -115,7 +118,9 @@ void remap(cv::InputArray src, cv::OutputArray dst, cv::InputArray map1, cv::Inp
            int borderMode, const cv::Scalar& borderValue TEXFLOW_OPENCV_HINT()) {
   std::vector inputs{src, map1};
   if (!map2.empty()) inputs.push_back(map2);
-  DropIn("remap", inputs, dst).run(calls::remap, interpolation, borderMode, borderValue, opencv_version);
+  DropIn("remap", inputs, dst)
+      .bordered(borderMode, map1.size())
+      .run(calls::remap, interpolation, borderMode, borderValue, opencv_version);
 }
 
 void undistort(cv::InputArray src, cv::OutputArray dst, cv::InputArray cameraMatrix, cv::InputArray distCoeffs,

@@ -7,7 +7,7 @@
 namespace texflow::text {
 
 template <>
-inline constexpr std::string_view enum_names<Interpolation> = "nearest|linear|cubic";
+inline constexpr std::string_view enum_names<Interpolation> = "nearest|linear|cubic|lanczos";
 template <>
 inline constexpr std::string_view enum_names<Projection> = "perspective|equirect|cubemap|fisheye";
 

@@ -3,6 +3,7 @@
 
 #include "filters/common/options.hpp"
 #include "filters/warp/embedded.hpp"
+#include "filters/warp/matrix_rule.hpp"
 #include "filters/warp/warp_stage.hpp"
 #include "runtime/core/checks.hpp"
 #include "runtime/core/numbers.hpp"
@@ -12,93 +13,91 @@ namespace texflow {
 namespace warp {
 namespace {
 
-/// Row by row: 6 values for an affine map, and 9 for a perspective one.
-using Matrix = std::vector<double>;
-
-bool is_finite(const Matrix& matrix) {
-  return std::ranges::all_of(matrix, [](double value) { return std::isfinite(value); });
+bool is_finite(std::span<const double> values) {
+  return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
 }
 
-/// In OpenCV's order of operations, on which snapped positions depend. A singular matrix gives no finite one.
-Matrix inverted(const Matrix& m) {
-  if (m.size() == 6) {
-    const double scale = 1 / (m[0] * m[4] - m[1] * m[3]);
-    const double a = m[4] * scale, b = -m[1] * scale, c = -m[3] * scale, d = m[0] * scale;
-    return {a, b, -a * m[2] - b * m[5], c, d, -c * m[2] - d * m[5]};
-  }
-  const auto at = [&](int row, int column) { return m[row % 3 * 3 + column % 3]; };
-  Matrix result(9);
-  for (int i = 0; i < 9; ++i) {
-    const int row = i % 3, column = i / 3;
-    result[i] = at(row + 1, column + 1) * at(row + 2, column + 2) - at(row + 1, column + 2) * at(row + 2, column + 1);
-  }
-  const double scale = 1 / (m[0] * result[0] + m[1] * result[3] + m[2] * result[6]);
-  for (double& value : result) value *= scale;
-  return result;
+/// From 6 values or 9.
+Matrix matrix_of(const std::vector<double>& values, bool invert) {
+  Matrix matrix{{0, 0, 0, 0, 0, 0, 0, 0, 1}};
+  std::ranges::copy(values, matrix.at);
+  return invert ? inverse_of(matrix, values.size() == 9) : matrix;
 }
 
-/// The pixel of the result that is nearest to where the input's centre lands.
-Point origin_for(const Matrix& backward, Point centre, Size result) {
-  const Matrix forward = inverted(backward);
-  const auto row = [&](int first) {
-    return forward[first] * centre.x + forward[first + 1] * centre.y + forward[first + 2];
-  };
-  const auto nearest = [scale = forward.size() == 9 ? row(6) : 1](double value, int side) {
-    return std::isfinite(value / scale) ? static_cast<int>(std::clamp(value / scale, 0.0, side - 1.0)) : side / 2;
-  };
-  return {nearest(row(0), result.width), nearest(row(3), result.height)};
+WarpSizes sizes_of(const kernel::Arguments& arguments) {
+  const Size source = arguments.input_size(), result = arguments.output_size();
+  return {source.width, source.height, result.width, result.height};
+}
+
+void write_centre(kernel::Arguments& arguments) {
+  arguments.set_float("centre_x", middle_pixel(arguments.input_size().width));
+  arguments.set_float("centre_y", middle_pixel(arguments.input_size().height));
 }
 
 /// `backward` goes from the result to the input.
-void write_matrix(kernel::Arguments& arguments, Matrix backward, Size source, Size result, bool snap) {
-  const Point centre{source.width / 2, source.height / 2};
-  const bool projects = backward.size() == 9;
-  const Point origin = snap && !projects ? Point{} : origin_for(backward, centre, result);
-  for (std::size_t i = 0; i < backward.size(); i += 3) {
-    backward[i + 2] += backward[i] * origin.x + backward[i + 1] * origin.y;
-  }
-  if (projects) {
-    for (int i = 0; i < 6; ++i) backward[i] -= backward[6 + i % 3] * (i < 3 ? centre.x : centre.y);
-    // Any multiple is the same map, and this one is within a float's range.
-    int exponent = 0;
-    std::frexp(std::abs(backward[6]) + std::abs(backward[7]) + std::abs(backward[8]), &exponent);
-    for (double& value : backward) value = std::ldexp(value, -exponent);
-    arguments.set_float("centre_x", centre.x);
-    arguments.set_float("centre_y", centre.y);
-  }
-  arguments.set_int("origin_x", origin.x);
-  arguments.set_int("origin_y", origin.y);
-  set_pairs(arguments, "matrix", backward);
+void write_matrix(kernel::Arguments& arguments, const Matrix& backward, bool projects, bool snap) {
+  const PlacedMatrix placed = placed_matrix(backward, projects, snap, sizes_of(arguments));
+  if (projects) write_centre(arguments);
+  arguments.set_int("origin_x", placed.origin_x);
+  arguments.set_int("origin_y", placed.origin_y);
+  set_pairs(arguments, "matrix", std::span(placed.matrix.at, projects ? 9 : 6));
+}
+
+/// Does the same on the device, for a matrix or an angle that lies there.
+template <class Option>
+kernel::Setup setup_from(const Option& given, bool projects, bool inverse, bool snap) {
+  return {.source = embedded::matrix_setup,
+          .uses = {embedded::matrix_rule},
+          .defines = {{"TURNS", std::is_same_v<Option, Number>},
+                      {"PROJECTS", projects},
+                      {"INVERSE", inverse},
+                      {"SNAP", snap}},
+          .arguments = [given](kernel::Arguments& arguments) {
+            const WarpSizes sizes = sizes_of(arguments);
+            arguments.set_int("source_width", sizes.source_width);
+            arguments.set_int("source_height", sizes.source_height);
+            arguments.set_int("width", sizes.width);
+            arguments.set_int("height", sizes.height);
+            arguments.pass("given", given);
+            arguments.reserve<float>("matrix", 18);
+            arguments.reserve<int>("origin", 2);
+            arguments.set_work(1);
+          }};
 }
 
 class MatrixStage final : public WarpStage {
  public:
-  MatrixStage(const std::string& name, const Affine::Options& options, std::size_t rows)
-      : WarpStage(name, embedded::matrix_position, sampling_of(options)), options_(options) {
-    const Matrix& matrix = options.matrix.initial();
+  MatrixStage(const std::string& name, const Affine::Options& options, std::size_t rows, std::optional<Over> over = {})
+      : WarpStage(name, embedded::matrix_position, sampling_of(options, over)), options_(options) {
+    const std::vector<double>& matrix = options.matrix.initial();
     require(matrix.size() == 3 * rows, "{}: matrix takes {} rows of 3 numbers, not {} numbers", name, rows,
             matrix.size());
     // Any multiple of a perspective matrix is the same map, so it need not fit a float.
     require(is_finite(matrix), "{}: matrix must be finite", name);
-    require(options.inverse || options.matrix.parameter() || is_finite(inverted(matrix)),
+    require(options.inverse || options.matrix.parameter() || is_finite(matrix_of(matrix, true).at),
             "{}: matrix has no inverse; set inverse if it goes from the result to the input", name);
     if (options.size != Size{}) check_size(options.size, name);
   }
 
   [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
                                  const kernel::OptionReader& /*options*/) const override {
-    return chosen_size(options_.size, inputs.front().size);
+    return chosen_size(options_.size, inputs);
   }
 
  private:
-  [[nodiscard]] Mapping mapping(const kernel::Situation& /*situation*/) const override {
-    const auto write = [this](kernel::Arguments& arguments) {
-      const Size source = arguments.input_size();
-      const Size result = arguments.output_size();
-      const Matrix& matrix = arguments.values(options_.matrix);
-      write_matrix(arguments, options_.inverse ? matrix : inverted(matrix), source, result, snaps());
-    };
-    return {.defines = {{"PROJECTS", options_.matrix.initial().size() == 9}}, .straight = true, .arguments = write};
+  [[nodiscard]] Mapping mapping(const kernel::Situation& situation) const override {
+    const bool projects = options_.matrix.initial().size() == 9;
+    Mapping mapping{.defines = {{"PROJECTS", projects}}, .straight = true};
+    if (situation.on_device(options_.matrix)) {
+      require_doubles(situation, name(), "a matrix");
+      mapping.setup = setup_from(options_.matrix, projects, options_.inverse, snaps());
+      if (projects) mapping.arguments = write_centre;
+    } else {
+      mapping.arguments = [this, projects](kernel::Arguments& arguments) {
+        write_matrix(arguments, matrix_of(arguments.values(options_.matrix), !options_.inverse), projects, snaps());
+      };
+    }
+    return mapping;
   }
 
   Affine::Options options_;
@@ -123,29 +122,27 @@ class RotateStage final : public WarpStage {
   [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
                                  const kernel::OptionReader& /*options*/) const override {
     const Size input = inputs.front().size;
-    const auto direction = direction_at(degrees_.initial());
+    const Direction direction = direction_at(degrees_.initial());
     const auto extent = [&](int along, int across) {
       // The allowance keeps a rounding error from adding a pixel.
-      return static_cast<int>(
-          std::ceil(std::abs(direction.first) * along + std::abs(direction.second) * across - 1e-6));
+      return static_cast<int>(std::ceil(std::abs(direction.cosine) * along + std::abs(direction.sine) * across - 1e-6));
     };
     return chosen_size(expand_ ? Size{extent(input.width, input.height), extent(input.height, input.width)} : Size{},
-                       input);
+                       inputs);
   }
 
  private:
-  [[nodiscard]] Mapping mapping(const kernel::Situation& /*situation*/) const override {
-    const auto write = [this](kernel::Arguments& arguments) {
-      const Size source = arguments.input_size();
-      const Size result = arguments.output_size();
-      const auto [cosine, sine] = direction_at(arguments.value(degrees_));
-      const double x = (result.width - 1) / 2.0, y = (result.height - 1) / 2.0;
-      write_matrix(arguments,
-                   {cosine, -sine, (source.width - 1) / 2.0 - cosine * x + sine * y,  //
-                    sine, cosine, (source.height - 1) / 2.0 - sine * x - cosine * y},
-                   source, result, snaps());
-    };
-    return {.defines = {{"PROJECTS", 0}}, .straight = true, .arguments = write};
+  [[nodiscard]] Mapping mapping(const kernel::Situation& situation) const override {
+    Mapping mapping{.defines = {{"PROJECTS", 0}}, .straight = true};
+    if (situation.on_device(degrees_)) {
+      require_doubles(situation, name(), "an angle");
+      mapping.setup = setup_from(degrees_, false, true, snaps());
+    } else {
+      mapping.arguments = [this](kernel::Arguments& arguments) {
+        write_matrix(arguments, turn_about_centres(arguments.value(degrees_), sizes_of(arguments)), false, snaps());
+      };
+    }
+    return mapping;
   }
 
   Number degrees_;
@@ -153,6 +150,13 @@ class RotateStage final : public WarpStage {
 };
 
 }  // namespace
+
+Filter matrix_over(const Affine::Options& options, Over over) {
+  const std::size_t rows = options.matrix.initial().size() / 3;
+  return graph::stage_filter(std::make_shared<MatrixStage>(rows == 2 ? "affine" : "perspective", options, rows, over),
+                             over.has_under ? 2 : 1);
+}
+
 }  // namespace warp
 
 Affine::Affine(const Options& options)

@@ -1,5 +1,10 @@
 // Positions from a matrix. Floats are finest near 0, so it works from `$origin` in the result, and a perspective one
 // gives an offset from `$centre` in the input.
+#ifdef $origin
+#define $origin_x $origin[0]
+#define $origin_y $origin[1]
+#endif
+
 FUNCTION Pair $row_product(CONTEXT_PARAMS, int row, int x, int y) {
   const Pair down =
       pair_fma(SNAP, PAIR_AT($matrix, 3 * row + 1), single((float)(y - $origin_y)), PAIR_AT($matrix, 3 * row + 2));

@@ -7,16 +7,18 @@ namespace texflow {
 namespace warp {
 namespace {
 
+int map_count(Remap::Maps maps) { return maps == Remap::Maps::xy ? 1 : 2; }
+
 class RemapStage final : public WarpStage {
  public:
-  explicit RemapStage(const Remap::Options& options)
-      : WarpStage("remap", embedded::map_position, sampling_of(options)), maps_(options.maps) {
+  explicit RemapStage(const Remap::Options& options, std::optional<Over> over = {})
+      : WarpStage("remap", embedded::map_position, sampling_of(options, over)), maps_(options.maps) {
     require(maps_ <= Remap::Maps::fixed_point, "remap: maps must be xy, x_and_y or fixed_point");
   }
 
   [[nodiscard]] Format output_format(std::span<const Format> inputs) const override {
     const Format first = inputs[1];
-    const Format last = inputs.back();
+    const Format last = inputs[map_count(maps_)];
     if (maps_ == Remap::Maps::xy) {
       require(channels_of(first) == 2, "remap: the map must have two channels, not {}", to_string(first));
     } else if (maps_ == Remap::Maps::x_and_y) {
@@ -32,9 +34,9 @@ class RemapStage final : public WarpStage {
 
   [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
                                  const kernel::OptionReader& /*options*/) const override {
-    require(inputs[1].size == inputs.back().size, "remap: its maps must have one size, not {} and {}", inputs[1].size,
-            inputs.back().size);
-    return chosen_size(inputs[1].size, inputs.front().size);
+    require(inputs[1].size == inputs[map_count(maps_)].size, "remap: its maps must have one size, not {} and {}",
+            inputs[1].size, inputs[map_count(maps_)].size);
+    return chosen_size(inputs[1].size, inputs);
   }
 
  private:
@@ -46,9 +48,15 @@ class RemapStage final : public WarpStage {
 };
 
 }  // namespace
+
+Filter remap_over(const Remap::Options& options, Over over) {
+  return graph::stage_filter(std::make_shared<RemapStage>(options, over),
+                             (over.has_under ? 2 : 1) + map_count(options.maps));
+}
+
 }  // namespace warp
 
 Remap::Remap(const Options& options)
-    : Filter(graph::stage_filter(std::make_shared<warp::RemapStage>(options), options.maps == Maps::xy ? 2 : 3)) {}
+    : Filter(graph::stage_filter(std::make_shared<warp::RemapStage>(options), 1 + warp::map_count(options.maps))) {}
 
 }  // namespace texflow

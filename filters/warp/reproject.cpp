@@ -1,6 +1,7 @@
 #include "filters/common/options.hpp"
 #include "filters/warp/clusters.hpp"
 #include "filters/warp/embedded.hpp"
+#include "filters/warp/matrix_rule.hpp"
 #include "filters/warp/projection.hpp"
 #include "filters/warp/warp_stage.hpp"
 #include "runtime/core/checks.hpp"
@@ -10,22 +11,17 @@ namespace texflow {
 namespace warp {
 namespace {
 
-/// Row by row, from the result's axes to the input's: the roll about z, the pitch about x, then the yaw about y.
-std::array<double, 9> rotation(double yaw, double pitch, double roll, bool inverse) {
-  const auto [cy, sy] = direction_at(yaw);
-  const auto [cp, sp] = direction_at(pitch);
-  const auto [cr, sr] = direction_at(roll);
-  std::array m{cy * cr + sy * sp * sr,
-               sy * sp * cr - cy * sr,
-               sy * cp,  //
-               cp * sr,
-               cp * cr,
-               -sp,  //
-               cy * sp * sr - sy * cr,
-               sy * sr + cy * sp * cr,
-               cy * cp};
-  if (inverse) m = {m[0], m[3], m[6], m[1], m[4], m[7], m[2], m[5], m[8]};
-  return m;
+kernel::Setup rotation_setup(const Reproject::Options& options) {
+  return {.source = embedded::reproject_setup,
+          .uses = {embedded::matrix_rule},
+          .defines = {{"INVERSE", options.inverse}},
+          .arguments = [&options](kernel::Arguments& arguments) {
+            arguments.pass("yaw", options.yaw);
+            arguments.pass("pitch", options.pitch);
+            arguments.pass("roll", options.roll);
+            arguments.reserve<float>("rotation", 9);
+            arguments.set_work(1);
+          }};
 }
 
 class ReprojectStage final : public kernel::Stage {
@@ -55,11 +51,16 @@ class ReprojectStage final : public kernel::Stage {
   }
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
-    const auto write = [this](kernel::Arguments& arguments) {
+    const bool turns_on_device =
+        situation.on_device(options_.yaw) || situation.on_device(options_.pitch) || situation.on_device(options_.roll);
+    if (turns_on_device) require_doubles(situation, name(), "an angle");
+    const auto write = [this, turns_on_device](kernel::Arguments& arguments) {
       input_.write(arguments, arguments.input_size());
       result_.write(arguments, arguments.output_size());
-      arguments.set_array("rotation", rotation(arguments.value(options_.yaw), arguments.value(options_.pitch),
-                                               arguments.value(options_.roll), options_.inverse));
+      if (turns_on_device) return;
+      const Matrix rotation = view_rotation(arguments.value(options_.yaw), arguments.value(options_.pitch),
+                                            arguments.value(options_.roll), options_.inverse);
+      arguments.set_array("rotation", rotation.at);
     };
     return {.source = embedded::reproject_pixel,
             .uses = {embedded::warp_math, embedded::sphere_math},
@@ -73,7 +74,8 @@ class ReprojectStage final : public kernel::Stage {
                        .samples = options_.method == Interpolation::linear,
                        .averages = true}},
             .arguments = write,
-            .parts = {embedded::reproject_beam, embedded::reproject_landing}};
+            .parts = {embedded::reproject_beam, embedded::reproject_landing},
+            .setup = turns_on_device ? std::optional(rotation_setup(options_)) : std::nullopt};
   }
 
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {

@@ -92,7 +92,7 @@ FUNCTION Pixel $folded(CONTEXT_PARAMS, int face, int x, int y) {
   // In half pixels from the cube's centre, where all is whole.
   const float side = (float)$from_side, u = (float)(2 * x + 1) - side, v = (float)(2 * y + 1) - side;
   const float beyond = fmax(fmax(fabs(u), fabs(v)) - side, 0.0f);
-  const Ray ray = from_face(face, ray_of(clamp(u, -side, side), clamp(v, -side, side), fmax(side - beyond, 0.0f)));
+  const Ray ray = from_face(face, ray_of(clamp(u, -side, side), clamp(v, -side, side), fmax(side - beyond, 1.0f - side)));
   const int next = face_of(ray);
   const Ray place = (to_face(next, ray) + (side - 1.0f)) * 0.5f;
   return src_read(face_cell($from_columns, next) * $from_side + clamp((int)place.x, 0, $from_side - 1),

@@ -11,13 +11,16 @@ FUNCTION Pixel $seamless(CONTEXT_PARAMS, $Landing landing) {
   const int left = (int)cell_of(TAPS, settle(TAPS, false, single(x))) - TAPS_BEFORE(TAPS);
   const int top = (int)cell_of(TAPS, settle(TAPS, false, single(y))) - TAPS_BEFORE(TAPS);
   Pixel sum = splat(0.0f);
+  float total = 0.0f;
   NO_UNROLL for (int row = top; row < top + TAPS; ++row) {
-    const float weight = tap_weight(TAPS, (float)row - y);
+    const float row_weight = tap_weight(TAPS, (float)row - y);
     NO_UNROLL for (int column = left; column < left + TAPS; ++column) {
-      sum = add_weighted(sum, weight * tap_weight(TAPS, (float)column - x), $neighbour(CONTEXT, landing.face, column, row));
+      const float weight = row_weight * tap_weight(TAPS, (float)column - x);
+      sum = add_weighted(sum, weight, $neighbour(CONTEXT, landing.face, column, row));
+      total += weight;
     }
   }
-  return sum;
+  return TAPS == 8 ? sum * fast_reciprocal(total) : sum;
 }
 
 // Follows each tap's own ray, which is right at seams, poles and horizons too.

@@ -19,14 +19,14 @@ void write_lens(kernel::Arguments& arguments, const Undistort::Options& options)
   std::array<double, 12> terms{};
   std::ranges::copy(arguments.values(options.distortion), terms.begin());
   const auto [k1, k2, p1, p2, k3, k4, k5, k6, s1, s2, s3, s4] = terms;
-  set_pairs(arguments, "ray_shift", {-view.cx, -view.cy});
-  set_pairs(arguments, "ray_scale", {1 / view.fx, 1 / view.fy, -view.skew / view.fx});
-  set_pairs(arguments, "radial", {k1, k2, k3, k4, k5, k6});
+  set_pairs(arguments, "ray_shift", std::array{-view.cx, -view.cy});
+  set_pairs(arguments, "ray_scale", std::array{1 / view.fx, 1 / view.fy, -view.skew / view.fx});
+  set_pairs(arguments, "radial", std::array{k1, k2, k3, k4, k5, k6});
   // The tangential terms, split into a part along the ray and a part that grows with the radius alone.
-  set_pairs(arguments, "tilt", {2 * p2, 2 * p1});
-  set_pairs(arguments, "lean", {p2 + s1, s2, p1 + s3, s4});
-  set_pairs(arguments, "focal", {lens.fx, lens.fy});
-  set_pairs(arguments, "centre", {lens.cx, lens.cy});
+  set_pairs(arguments, "tilt", std::array{2 * p2, 2 * p1});
+  set_pairs(arguments, "lean", std::array{p2 + s1, s2, p1 + s3, s4});
+  set_pairs(arguments, "focal", std::array{lens.fx, lens.fy});
+  set_pairs(arguments, "centre", std::array{lens.cx, lens.cy});
 }
 
 class UndistortStage final : public WarpStage {
@@ -44,7 +44,7 @@ class UndistortStage final : public WarpStage {
 
   [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
                                  const kernel::OptionReader& /*options*/) const override {
-    return chosen_size(options_.size, inputs.front().size);
+    return chosen_size(options_.size, inputs);
   }
 
  private:

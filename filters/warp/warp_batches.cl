@@ -50,9 +50,9 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
     if (inside) {
       UNROLL for (int i = 0; i < 4; ++i) values[i] = $interior(CONTEXT, shared, window, positions[batch][i]);
     } else {
-      bool filled = whole;
-      UNROLL for (int i = 0; i < 4; ++i) filled = filled & $is_fill(CONTEXT, positions[batch][i]);
-      if (!filled) {
+      bool beyond = whole;
+      UNROLL for (int i = 0; i < 4; ++i) beyond = beyond & $is_fill(CONTEXT, positions[batch][i]);
+      if (!beyond) {
         missed |= 15 << 4 * batch;
         continue;
       }

@@ -69,20 +69,40 @@ FUNCTION Position settled_position(int taps, bool snap, Pair x, Pair y) {
 FUNCTION float cell_of(int taps, float v) { return taps == 1 ? v : floor(v); }
 #define TAPS_BEFORE(taps) (((taps)-1) / 2)
 
+// sin(pi x) / (pi x) from -1 to 1, by its Taylor series.
+FUNCTION float unit_sinc(float x) {
+  const float s = x * x, high = fma(fma(fma(2.5312174e-07f, s, -6.97587366e-06f), s, 0.000148428793f), s, -0.00234608104f);
+  return fma(fma(fma(fma(fma(high, s, 0.0261478478f), s, -0.190751824f), s, 0.811742425f), s, -1.64493407f), s, 1.0f);
+}
+
+// Of a tap at this distance. Those of eight taps add up to 1 only roughly.
+FUNCTION float tap_weight(int taps, float distance) {
+  const float d = fabs(distance);
+  if (taps < 4) return taps == 1 ? 1.0f : 1.0f - d;
+  if (taps == 8) {
+    const float whole = rint(d), rest = d - whole, sign = whole == 1.0f || whole == 3.0f ? -1.0f : 1.0f;
+    return unit_sinc(rest) * unit_sinc(0.25f * d) * (whole == 0.0f ? 1.0f : sign * rest * fast_reciprocal(d));
+  }
+  return d < 1.0f ? fma(fma(1.25f, d, -2.25f), d * d, 1.0f) : -0.75f * (d - 1.0f) * (d - 2.0f) * (d - 2.0f);
+}
+
 // Interpolates along one axis, at `t` past the cell.
 FUNCTION Pixel mix_taps(int taps, const Pixel* values, float t) {
   if (taps == 1) return values[0];
   if (taps == 2) return add_weighted(values[0], t, values[1] - values[0]);
+  if (taps == 8) {
+    Pixel sum = splat(0.0f);
+    float total = 0.0f;
+    UNROLL for (int i = 0; i < taps; ++i) {
+      const float weight = tap_weight(8, t + (float)(3 - i));
+      sum = add_weighted(sum, weight, values[i]);
+      total += weight;
+    }
+    return sum * fast_reciprocal(total);
+  }
   const float u = 1.0f - t, outer = -0.75f * t * u;
   Pixel sum = values[0] * (outer * u);
   sum = add_weighted(sum, fma(fma(1.25f, t, -2.25f), t * t, 1.0f), values[1]);
   sum = add_weighted(sum, fma(fma(1.25f, u, -2.25f), u * u, 1.0f), values[2]);
   return add_weighted(sum, outer * t, values[3]);
-}
-
-// The weight that `mix_taps` gives a tap at this distance.
-FUNCTION float tap_weight(int taps, float distance) {
-  const float d = fabs(distance);
-  if (taps < 4) return taps == 1 ? 1.0f : 1.0f - d;
-  return d < 1.0f ? fma(fma(1.25f, d, -2.25f), d * d, 1.0f) : -0.75f * (d - 1.0f) * (d - 2.0f) * (d - 2.0f);
 }

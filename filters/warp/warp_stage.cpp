@@ -1,12 +1,11 @@
 #include "filters/warp/warp_stage.hpp"
 
 #include <algorithm>
-#include <cfloat>
-#include <numbers>
 
 #include "filters/common/options.hpp"
 #include "filters/warp/clusters.hpp"
 #include "filters/warp/embedded.hpp"
+#include "filters/warp/matrix_rule.hpp"
 #include "runtime/core/checks.hpp"
 #include "runtime/core/numbers.hpp"
 
@@ -30,24 +29,26 @@ int window_words(Size block, const kernel::Operand& source, int span, int taps) 
 }  // namespace
 
 void check_method(std::string_view stage, Interpolation method) {
-  require(method <= Interpolation::cubic, "{}: method must be nearest, linear or cubic", stage);
-}
-
-std::pair<double, double> direction_at(double degrees) {
-  const double turned = std::fmod(degrees, 360);
-  const double radians = turned * std::numbers::pi / 180;
-  if (std::fmod(turned, 90) == 0) return {std::round(std::cos(radians)), std::round(std::sin(radians))};
-  return {std::cos(radians), std::sin(radians)};
+  require(method <= Interpolation::lanczos, "{}: method must be nearest, linear, cubic or lanczos", stage);
 }
 
 WarpStage::WarpStage(std::string name, Source position, Sampling sampling)
     : Stage(std::move(name), Kind::neighbourhood), sampling_(std::move(sampling)), position_(position) {
+  if (sampling_.over) {
+    sampling_.border = sampling_.over->edge == Edge::blended ? Border::constant
+                       : taps() > 2                          ? Border::reflect101
+                                                             : Border::replicate;
+    sampling_.border_value = {};
+  }
   check_method(this->name(), sampling_.method);
   common::check_border(this->name(), sampling_.border, sampling_.border_value);
 }
 
-Size WarpStage::chosen_size(Size wanted, Size input) const {
+Size WarpStage::chosen_size(Size wanted, std::span<const kernel::Operand> inputs) const {
+  const Size input = inputs.front().size;
   const Size size = wanted == Size{} ? input : wanted;
+  require(!sampling_.over || !sampling_.over->has_under || inputs.back().size == size,
+          "{}: the image that it draws over must be {}, not {}", name(), size, inputs.back().size);
   if (snaps() && std::max(longer_side(size), longer_side(input)) > longest_snapped_side) {
     fail(ErrorKind::limit, "{}: with snap, {} to {} is beyond the limit of {} pixels a side", name(), to_string(input),
          to_string(size), longest_snapped_side);
@@ -67,11 +68,18 @@ kernel::Code WarpStage::function(const kernel::Situation& situation) const {
                               {.name = "map"},
                               {.name = "second_map"}},
                     .arguments = std::move(positions.arguments),
-                    .parts = {position_}};
+                    .parts = {position_, embedded::warp_interpolate},
+                    .setup = std::move(positions.setup)};
   code.ports.resize(situation.inputs.size());
   code.defines.insert(
       code.defines.end(),
       {{"TAPS", taps()}, {"SNAP", snaps()}, {"SLACK", positions.straight ? 0 : 1}, {"ANTIALIAS", sampling_.antialias}});
+  if (sampling_.over) {
+    code.source = embedded::warp_over;
+    if (sampling_.over->has_under) code.ports.back().name = "under";
+    code.defines.insert(code.defines.end(), {{"BLENDS", sampling_.over->edge == Edge::blended},
+                                             {"INSET", sampling_.over->edge == Edge::cut_short}});
+  }
   return code;
 }
 
@@ -106,10 +114,12 @@ kernel::Variant WarpStage::batches(const kernel::Situation& situation, Size bloc
 
 std::vector<kernel::Variant> WarpStage::variants(const kernel::Situation& situation) const {
   const kernel::Operand& source = situation.inputs.front();
+  if (sampling_.over) return {};
   // A map gives each pixel its own footprint.
   if (sampling_.antialias)
     return cluster_variants(situation, function(situation), taps() == 2 && situation.inputs.size() == 1);
   if (longer_side(source.size) > longest_batched_side) return {};
+  if (taps() == 8) return {batches(situation, {32, 32}, 1, true)};
   if (situation.device.is_cpu()) return {batches(situation, {32, 32}, 1, false), batches(situation, {32, 32}, 1, true)};
   // Sixteen cubic pixels are more code than runs fast.
   std::vector all{batches(situation, {64, 32}, taps() == 4 ? 2 : 4, true), batches(situation, {32, 32}, 2, true),
@@ -122,19 +132,20 @@ std::vector<kernel::Variant> WarpStage::variants(const kernel::Situation& situat
   return all;
 }
 
-bool WarpStage::is_light(const kernel::Situation& /*situation*/) const { return !sampling_.antialias; }
+bool WarpStage::is_light(const kernel::Situation& /*situation*/) const { return !sampling_.antialias && taps() < 8; }
 
 std::string WarpStage::workload(const kernel::Situation& /*situation*/) const {
   return fmt::format("{0}x{0}{1}{2}", taps(), snaps() ? " snapped" : "", sampling_.antialias ? " antialiased" : "");
 }
 
-void set_pairs(kernel::Arguments& arguments, std::string name, const std::vector<double>& values) {
-  std::vector<double> halves;
+void set_pairs(kernel::Arguments& arguments, std::string_view name, std::span<const double> values) {
+  std::array<double, 18> halves{};
+  std::size_t count = 0;
   for (const double value : values) {
-    const double high = std::abs(value) <= FLT_MAX ? static_cast<float>(value) : NAN;
-    halves.insert(halves.end(), {high, value - high});
+    halves.at(count++) = high_part(value);
+    halves.at(count++) = value - high_part(value);
   }
-  arguments.set_array(std::move(name), halves);
+  arguments.set_array(name, std::span(halves).first(count));
 }
 
 }  // namespace texflow::warp

@@ -1,8 +1,7 @@
 // What every warp does once it knows where to read: interpolation, borders and the fast variants.
 #pragma once
 
-#include <texflow/warp.hpp>
-
+#include "filters/warp/over.hpp"
 #include "runtime/kernel/stage.hpp"
 
 namespace texflow::warp {
@@ -14,25 +13,24 @@ struct Sampling {
   Numbers border_value;
   bool snap;
   bool antialias;
+  std::optional<Over> over;
 };
 
 template <class Options>
-Sampling sampling_of(const Options& options) {
-  return {options.method, options.border, options.border_value, options.snap, options.antialias};
+Sampling sampling_of(const Options& options, std::optional<Over> over = {}) {
+  return {options.method, options.border, options.border_value, options.snap, options.antialias, over};
 }
 
 /// Along one axis.
 inline int taps_of(Interpolation method) { return 1 << static_cast<int>(method); }
 void check_method(std::string_view stage, Interpolation method);
 
-/// The cosine and sine, exact at multiples of 90 degrees.
-std::pair<double, double> direction_at(double degrees);
-
 /// What a warp's `$position` needs.
 struct Mapping {
   kernel::Defines defines{};
   bool straight = false;  ///< Lines stay straight, so a block's corners bound all of it.
   std::function<void(kernel::Arguments&)> arguments{};
+  std::optional<kernel::Setup> setup{};
 };
 
 class WarpStage : public kernel::Stage {
@@ -51,7 +49,7 @@ class WarpStage : public kernel::Stage {
   [[nodiscard]] virtual Mapping mapping(const kernel::Situation& situation) const = 0;
   [[nodiscard]] bool snaps() const { return sampling_.snap; }
   /// The result's size: `wanted`, or the input's if that is empty.
-  [[nodiscard]] Size chosen_size(Size wanted, Size input) const;
+  [[nodiscard]] Size chosen_size(Size wanted, std::span<const kernel::Operand> inputs) const;
 
  private:
   [[nodiscard]] int taps() const { return taps_of(sampling_.method); }
@@ -61,7 +59,7 @@ class WarpStage : public kernel::Stage {
   Source position_;
 };
 
-/// Passes each value as the two floats of a `Pair`.
-void set_pairs(kernel::Arguments& arguments, std::string name, const std::vector<double>& values);
+/// Passes up to 9 values, each as the two floats of a `Pair`.
+void set_pairs(kernel::Arguments& arguments, std::string_view name, std::span<const double> values);
 
 }  // namespace texflow::warp

@@ -77,7 +77,7 @@ struct Picture {
     const auto unfolded = [&](int x, int y) {
       const int beyond = std::abs(x - column) + std::abs(y - row);
       const Ray place = faces.at(face) * Ray(std::clamp(2 * x + 1 - n, -n, n), std::clamp(2 * y + 1 - n, -n, n),
-                                             beyond > 0 ? n + 1 - 2 * beyond : n);
+                                             beyond > 0 ? std::max(n + 1 - 2 * beyond, 1 - n) : n);
       const int next = face_towards(place);
       const Ray own = faces.at(next).t() * place;
       return pixel_at(image, corner(next).x + cvRound((own[0] + n - 1) / 2),
@@ -172,7 +172,7 @@ CONFORMANCE("Reproject matches a model", "[warp][reproject]", 6) {
   for (std::size_t i = 0; i < std::max(inputs.size(), results.size()); ++i) {
     const Conversion conversion{
         inputs[i % inputs.size()], results[i % results.size()], i % 2 == 0 ? 23.1 : -161.3, 37.7, -11.9, reading};
-    const Tolerance tolerance{.outliers = 1, .gain = reading.method == cubic ? 1.9 : 1};
+    const Tolerance tolerance{.outliers = 1, .gain = reading.gain()};
     sample.add(nudged_case({conversion.name() + ' ' + reading.name(),
                             Reproject(conversion.options(false)),
                             {picture(conversion.from.size, format)},

@@ -17,9 +17,11 @@ struct Reading {
   std::vector<double> fill{0, 0, 0, 0};
 
   [[nodiscard]] std::string name() const {
-    return fmt::format("{} {}", std::array{"nearest", "linear", "cubic"}[flag()], to_string(border));
+    return fmt::format("{} {}", std::array{"nearest", "linear", "cubic", "lanczos"}[static_cast<int>(method)],
+                       to_string(border));
   }
-  [[nodiscard]] int flag() const { return static_cast<int>(method); }
+  [[nodiscard]] int flag() const { return method == lanczos ? cv::INTER_LANCZOS4 : static_cast<int>(method); }
+  [[nodiscard]] double gain() const { return method == lanczos ? 3 : method == cubic ? 1.9 : 1; }
   [[nodiscard]] cv::Scalar scalar() const { return {fill[0], fill[1], fill[2], fill[3]}; }
   template <class Options>
   [[nodiscard]] Options with(Options options) const {
@@ -31,7 +33,7 @@ struct Reading {
 };
 
 inline Reading reading_for(Sample& sample, Format format) {
-  const Interpolation method = sample.one_of({linear, cubic, nearest});
+  const Interpolation method = sample.one_of({linear, cubic, nearest, lanczos});
   const bool floats = depth_of(format) >= Depth::f16;
   return {method, sample.border(), floats ? std::vector{0.25, 1.0, 0.5, 0.0} : std::vector{60.0, 255.0, 7.0, 0.0}};
 }
@@ -39,6 +41,7 @@ inline Reading reading_for(Sample& sample, Format format) {
 inline double tap_weight(Interpolation method, double distance) {
   const double d = std::abs(distance);
   constexpr double a = -0.75;
+  if (method == lanczos) return d == 0 ? 1 : 4 * std::sin(CV_PI * d) * std::sin(CV_PI * d / 4) / std::pow(CV_PI * d, 2);
   if (method != cubic) return method == nearest ? 1 : 1 - d;
   return d < 1 ? ((a + 2) * d - (a + 3)) * d * d + 1 : a * (((d - 5) * d + 8) * d - 4);
 }
@@ -48,12 +51,18 @@ cv::Scalar mixed(Interpolation method, cv::Vec2d at, const auto& pixel) {
   const int taps = 1 << static_cast<int>(method);
   const int left = taps == 1 ? cvRound(at[0]) : cvFloor(at[0]) - (taps - 1) / 2;
   const int top = taps == 1 ? cvRound(at[1]) : cvFloor(at[1]) - (taps - 1) / 2;
+  std::array<double, 8> across{};
+  for (int i = 0; i < taps; ++i) across.at(i) = tap_weight(method, left + i - at[0]);
   cv::Scalar sum;
+  double total = 0;
   for (int j = top; j < top + taps; ++j) {
-    const double row_weight = tap_weight(method, j - at[1]);
-    for (int i = left; i < left + taps; ++i) sum += pixel(i, j) * (row_weight * tap_weight(method, i - at[0]));
+    const double down = tap_weight(method, j - at[1]);
+    for (int i = 0; i < taps; ++i) {
+      sum += pixel(left + i, j) * (down * across.at(i));
+      total += down * across.at(i);
+    }
   }
-  return sum;
+  return sum * (1 / total);
 }
 
 /// Of an image of doubles.

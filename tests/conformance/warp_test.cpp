@@ -3,6 +3,7 @@
 #include <texflow/text.hpp>
 #include <texflow/warp.hpp>
 
+#include "filters/warp/over.hpp"
 #include "tests/conformance/warp_model.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
@@ -21,7 +22,7 @@ cv::Mat interpolated(const cv::Mat& image, const cv::Mat& map, const Reading& re
 /// The tolerance of a filter that may interpolate in hardware.
 Tolerance interpolation_tolerance(const Reading& reading) {
   if (reading.method == nearest) return identical();
-  return {.outliers = reading.method == linear ? 1.0 : 0.0, .gain = reading.method == cubic ? 1.9 : 1};
+  return {.outliers = reading.method == linear ? 1.0 : 0.0, .gain = reading.gain()};
 }
 
 Case model_case(const std::string& name, const Filter& filter, const cv::Mat& image, const cv::Mat& map,
@@ -212,6 +213,23 @@ CONFORMANCE("A snapped lens takes the nearest pixel from a position that is a fl
 #else
 TEST_CASE("Snapped warps match OpenCV 4", "[warp]") { SKIP_TEST("this OpenCV does not snap"); }
 #endif
+
+CONFORMANCE("A warp blends its edge into what it is drawn over, as in OpenCV 5", "[warp]", 1) {
+  const Reading reading{sample.one_of({cubic, linear})};
+  const cv::Mat map = test_map({101, 75});
+  const auto reference = [=](const Mats& inputs) {
+    const cv::Mat image = to_double(inputs[0]), under = to_double(inputs[2]);
+    return drawn(size_of(map), image.channels(), [&](cv::Vec2i at) {
+      const cv::Scalar fill = pixel_at(under, at[0], at[1]);
+      return sampled(image, map.at<cv::Vec2f>(at[1], at[0]),
+                     {reading.method, Border::constant, {fill.val, fill.val + 4}});
+    });
+  };
+  sample.add({"over " + reading.name(),
+              warp::remap_over({.method = reading.method}, {warp::Edge::blended, true}),
+              {picture({61, 47}, Format::u16x3), map, picture(size_of(map), Format::u16x3)},
+              reference});
+}
 
 TEST_CASE("Wild positions give the border, and a NaN pixel reaches only its taps", "[warp]") {
   const auto method = GENERATE(nearest, linear, cubic);

@@ -3,6 +3,7 @@
 #include <opencv2/photo.hpp>
 #include <texflow/opencv.hpp>
 
+#include "tests/opencv/arrays.hpp"
 #include "tests/opencv/trial.hpp"
 #include "tests/support/catch.hpp"
 
@@ -56,7 +57,7 @@ struct WarpArguments {
   explicit WarpArguments(Trial& trial) {
     trial.pick_source();
     size = {trial.between(1, 60), trial.between(1, 40)};
-    method = trial.one_of({cv::INTER_NEAREST, cv::INTER_LINEAR, cv::INTER_LINEAR, cv::INTER_CUBIC});
+    method = trial.one_of({cv::INTER_NEAREST, cv::INTER_LINEAR, cv::INTER_LANCZOS4, cv::INTER_CUBIC});
     border = trial.coin() ? cv::BORDER_CONSTANT : trial.between(cv::BORDER_REPLICATE, cv::BORDER_REFLECT_101);
     value = fill_value(trial);
     // OpenCV 5's positions are floats, as ours are. A thousandth of a pixel is worth this much on noise.
@@ -353,6 +354,37 @@ TEST_CASE("remap", "[differential]") {
     }
     COMPARE(trial, with.tolerance, remap, map1, map2, with.method, with.border, with.value);
   });
+}
+
+TEST_CASE("BORDER_TRANSPARENT draws over what the output has, or over black", "[differential]") {
+  const cv::Mat source = picture({37, 23}, Format::u8x3);
+  const cv::Mat earlier = picture({50, 40}, Format::u8x3, Content::noise, 1);
+  const cv::Matx33d backward(0.875, 0.25, -8.125, -0.25, 0.875, 1.0625, 0, 0, 1);
+  cv::Mat_<cv::Vec2f> map(earlier.size());
+  map.forEach(
+      [](cv::Vec2f& place, const int* at) { place = cv::Vec2f(cv::Vec2i(at[1], at[0])) * 0.875F - cv::Vec2f(3, 2); });
+  constexpr int over = cv::BORDER_TRANSPARENT;
+  const auto check = [&](const cv::Mat& before, const auto& ours, const auto& theirs) {
+    cv::Mat expected = before.empty() ? cv::Mat::zeros(earlier.size(), earlier.type()) : before.clone();
+    theirs(expected);
+    for (const ArrayKind kind : array_kinds()) {
+      if (before.empty() && kind == ArrayKind::gpu_mat) continue;
+      AnyArray src(kind, source);
+      AnyArray dst(kind, before);
+      ours(src.array(), dst.array());
+      CHECK(mismatch(dst.pixels(), expected) == "");
+    }
+  };
+#define CHECK_OVER(before, function, ...)                                                             \
+  check(                                                                                              \
+      before, [&](cv::InputArray src, cv::OutputArray dst) { ocv::function(src, dst, __VA_ARGS__); }, \
+      [&](cv::OutputArray dst) { cv::function(source, dst, __VA_ARGS__); })
+  CHECK_OVER(earlier, warpAffine, backward.get_minor<2, 3>(0, 0), earlier.size(),
+             cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, over);
+  CHECK_OVER(earlier, warpPerspective, backward, earlier.size(), cv::INTER_LANCZOS4 | cv::WARP_INVERSE_MAP, over);
+  CHECK_OVER(earlier, remap, map, cv::noArray(), cv::INTER_NEAREST, over);
+  CHECK_OVER(cv::Mat(), remap, map, cv::noArray(), cv::INTER_CUBIC, over);
+#undef CHECK_OVER
 }
 
 }  // namespace texflow::test

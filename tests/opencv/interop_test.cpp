@@ -220,8 +220,8 @@ TEST_CASE("What cannot be done is refused by name") {
   CHECK_REFUSED(ocv::pyrUp(whole, dst, {10, 8}), "10x8 is not within a pixel of twice 4x4");
   CHECK_REFUSED(ocv::fastNlMeansDenoising(fractions, dst), "8-bit");
   CHECK_REFUSED(ocv::merge(std::vector<cv::Mat>(), dst), "merge: there is no array");
-  CHECK_REFUSED(ocv::warpAffine(src, dst, shift, {}, cv::INTER_LANCZOS4), "warpAffine: INTER_LANCZOS4");
-  CHECK_REFUSED(ocv::warpAffine(src, dst, shift, {}, cv::INTER_LINEAR, cv::BORDER_TRANSPARENT), "BORDER_TRANSPARENT");
+  CHECK_REFUSED(ocv::warpAffine(src, dst, shift, {}, cv::INTER_NEAREST_EXACT), "warpAffine: INTER_NEAREST_EXACT");
+  CHECK_REFUSED(ocv::blur(src, dst, {3, 3}, {-1, -1}, cv::BORDER_TRANSPARENT), "BORDER_TRANSPARENT");
   CHECK_REFUSED(ocv::warpPerspective(src, dst, shift, {}), "M must have 3 rows");
   CHECK_REFUSED(ocv::remap(src, dst, whole, fractions, cv::INTER_NEAREST), "remap: INTER_NEAREST");
   CHECK_REFUSED(ocv::remap(src, dst, fractions, whole, cv::INTER_LINEAR), "the maps must be");

@@ -8,7 +8,10 @@ namespace texflow::bench {
 /// The cell's filter as a pipeline.
 Pipeline compile_cell(const Cell& cell, const Device& device, const CompileOptions& options);
 
-/// Times one pipeline on the trial's buffers. The route is the plan's variants and storages.
+/// The plan's variants and storages.
+std::string route_of(const PlanReport& plan);
+
+/// Times one pipeline on the trial's buffers.
 Entry pipeline_entry(const std::string& column, const Pipeline& pipeline, const Rig& rig, Trial& trial,
                      std::optional<Storage> storage);
 

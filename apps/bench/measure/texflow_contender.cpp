@@ -20,6 +20,8 @@ Storage resident_storage(std::optional<Storage> forced) {
   return forced == Storage::array || forced == Storage::image ? *forced : Storage::buffer;
 }
 
+}  // namespace
+
 std::string route_of(const PlanReport& plan) {
   std::vector<std::string> kernels;
   for (const KernelReport& kernel : plan.kernels) {
@@ -28,8 +30,6 @@ std::string route_of(const PlanReport& plan) {
   }
   return fmt::format("{}", fmt::join(kernels, " + "));
 }
-
-}  // namespace
 
 Pipeline compile_cell(const Cell& cell, const Device& device, const CompileOptions& options) {
   Graph graph;

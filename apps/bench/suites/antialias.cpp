@@ -7,6 +7,7 @@
 #include "apps/bench/measure/contenders.hpp"
 #include "apps/bench/measure/pixels.hpp"
 #include "apps/bench/npp/geometry.hpp"
+#include "runtime/execution/inspection.hpp"
 
 namespace texflow::bench::antialiased {
 namespace {
@@ -99,26 +100,60 @@ cv::Vec3d cube_direction(int x, int y) {
   return faces.at(y / face_side);
 }
 
+constexpr const char* six_views = "panorama to a batch of six views of 2048";
+
+/// Both rows give the same picture.
 void add_panoramas(std::vector<Cell>& cells, const Options& options) {
   static constexpr Size cube{face_side, 6 * face_side};
-  for (const Format format : {Format::u8x3, Format::u8x4}) {
-    const auto reference = [=](cv::InputArray, cv::OutputArray out) {
-      out.assign(painted(cube, format, cube_direction));
-    };
-    Cell& cell = cells.emplace_back(
-        Cell{"panorama to a cubemap of 2048",
-             {Reproject({.to = Projection::cubemap, .size = cube}), reference, {.max = 2, .mean = 0.3}},
-             {{panorama, format}}});
-    if (!options.list && options.selects(cell.label()))
+  for (const char* name : {"panorama to a cubemap of 2048", six_views}) {
+    for (const Format format : {Format::u8x3, Format::u8x4}) {
+      const auto reference = [=](cv::InputArray, cv::OutputArray out) {
+        out.assign(painted(cube, format, cube_direction));
+      };
+      const Operation operation{
+          Reproject({.to = Projection::cubemap, .size = cube}), reference, {.max = 2, .mean = 0.3}};
+      Cell& cell = cells.emplace_back(Cell{name, operation, {{panorama, format}}});
+      if (options.list || !options.selects(cell.label())) continue;
       cell.inputs[0].pixels = painted(panorama, format, panorama_direction);
+    }
   }
+}
+
+Measurement measure_views(const Rig& rig, const Options& options, Trial& trial) {
+  constexpr Size side{face_side, face_side};
+  Graph graph;
+  const Parameter yaw = graph.parameter("yaw", 0), pitch = graph.parameter("pitch", 0);
+  graph.output(graph.input(trial.cell().inputs[0].format) | Reproject({.size = side, .yaw = yaw, .pitch = pitch}));
+  const Pipeline pipeline = execution::with_variant(
+      graph.compile(rig.device, {.storage = options.storage, .use_records = false}), options.variant);
+  Runner runner = pipeline.runner(rig.stream);
+  Ring& ring = trial.ring(rig);
+  Batch batch;
+  Measurement measurement = trial.measure(rig, ring, trial.cell().operation.tolerance, [&](int set) {
+    batch.clear();
+    for (const auto& [right, up] : {std::pair{90, 0}, {-90, 0}, {0, 90}, {0, -90}, {0, 0}, {180, 0}}) {
+      const View view = ring.output(set).roi({0, batch.size() * face_side, face_side, face_side});
+      batch.add(ring.inputs(set).front(), view).set(yaw, right).set(pitch, up);
+    }
+    runner.run(batch);
+  });
+  measurement.route = route_of(pipeline.explain(batch));
+  return measurement;
 }
 
 void run(const Options& options, Report& report) {
   std::vector<Cell> cells;
   add_warps(cells);
   add_panoramas(cells, options);
-  run_beside_npp(cells, options, report);
+  const Rig rig(options.device);
+  describe(rig, report);
+  report.ratios = {{"NPP", "texflow"}, {"texflow", "copy"}};
+  Contender ours = texflow_contender("texflow", rig, options);
+  ours.entries = [&, singly = ours.entries](Trial& trial) {
+    if (trial.cell().name != six_views) return singly(trial);
+    return std::vector<Entry>{{.column = "texflow", .measure = [&] { return measure_views(rig, options, trial); }}};
+  };
+  run_cells(cells, {ours, npp_contender(rig), floor_contender(rig)}, options, report);
 }
 
 const Registration suite({"antialias", "Antialiased warps and reprojection beside NPP", run});

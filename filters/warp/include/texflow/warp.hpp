@@ -1,6 +1,6 @@
 // Filters that read each pixel from a computed position. Whole coordinates are pixel centres, as in OpenCV.
 // A position that is huge or not a number lies far outside the image, and so gives the border.
-// A pixel that is not a number spreads to the results whose taps include it: 1, 2x2 or 4x4, by the method.
+// A pixel that is not a number spreads to the results whose taps include it: 1, 2x2, 4x4 or 8x8, by the method.
 #pragma once
 
 #include <texflow/graph.hpp>
@@ -12,6 +12,7 @@ enum class Interpolation : std::uint8_t {
   nearest,  ///< Ties go to the even pixel.
   linear,   ///< Between 2x2 pixels.
   cubic,    ///< OpenCV's, with a = -0.75.
+  lanczos,  ///< `cv::INTER_LANCZOS4`, between 8x8 pixels.
 };
 
 /// `cv::warpAffine`.
