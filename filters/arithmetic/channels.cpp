@@ -19,13 +19,10 @@ Node add_selection(const Numbers& otherwise, const std::vector<Node>& inputs) {
   const auto count = std::ssize(otherwise.initial());
   require(count <= 1 || count == channels_of(format), "select: otherwise has {} numbers, but the image is {}", count,
           to_string(format));
-  kernel::Code code{.source = embedded::select, .defines = {{"CONSTANT", count > 0}}, .ports = {{"mask"}}};
+  kernel::Code code{
+      .source = embedded::select, .defines = {{"CONSTANTS", static_cast<int>(count)}}, .ports = {{"mask"}}};
   if (count > 0) {
-    code.arguments = [otherwise](kernel::Arguments& arguments) {
-      std::vector<double> values = arguments.values(otherwise);
-      values.resize(4, values.front());
-      arguments.set_array("otherwise", values);
-    };
+    code.arguments = [otherwise](kernel::Arguments& arguments) { arguments.pass("otherwise", otherwise); };
   }
   return common::add_pixel_stage("select", inputs, format, code, true);
 }

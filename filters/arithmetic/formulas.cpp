@@ -15,13 +15,13 @@ using enum common::Formula::Operands;
 
 /// The operands `a` and `b`, of which either may be the options' value.
 template <class Options>
-std::vector<Term> operands(const Options& options, Term::Fit fit = nullptr) {
+std::vector<Term> operands(const Options& options, Term::Fit fit = Term::Fit::none) {
   const bool swapped = options.value_first && !options.value.initial().empty();
   return {{swapped ? "b" : "a"}, {swapped ? "a" : "b", options.value, fit}};
 }
 
 Filter exact_filter(const char* name, const char* expression, const ArithmeticOptions& options) {
-  const Term::Fit fit = options.to && is_float(*options.to) ? nullptr : common::whole_nearest;
+  const Term::Fit fit = options.to && is_float(*options.to) ? Term::Fit::none : Term::Fit::nearest;
   return formula_filter({name, expression, operands(options, fit), exact, options.to});
 }
 

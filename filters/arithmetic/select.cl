@@ -1,6 +1,8 @@
-#if CONSTANT
+#if CONSTANTS
 FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel mask, Pixel chosen) {
-  const Pixel otherwise = holding(DST_DEPTH, PIXEL_OF($otherwise));
+  Pixel otherwise = chosen;
+  EACH_CHANNEL(otherwise, DST_CHANNELS, $otherwise[c % CONSTANTS]);
+  otherwise = holding(DST_DEPTH, otherwise);
 #else
 FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel mask, Pixel chosen, Pixel otherwise) {
 #endif

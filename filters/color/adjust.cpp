@@ -57,10 +57,10 @@ kernel::Code adjust_code(const Adjust::Options& options, bool grey_only) {
                       {"SATURATION", changes(options.saturation, 1)},
                       {"HUE", changes(options.hue, 0)}},
           .arguments = [options](kernel::Arguments& arguments) {
-            arguments.set_float("brightness", arguments.value(options.brightness));
-            arguments.set_float("contrast", arguments.value(options.contrast));
-            arguments.set_float("saturation", arguments.value(options.saturation));
-            arguments.set_float("hue", arguments.value(options.hue));
+            arguments.pass("brightness", options.brightness);
+            arguments.pass("contrast", options.contrast);
+            arguments.pass("saturation", options.saturation);
+            arguments.pass("hue", options.hue);
           }};
 }
 

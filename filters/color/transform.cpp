@@ -19,15 +19,16 @@ Node add_transform(const Transform::Options& options, const Node& input) {
           columns, to_string(format), count);
   const auto offsets = std::ssize(options.offset.initial());
   require(offsets <= 1 || offsets == rows, "transform: offset has {} numbers, but matrix has {} rows", offsets, rows);
-  const auto write = [options](kernel::Arguments& arguments) {
-    std::vector<double> offset = arguments.values(options.offset);
-    offset.resize(4, offset.empty() ? 0 : offset.front());
-    arguments.set_array("matrix", arguments.values(options.matrix));
-    arguments.set_array("offset", offset);
+  const auto write = [matrix = options.matrix,
+                      offset = offsets > 0 ? options.offset : Numbers(0.0)](kernel::Arguments& arguments) {
+    arguments.pass("matrix", matrix);
+    arguments.pass("offset", offset);
   };
   return common::add_pixel_stage(
       "transform", {input}, keeps_alpha ? format : make_format(depth_of(format), rows),
-      {.source = embedded::transform, .defines = {{"ROWS", rows}, {"COLUMNS", columns}}, .arguments = write});
+      {.source = embedded::transform,
+       .defines = {{"ROWS", rows}, {"COLUMNS", columns}, {"OFFSETS", offsets > 1 ? rows : 1}},
+       .arguments = write});
 }
 
 Filter transform_filter(const Transform::Options& options) {

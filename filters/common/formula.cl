@@ -20,12 +20,21 @@ FUNCTION float $number(int depth, float v) { return numbers_in(depth, splat(v)).
 FUNCTION float $sample(float v) { return holding(DST_DEPTH, splat(v)).x; }
 #endif
 
+// A parameter that lies on the device, as the host would have prepared it. `fit` is a `Term::Fit`.
+FUNCTION $Number $fitted(float v, int fit) {
+  if (!IS_FLOAT(IN0_DEPTH) && fit != 0) v = fit == 1 ? rint(v) : fit == 3 ? ceil(v) : fit == 4 && v != floor(v) ? INFINITY : floor(v);
+  if (BITS) return $number(IN0_DEPTH, round_sample(IN0_DEPTH, holding(IN0_DEPTH, splat(v)).x));
+  return WHOLE ? rint(clamp(v, -8589934592.0f, 8589934592.0f)) : v;
+}
+
 #if BITS || WHOLE
 // An integer travels as two floats: its 65536s, and the rest.
-#define $ARGUMENT(array) ((long)(array)[c + 4] * 65536 + (long)(array)[c])
+#define $FROM_HOST(array) ((long)(array)[c + 4] * 65536 + (long)(array)[c])
 #else
-#define $ARGUMENT(array) (array)[c]
+#define $FROM_HOST(array) (array)[c]
 #endif
+// `row` is the length of a parameter on the device, or 0.
+#define $ARGUMENT(array, row, fit) (row > 0 ? $fitted((array)[c < row ? c : 0], fit) : $FROM_HOST(array))
 
 FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y $IMAGES) {
   Pixel result = in0;

@@ -16,6 +16,16 @@ namespace {
 
 bool is_image(const Term& term) { return term.value.initial().empty(); }
 
+/// `$fitted` in formula.cl does the same for parameters that lie on the device.
+double fitted(double value, Term::Fit fit, Depth depth) {
+  if (fit == Term::Fit::of_white) value *= full_scale(depth);
+  if (is_float(depth) || fit == Term::Fit::none) return value;
+  if (fit == Term::Fit::or_infinite) return value == std::floor(value) ? value : HUGE_VAL;
+  return fit == Term::Fit::nearest ? std::nearbyint(value)
+         : fit == Term::Fit::above ? std::ceil(value)
+                                   : std::floor(value);
+}
+
 class FormulaStage final : public kernel::Stage {
  public:
   explicit FormulaStage(Formula formula) : Stage(formula.name, Kind::pointwise), formula_(std::move(formula)) {
@@ -24,10 +34,12 @@ class FormulaStage final : public kernel::Stage {
     for (int count = 0; const Term& term : formula_.terms) {
       require(std::ranges::none_of(term.value.initial(), [](double value) { return std::isnan(value); }),
               "{}: a value is not a number", name());
+      argument_names_.push_back('_' + term.name);
       if (is_image(term)) images += fmt::format(", Pixel in{}", count);
       terms += fmt::format("const $Number {} = {}; ", term.name,
-                           is_image(term) ? fmt::format("$number(IN{0}_DEPTH, channel(in{0}, c))", count++)
-                                          : fmt::format("$ARGUMENT($term_{})", term.name));
+                           is_image(term)
+                               ? fmt::format("$number(IN{0}_DEPTH, channel(in{0}, c))", count++)
+                               : fmt::format("$ARGUMENT($_{0}, ROW_{0}, {1})", term.name, static_cast<int>(term.fit)));
     }
     text_ = fmt::format("#define $IMAGES {}\n#define $TERMS {}\n#define $FORMULA ({})\n{}", images, terms,
                         formula_.expression, embedded::formula.text);
@@ -60,8 +72,20 @@ class FormulaStage final : public kernel::Stage {
                                   {"WHOLE", whole},
                                   {"MASK", formula_.result != Formula::Result::samples},
                                   {"COMPUTED", computed_channels(format)}},
-                      .ports = {},
-                      .arguments = [this, format, whole](kernel::Arguments& out) { write_terms(out, format, whole); }};
+                      .ports = {}};
+    std::vector<bool> on_device;
+    for (const Term& term : formula_.terms) {
+      on_device.push_back(situation.on_device(term.value));
+      code.defines.emplace_back("ROW_" + term.name,
+                                on_device.back() ? static_cast<int>(term.value.initial().size()) : 0);
+    }
+    code.arguments = [this, format, whole, on_device](kernel::Arguments& arguments) {
+      for (std::size_t i = 0; i < on_device.size(); ++i) {
+        const Term& term = formula_.terms[i];
+        if (on_device[i]) arguments.pass(argument_names_[i], term.value);
+        if (!on_device[i] && !is_image(term)) write_term(arguments, i, depth_of(format), whole);
+      }
+    };
     while (code.ports.size() < situation.inputs.size()) code.ports.push_back({fmt::format("in{}", code.ports.size())});
     return code;
   }
@@ -80,27 +104,24 @@ class FormulaStage final : public kernel::Stage {
            std::ranges::count(depths, Depth::s32) > 0;
   }
 
-  void write_terms(kernel::Arguments& arguments, Format format, bool whole) const {
-    const Depth depth = depth_of(format);
+  void write_term(kernel::Arguments& arguments, std::size_t index, Depth depth, bool whole) const {
+    const Term& term = formula_.terms[index];
     const bool bits = formula_.operands == Formula::Operands::bits;
-    for (const Term& term : formula_.terms) {
-      if (is_image(term)) continue;
-      const std::vector<double>& given = arguments.values(term.value);
-      std::array<double, 8> parts{};
-      for (std::size_t c = 0; c < 4; ++c) {
-        double value = given[c % given.size()];
-        if (term.fit != nullptr) value = term.fit(value, depth);
-        if (std::abs(value) > FLT_MAX) value *= HUGE_VAL;
-        if (bits) value = is_float(depth) ? std::bit_cast<int>(static_cast<float>(value)) : saturate(value, depth);
-        if (bits || whole) value = std::clamp(std::nearbyint(value), -0x1p33, 0x1p33);
-        if (bits || whole) parts[c + 4] = std::floor(value / 65536);
-        parts[c] = value - parts[c + 4] * 65536;
-      }
-      arguments.set_array("term_" + term.name, std::span(parts).first(bits || whole ? 8 : 4));
+    const std::vector<double>& given = arguments.values(term.value);
+    std::array<double, 8> parts{};
+    for (std::size_t c = 0; c < 4; ++c) {
+      double value = fitted(given[c % given.size()], term.fit, depth);
+      if (std::abs(value) > FLT_MAX) value *= HUGE_VAL;
+      if (bits) value = is_float(depth) ? std::bit_cast<int>(static_cast<float>(value)) : saturate(value, depth);
+      if (bits || whole) value = std::clamp(std::nearbyint(value), -0x1p33, 0x1p33);
+      if (bits || whole) parts[c + 4] = std::floor(value / 65536);
+      parts[c] = value - parts[c + 4] * 65536;
     }
+    arguments.set_array(argument_names_[index], std::span(parts).first(bits || whole ? 8 : 4));
   }
 
   Formula formula_;
+  std::vector<std::string> argument_names_;
   std::string text_;
 };
 
@@ -110,10 +131,6 @@ Term Term::number(std::string_view stage, std::string option, const Number& numb
   check_number(stage, option, number);
   return {std::move(option), number.parameter() ? Numbers(*number.parameter()) : Numbers(number.initial()), fitting};
 }
-
-double whole_nearest(double value, Depth depth) { return is_float(depth) ? value : std::nearbyint(value); }
-double whole_below(double value, Depth depth) { return is_float(depth) ? value : std::floor(value); }
-double whole_above(double value, Depth depth) { return is_float(depth) ? value : std::ceil(value); }
 
 Filter formula_filter(Formula formula) {
   const auto images = static_cast<int>(std::ranges::count_if(formula.terms, is_image));

@@ -10,23 +10,25 @@ namespace texflow::common {
 /// A name in a formula. With no value it is the filter's next image; with one number, or one for each channel, it is
 /// an argument of the kernel.
 struct Term {
-  /// Changes a number for images of this depth, as by rounding it.
-  using Fit = double (*)(double value, Depth depth);
+  /// How a number is made whole for an image of integers. For floats it stays as it is.
+  enum class Fit : std::uint8_t {
+    none,
+    nearest,
+    below,
+    above,
+    or_infinite,  ///< A fraction becomes what no sample equals.
+    of_white,     ///< It is a share of white, at every depth. Then as `below`.
+  };
 
-  Term(std::string term_name, Numbers numbers = {}, Fit fitting = nullptr)
+  Term(std::string term_name, Numbers numbers = {}, Fit fitting = Fit::none)
       : name(std::move(term_name)), value(std::move(numbers)), fit(fitting) {}
   /// Throws unless the option is one finite number.
-  static Term number(std::string_view stage, std::string option, const Number& number, Fit fitting = nullptr);
+  static Term number(std::string_view stage, std::string option, const Number& number, Fit fitting = Fit::none);
 
   std::string name;
   Numbers value;
   Fit fit;
 };
-
-/// Fits that leave a number alone for float images, and make it whole for the others.
-double whole_nearest(double value, Depth depth);
-double whole_below(double value, Depth depth);
-double whole_above(double value, Depth depth);
 
 struct Formula {
   /// What the names stand for.

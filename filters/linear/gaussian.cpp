@@ -120,6 +120,11 @@ void check_gaussian(const std::string& name, const Gaussian::Options& options) {
 
 }  // namespace
 
+std::vector<double> gaussian_weights(const std::string& name, int taps) {
+  check_gaussian_taps(name, {taps, taps});
+  return bell_weights({0, taps}, taps);
+}
+
 Filter gaussian(const std::string& name, const Gaussian::Options& options) {
   check_gaussian(name, options);
   return {name, 1, [name, options](const std::vector<Node>& inputs) {

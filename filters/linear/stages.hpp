@@ -8,5 +8,7 @@ namespace texflow::linear {
 Filter separable(const std::string& name, const Separable::Options& options);
 Filter convolve(const std::string& name, const Convolve::Options& options);
 Filter gaussian(const std::string& name, const Gaussian::Options& options);
+/// Those of `cv::getGaussianKernel` for a size alone.
+std::vector<double> gaussian_weights(const std::string& name, int taps);
 
 }  // namespace texflow::linear

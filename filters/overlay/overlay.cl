@@ -36,7 +36,7 @@ FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel value) {
   if ((uint)x >= (uint)width || (uint)y >= (uint)height) return value;
 
   const float step_x = (float)$still_width / width, step_y = (float)$still_height / height;
-  Pixel over = $resized(CONTEXT, (x + 0.5f) * step_x, (y + 0.5f) * step_y, fmax(step_x, 1.0f), fmax(step_y, 1.0f)) * $opacity;
+  Pixel over = $resized(CONTEXT, (x + 0.5f) * step_x, (y + 0.5f) * step_y, fmax(step_x, 1.0f), fmax(step_y, 1.0f)) * clamp($opacity, 0.0f, 1.0f);
   if (over.w <= 0.0f) return value;
   if (DST_CHANNELS < 3) over.x = fma(over.x, 0.299f, fma(over.y, 0.587f, over.z * 0.114f));
   const float white = FULL_SCALE(DST_DEPTH);

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <texflow/overlay.hpp>
 
 #include "filters/common/options.hpp"
@@ -40,7 +39,7 @@ Filter overlay_filter(Overlay::Options options) {
     arguments.set_int("top", options.at ? options.at->y : options.margin * (1 - place / 3));
     arguments.set_float("scale", options.share == 0 ? options.scale : 0);
     arguments.set_float("per_width", options.share / width);
-    arguments.set_float("opacity", std::clamp(arguments.value(options.opacity), 0.0, 1.0));
+    arguments.pass("opacity", options.opacity);
   };
   picture.lend_to(code);
   return {"overlay", 1, [code](const std::vector<Node>& inputs) {

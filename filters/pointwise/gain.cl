@@ -1,3 +1,7 @@
+// `$gain` has GAINS numbers and `$bias` BIASES. A single one serves the first SPREAD channels.
+#define $OF_CHANNEL(array, count, neutral) (c < (count == 1 ? SPREAD : count) ? (array)[c % count] : neutral)
+
 FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel value) {
-  return holding(DST_DEPTH, fma(numbers_in(SRC_DEPTH, value), PIXEL_OF($gain), PIXEL_OF($bias)));
+  EACH_CHANNEL(value, DST_CHANNELS, fma(channel(value, c), $OF_CHANNEL($gain, GAINS, 1.0f), $OF_CHANNEL($bias, BIASES, 0.0f)));
+  return value;
 }

@@ -1,11 +1,9 @@
 #include <array>
 #include <texflow/box.hpp>
-#include <texflow/linear.hpp>
-#include <texflow/pointwise.hpp>
 #include <texflow/threshold.hpp>
 
 #include "filters/common/formula.hpp"
-#include "runtime/core/numbers.hpp"
+#include "filters/linear/stages.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow {
@@ -14,18 +12,13 @@ namespace {
 
 using common::formula_filter;
 using common::Term;
+using Fit = Term::Fit;
 using enum common::Formula::Operands;
 using enum common::Formula::Result;
 
-Term value_or_white(const char* stage, const std::optional<Number>& value) {
-  if (value) return Term::number(stage, "value", *value);
-  return {"value", 1, [](double /*share*/, Depth depth) { return full_scale(depth); }};
-}
-
-Term level_or_middle(const std::optional<Number>& level) {
-  if (level) return Term::number("threshold", "level", *level, common::whole_below);
-  return {"level", 0.5,
-          [](double share, Depth depth) { return common::whole_below(share * full_scale(depth), depth); }};
+Term given_or_share(const char* stage, const char* key, const std::optional<Number>& given, double share,
+                    Fit fit = Fit::none) {
+  return given ? Term::number(stage, key, *given, fit) : Term(key, share, Fit::of_white);
 }
 
 Filter threshold_filter(const Threshold::Options& options) {
@@ -35,18 +28,22 @@ Filter threshold_filter(const Threshold::Options& options) {
           "threshold: mode must be binary, binary_inverted, truncate, to_zero or to_zero_inverted");
   return formula_filter({.name = "threshold",
                          .expression = expressions[static_cast<std::size_t>(options.mode)],
-                         .terms = {{"a"}, level_or_middle(options.level), value_or_white("threshold", options.value)},
+                         .terms = {{"a"},
+                                   given_or_share("threshold", "level", options.level, 0.5, Fit::below),
+                                   given_or_share("threshold", "value", options.value, 1)},
                          .operands = exact,
                          .keep_alpha = options.keep_alpha});
 }
 
 /// Where a mean of reduced precision could round the other way, it stays in floats until it is compared.
 Filter window_mean(const AdaptiveThreshold::Options& options, Depth depth) {
-  const Size window{options.size, options.size};
   if (options.method == AdaptiveThreshold::Method::mean) {
-    return Box({.size = window, .border = Border::replicate, .to = options.size <= 5 ? Depth::f32 : depth});
+    return Box({.size = {options.size, options.size},
+                .border = Border::replicate,
+                .to = options.size <= 5 ? Depth::f32 : depth});
   }
-  return Convert({.to = Depth::f32}) | Gaussian({.size = window, .border = Border::replicate});
+  const Numbers weights = linear::gaussian_weights("adaptive_threshold", options.size);
+  return Separable({.x = weights, .y = weights, .border = Border::replicate, .to = Depth::f32});
 }
 
 Filter adaptive_filter(const AdaptiveThreshold::Options& options) {
@@ -59,8 +56,8 @@ Filter adaptive_filter(const AdaptiveThreshold::Options& options) {
   const std::vector<Term> terms{
       {"a"},
       {"mean"},
-      Term::number(name, "offset", options.offset, options.inverted ? common::whole_below : common::whole_above),
-      value_or_white(name, options.value)};
+      Term::number(name, "offset", options.offset, options.inverted ? Fit::below : Fit::above),
+      given_or_share(name, "value", options.value, 1)};
   return {name, 1, [options, terms](const std::vector<Node>& inputs) {
             const Depth depth = depth_of(inputs[0].format());
             require(depth != Depth::s32, "{}: it computes in floats, which cannot hold every s32 sample", name);
@@ -72,26 +69,20 @@ Filter adaptive_filter(const AdaptiveThreshold::Options& options) {
 }
 
 Filter in_range_filter(const InRange::Options& options) {
-  return formula_filter(
-      {.name = "in_range",
-       .expression = "(a >= low) & (a <= high)",
-       .terms = {{"a"}, {"low", options.low, common::whole_above}, {"high", options.high, common::whole_below}},
-       .operands = exact,
-       .result = mask_of_all});
-}
-
-/// No integer sample equals a fraction, nor this.
-double whole_or_beyond(double value, Depth depth) {
-  return is_float(depth) || value == std::floor(value) ? value : HUGE_VAL;
+  return formula_filter({.name = "in_range",
+                         .expression = "(a >= low) & (a <= high)",
+                         .terms = {{"a"}, {"low", options.low, Fit::above}, {"high", options.high, Fit::below}},
+                         .operands = exact,
+                         .result = mask_of_all});
 }
 
 Filter compare_filter(const Compare::Options& options) {
-  constexpr std::array<std::pair<const char*, Term::Fit>, 6> relations{{{"a == b", whole_or_beyond},
-                                                                        {"a > b", common::whole_below},
-                                                                        {"a >= b", common::whole_above},
-                                                                        {"a < b", common::whole_above},
-                                                                        {"a <= b", common::whole_below},
-                                                                        {"a != b", whole_or_beyond}}};
+  constexpr std::array<std::pair<const char*, Fit>, 6> relations{{{"a == b", Fit::or_infinite},
+                                                                  {"a > b", Fit::below},
+                                                                  {"a >= b", Fit::above},
+                                                                  {"a < b", Fit::above},
+                                                                  {"a <= b", Fit::below},
+                                                                  {"a != b", Fit::or_infinite}}};
   require(options.relation <= Compare::Relation::not_equal, "compare: {} is no relation",
           static_cast<int>(options.relation));
   const auto [expression, fit] = relations[static_cast<std::size_t>(options.relation)];

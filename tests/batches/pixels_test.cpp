@@ -232,6 +232,26 @@ TEST_CASE("Corners, flips and a custom stage's parameters may lie in device memo
   }
 }
 
+TEST_CASE("Levels, weights and colours may lie in device memory", "[batch]") {
+  for (const Device& device : devices()) {
+    Graph graph;
+    const Parameter number = graph.parameter("number", 1);
+    const Node frame = graph.input(Format::u8x3) | Crop({.size = {20, 10}});
+    const Node toned = frame | Gain({.bias = number}) | Adjust({.saturation = number}) | Subtract({.value = number}) |
+                       Bitwise({Bitwise::Operation::differ, number}) |
+                       Normalize({.mean = number, .deviation = number}) |
+                       Convert({.to = Depth::u8, .scale = number, .offset = number});
+    const Node cut = frame | Convert({.to = Depth::s32, .scale = 0.02}) |
+                     Threshold({.level = number, .mode = Threshold::Mode::truncate}) |
+                     Convert({.to = Depth::u8, .scale = 30});
+    graph.output(Blend({.alpha = 0.5, .beta = number})(toned, cut));
+    const cv::Mat numbers = (cv::Mat_<float>(3, 1) << 0.5, 1.5, 2.75);
+    const cv::Mat from_host = parts_of_frame(graph.compile(device), number, numbers, false);
+    CHECK(cv::norm(from_host.rowRange(0, 10), from_host.rowRange(10, 20)) > 0);
+    CHECK_SAME(parts_of_frame(graph.compile(device), number, numbers, true), from_host);
+  }
+}
+
 TEST_CASE("A batch too long for one wave runs in several", "[batch]") {
   for (const Device& device : devices()) {
     constexpr int count = 40'000;
