@@ -112,6 +112,14 @@ class NothingLost(CommandTest):
         self.assertIn("another input", self.texflow("run", "in", "-o", "in", "--suffix", "_s", "--overwrite", status=1))
         self.assertLessEqual(before.items(), contents("in").items())
 
+    def test_overwrite_replaces_no_input_on_a_disk_that_renumbers_its_files(self):
+        for seed, name in enumerate(["a", "a_s", "b", "b_s"]):
+            self.put(f"in/{name}.png", picture(seed=seed))
+        before = contents("in")
+        self.statuses("in", "-o", "in", "--suffix", "_s", "--overwrite", "-j", "1", status=1, env=mock_disk("exfat"))
+        self.assertIn("another input", self.lines["in/b.png"]["error"])
+        self.assertLessEqual(before.items(), contents("in").items())
+
     def test_an_input_is_known_under_any_name(self):
         self.put("in/a.png")
         os.mkdir("out")

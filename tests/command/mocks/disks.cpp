@@ -13,6 +13,7 @@
 namespace {
 
 std::atomic<int> locked_file = -1;
+std::atomic<ino_t> reads = 0;
 
 bool disk_is(const std::string& kind) {
   const char* named = std::getenv("TEXFLOW_MOCK_DISK");
@@ -40,11 +41,13 @@ extern "C" ssize_t read(int file, void* bytes, size_t count) {
     errno = EACCES;
     return -1;
   }
+  ++reads;
   return syscall(SYS_read, file, bytes, count);
 }
 
 extern "C" int stat(const char* path, struct stat* status) noexcept {
   const int result = fstatat(AT_FDCWD, path, status, 0);
+  if (disk_is("exfat")) status->st_ino += reads << 32;  // It numbers a file anew whenever it has forgotten it.
   if (result == 0 || !disk_is("caseless")) return result;
   std::string lower = path;
   std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
