@@ -135,6 +135,14 @@ class Values(CommandTest):
         for name, count in [("six", 6), ("infrared", 4)]:
             self.assertLessEqual(np.abs(tifffile.imread(f"in/{name}.tif") - expected[..., :count]).max(), 1)
 
+    def test_a_format_without_bands_takes_the_colours_and_names_the_rest(self):
+        bands = np.dstack([np.asarray(picture()), np.zeros((48, 64), np.uint8)])
+        self.put("infrared.tif", tiff(bands, photometric="rgb", extrasamples=[0]))
+        self.assertIn("loses its 1 further band", self.texflow("run", "infrared.tif", "-o", "colours.png", "-p", "flip"))
+        self.assert_close("colours.png", picture().transpose(Image.FLIP_LEFT_RIGHT), 0)
+        self.put("spectra.tif", tiff(bands, planarconfig="contig"))
+        self.assertIn("4 bands", self.texflow("run", "spectra.tif", "-o", "one.png", status=1))
+
     def test_alpha_can_be_data(self):
         self.put("in.png", Image.new("RGBA", (8, 8), (200, 90, 30, 0)))
         self.texflow("run", "in.png", "-o", "out.png", "-p", HALF, "--no-alpha")

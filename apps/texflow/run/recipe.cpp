@@ -64,6 +64,15 @@ void relabel(const Script& script, io::Contents& contents, io::ColourSpace& colo
   colour.icc.clear();
 }
 
+// RGB is a picture without them. One band of many is not, and is refused on encoding.
+void drop_bands_beside_colours(io::Contents& contents, io::Frame& frame) {
+  if (frame.band_count == 0 || frame.exact || channels_of(frame.format) < 3) return;
+  contents.losses.push_back(
+      {.what = fmt::format("its {}, not marked as alpha", counted(frame.band_count, "further band"))});
+  frame.bands.clear();
+  frame.band_count = frame.bands_before_alpha = 0;
+}
+
 }  // namespace
 
 Treatment usual_treatment(const RunOptions& options, const OutputOptions& output) {
@@ -176,6 +185,7 @@ std::vector<Passage> Recipe::describe(io::Contents& contents, io::FileFormat for
       io::follow(contents, i, {size, stages->mapping(frame.size, size), computes_});
       describe_values(contents, frame, *stages);
     }
+    if (!io::facts_of(format).bands) drop_bands_beside_colours(contents, frame);
     if (options_.no_alpha && frame.has_alpha() && !io::facts_of(format).alpha) {
       fail(ErrorKind::unsupported, "{} cannot hold the channel that --no-alpha makes data; color to=rgb drops it",
            io::facts_of(format).name);
