@@ -105,7 +105,10 @@ FUNCTION Pixel $neighbour(CONTEXT_PARAMS, int face, int x, int y) {
 #if FROM == EQUIRECT
   // Past a pole lies the opposite meridian.
   if (y < 0 || y >= SRC_HEIGHT) x += SRC_WIDTH / 2;
-  return src_read(border_index(BORDER_WRAP, x, SRC_WIDTH), border_index(BORDER_REFLECT, y, SRC_HEIGHT));
+  if (TAPS > 2) return src_read(border_index(BORDER_WRAP, x, SRC_WIDTH), border_index(BORDER_REFLECT, y, SRC_HEIGHT));
+  // The same with no branch, for a pixel that is less than a turn beyond.
+  x += x < 0 ? SRC_WIDTH : x >= SRC_WIDTH ? -SRC_WIDTH : 0;
+  return src_read(clamp(x, 0, SRC_WIDTH - 1), clamp(y, 0, SRC_HEIGHT - 1));
 #elif FROM == CUBEMAP
   // Only three faces meet at a corner, so the mean of them stands for the fourth.
   const int column = clamp(x, 0, $from_side - 1), row = clamp(y, 0, $from_side - 1);

@@ -5,11 +5,15 @@
 FUNCTION Pixel $seamless(CONTEXT_PARAMS, $Landing landing) {
   const float x = landing.footprint.x, y = landing.footprint.y;
   if (!(landing.seen && x > -TAPS && y > -TAPS && x < SRC_WIDTH + TAPS && y < SRC_HEIGHT + TAPS)) return $FILL;
-#if TAPS == 2 && FROM != CUBEMAP
-  if (x >= 0.0f && y >= 0.0f && x < SRC_WIDTH - 1.0f && y < SRC_HEIGHT - 1.0f) return src_sample_inside(x, y);
-#endif
   const int left = (int)cell_of(TAPS, settle(TAPS, false, single(x))) - TAPS_BEFORE(TAPS);
   const int top = (int)cell_of(TAPS, settle(TAPS, false, single(y))) - TAPS_BEFORE(TAPS);
+#if TAPS == 2 && FROM != CUBEMAP
+  // Unrolled, so that the four loads are on their way at once.
+  Pixel taps[4];
+  UNROLL for (int k = 0; k < 4; ++k) taps[k] = $neighbour(CONTEXT, landing.face, left + k % 2, top + k / 2);
+  const Pixel rows[2] = {mix_taps(2, taps, x - (float)left), mix_taps(2, taps + 2, x - (float)left)};
+  return mix_taps(2, rows, y - (float)top);
+#else
   Pixel sum = splat(0.0f);
   float total = 0.0f;
   NO_UNROLL for (int row = top; row < top + TAPS; ++row) {
@@ -21,6 +25,7 @@ FUNCTION Pixel $seamless(CONTEXT_PARAMS, $Landing landing) {
     }
   }
   return TAPS == 8 ? sum * fast_reciprocal(total) : sum;
+#endif
 }
 
 // Follows each tap's own ray, which is right at seams, poles and horizons too.

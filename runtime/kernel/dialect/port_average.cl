@@ -113,6 +113,25 @@ FUNCTION void $average_inside(CONTEXT_PARAMS, TapGrid grid, const Tap* centres, 
 }
 #endif
 
+// A sample near an edge, with no branch, so that the loads of several are on their way at once.
+FUNCTION Pixel $edge_sample(CONTEXT_PARAMS, Tap tap) {
+#if $$FILTERED && $BORDER == BORDER_CONSTANT
+  const float inside = clamp(fmin(tap.x + 1.0f, $$WIDTH - tap.x), 0.0f, 1.0f) * clamp(fmin(tap.y + 1.0f, $$HEIGHT - tap.y), 0.0f, 1.0f);
+  const Pixel nearest = $sample_inside(CONTEXT, clamp(tap.x, 0.0f, $$WIDTH - 1.0f), clamp(tap.y, 0.0f, $$HEIGHT - 1.0f));
+  return mix(PIXEL_OF($fill), nearest, inside);
+#elif $$FILTERED
+  return $sample(CONTEXT, tap.x, tap.y);
+#else
+  return $sample_by_taps(CONTEXT, fmin(fmax(tap.x, -1e9f), 1e9f), fmin(fmax(tap.y, -1e9f), 1e9f), false);
+#endif
+}
+
+#if $$FILTERED
+#define $TAPS_AT_ONCE 3
+#else
+#define $TAPS_AT_ONCE 2
+#endif
+
 // One grid, anywhere.
 FUNCTION Pixel $average(CONTEXT_PARAMS, TapGrid grid) {
   Pixel sum = splat(0.0f);
@@ -124,6 +143,15 @@ FUNCTION Pixel $average(CONTEXT_PARAMS, TapGrid grid) {
 #if $BORDER == BORDER_CONSTANT
   if (taps_miss(grid, $$WIDTH, $$HEIGHT, 1.0f)) return PIXEL_OF($fill);
 #endif
-  FOR_EACH_TAP(grid, i, j) sum += $sample(CONTEXT, tap_at(grid, i, j).x, tap_at(grid, i, j).y);
+  const float end = 0.5f * grid.columns;
+  NO_UNROLL for (float j = fma(grid.rows, -0.5f, 0.5f); j < 0.5f * grid.rows; ++j) {
+    NO_UNROLL for (float i = 0.5f - end; i < end; i += $TAPS_AT_ONCE) {
+      Tap taps[$TAPS_AT_ONCE];
+      Pixel samples[$TAPS_AT_ONCE];
+      UNROLL for (int k = 0; k < $TAPS_AT_ONCE; ++k) taps[k] = tap_at(grid, i + k, j);
+      UNROLL for (int k = 0; k < $TAPS_AT_ONCE; ++k) samples[k] = $edge_sample(CONTEXT, taps[k]);
+      UNROLL for (int k = 0; k < $TAPS_AT_ONCE; ++k) sum += i + k < end ? samples[k] : splat(0.0f);
+    }
+  }
   return sum * tap_share(grid);
 }
