@@ -38,7 +38,7 @@ std::string mismatch(const cv::Mat& result, const cv::Mat& reference, const Tole
   CV_Assert(extra.empty() || extra.cols == got.cols);
 
   const bool is_half = result.depth() == CV_16F;
-  const double allowed = is_half || result.depth() == CV_32F
+  const double allowed = is_half || result.depth() == CV_32F || result.depth() == CV_64F
                              ? tolerance.relative * tolerance.range * std::max(1.0, tolerance.gain)
                              : tolerance.levels;
   const double* got_samples = got[0];
