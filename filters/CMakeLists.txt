@@ -16,6 +16,9 @@ set(families
     color
     arithmetic
     threshold
+    statistics
+    contrast
+    structure
     pyramid
     denoise
     overlay

@@ -24,7 +24,7 @@ if(TEXFLOW_HAS_CUDA)
   # NPP is often installed apart from the toolkit, where FindCUDAToolkit does not look.
   find_path(TEXFLOW_NPP_INCLUDE_DIR npp.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
   set(has_npp ${TEXFLOW_NPP_INCLUDE_DIR})
-  foreach(part nppc nppial nppicc nppidei nppif nppig nppim nppitc)
+  foreach(part nppc nppial nppicc nppidei nppif nppig nppim nppist nppitc)
     find_library(TEXFLOW_${part}_LIBRARY ${part} HINTS ${CUDAToolkit_LIBRARY_DIR})
     list(APPEND npp_libraries ${TEXFLOW_${part}_LIBRARY})
     if(NOT TEXFLOW_${part}_LIBRARY)

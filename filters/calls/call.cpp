@@ -73,6 +73,11 @@ Pipeline CompiledCall::compiled(const Call& call, const std::vector<ArrayType>& 
   const std::vector<Node> for_mask(first_for_mask, given.inputs.end());
   given.inputs.erase(first_for_mask, given.inputs.end());
 
+  if (!call.results.empty()) {
+    outputs = call.results;
+    for (const Node& result : call.build(given)) graph.output(result);
+    return graph.compile(device);
+  }
   const int depth = call.depth < 0 ? inputs.front().depth : call.depth;
   for (Node result : call.build(given)) {
     if (depth == cv_32s) result = result | Convert({.to = Depth::s32});

@@ -68,9 +68,10 @@ struct Call {
   bool includes_reach = false;                ///< What the parent has of that is part of the input.
   bool keeps_bits = false;                    ///< It computes nothing, and so must not round doubles to floats.
   Masking masking = Masking::none;
-  bool draws_over =
-      false;          ///< The result as it was follows the other inputs, for `BORDER_TRANSPARENT`. The key says so.
-  std::string key{};  ///< Calls with the same key, masking and types of inputs share a pipeline.
+  /// The result as it was follows the other inputs, for `BORDER_TRANSPARENT`. The key says so.
+  bool draws_over = false;
+  std::vector<ArrayType> results{};  ///< If given, `build` gives the carriers of these, and `depth` is not used.
+  std::string key{};                 ///< Calls with the same key, masking and types of inputs share a pipeline.
 };
 
 template <class Plain>

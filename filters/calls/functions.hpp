@@ -64,7 +64,30 @@ TEXFLOW_API Call merge();
 TEXFLOW_API Call extractChannel(int channel);
 TEXFLOW_API Call copyTo();
 
+// statistics.cpp. A mask is one more input. The first six give values, for `read_value`.
+TEXFLOW_API Call sum();
+TEXFLOW_API Call mean();
+TEXFLOW_API Call meanStdDev();
+TEXFLOW_API Call minMaxLoc(bool locates);
+TEXFLOW_API Call countNonZero();
+/// With `NORM_RELATIVE`, the second result is the divisor.
+TEXFLOW_API Call norm(int norm_type, bool of_difference, bool masked);
+/// `axes` has a row for each dimension: its channel, its bins and its two ends. The counts are as `Histogram` gives
+/// them.
+TEXFLOW_API Call calcHist(const Matrix& axes, bool masked);
+TEXFLOW_API Call integral(int sdepth, int sqdepth, bool squares, ArrayType source);
+TEXFLOW_API Call equalizeHist();
+TEXFLOW_API Call CLAHE(const Varying& clip_limit, Size tiles);
+TEXFLOW_API Call normalize(const Varying& alpha, const Varying& beta, int norm_type, int dtype);
+
+// structure.cpp
+TEXFLOW_API Call Canny(const Varying& threshold1, const Varying& threshold2, int aperture_size, bool l2_gradient);
+/// Gives the members of `ComponentStats`; with a capacity of 0, only the first two.
+TEXFLOW_API Call connectedComponents(int connectivity, int ltype, int capacity);
+TEXFLOW_API Call distanceTransform(int distance_type, int mask_size, int dst_type);
+
 // thresholds.cpp
+/// With `THRESH_OTSU` or `THRESH_TRIANGLE`, the second result is the level, as a value.
 TEXFLOW_API Call threshold(const Varying& thresh, const Varying& maxval, int type);
 /// What `threshold` returns.
 TEXFLOW_API double threshold_used(double thresh, ArrayType source);

@@ -13,13 +13,17 @@ bool holds_integers(ArrayType type) { return type.depth <= cv_32s; }
 }  // namespace
 
 Call threshold(const Varying& thresh, const Varying& maxval, int type) {
-  constexpr int otsu_or_triangle = 8 | 16;
-  if ((type & otsu_or_triangle) != 0) fail(ErrorKind::unsupported, "THRESH_OTSU and THRESH_TRIANGLE are not supported");
-  require(type >= 0 && type <= 4, "{} is no threshold type", type);
-  return {[=](const Given& given) {
-            return given | Threshold({given.number(0), given.number(1), static_cast<Threshold::Mode>(type)});
-          },
-          {thresh.values, maxval.values}};
+  require(type >= 0 && type / 8 <= 2 && type % 8 <= 4, "{} is no threshold type", type);
+  const auto mode = static_cast<Threshold::Mode>(type % 8);
+  const auto method = static_cast<Threshold::Method>(type / 8);
+  const auto build = [=](const Given& given) {
+    if (method == Threshold::Method::fixed) return given | Threshold({given.number(0), given.number(1), mode});
+    require(channels_of(given.format()) == 1, "THRESH_OTSU and THRESH_TRIANGLE take one channel");
+    const Node level = given.inputs[0] | ThresholdLevel({method});
+    const Threshold at_level({.value = given.number(1), .mode = mode, .method = Threshold::Method::given});
+    return std::vector{at_level(given.inputs[0], level), level};
+  };
+  return {build, {thresh.values, maxval.values}};
 }
 
 double threshold_used(double thresh, ArrayType source) { return holds_integers(source) ? std::floor(thresh) : thresh; }

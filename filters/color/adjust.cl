@@ -3,15 +3,11 @@ FUNCTION Pixel $clipped(Pixel p) { return fmin(fmax(p, splat(0.0f)), splat(FULL_
 FUNCTION float $grey(Pixel p) { return SRC_CHANNELS < 3 ? p.x : fma(p.x, 0.2989f, fma(p.y, 0.587f, p.z * 0.114f)); }
 FUNCTION Pixel $away_from(float grey, Pixel p, float factor) { return $clipped(add_weighted(splat(grey * (1.0f - factor)), factor, p)); }
 
-#if CONTRAST
-FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel value, Pixel mean) {
-#else
 FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel value) {
-#endif
   Pixel p = BRIGHTNESS ? $clipped(value * $brightness) : value;
   if (GREY_ONLY) return splat($grey(p));
 #if CONTRAST
-  p = $away_from(mean.x, p, $contrast);
+  p = $away_from(value_read(0, 0).x, p, $contrast);
 #endif
   if (SATURATION && SRC_CHANNELS > 2) p = $away_from($grey(p), p, $saturation);
   if (HUE && SRC_CHANNELS > 2) {

@@ -16,6 +16,7 @@ void declare_color(std::vector<StageDeclaration>& stages) {
       .key("contrast", &Adjust::Options::contrast, "Multiplies their distance from the whole image's mean grey.")
       .key("saturation", &Adjust::Options::saturation, "Multiplies their distance from the pixel's own grey.")
       .key("hue", &Adjust::Options::hue, "Added, in turns: from -0.5 to 0.5.")
+      .measures([](const Adjust::Options& options) { return options.contrast.initial() != 1; })
       .example("adjust brightness=1.1 saturation=1.6 hue=0.05")
       .reference(
           "torchvision's formulas for float tensors, within 1 level. Its 8-bit results are truncated after each step, "

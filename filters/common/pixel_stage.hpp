@@ -7,6 +7,8 @@ namespace texflow::common {
 /// Adds a pointwise stage whose code is settled once its inputs' formats are known.
 Node add_pixel_stage(std::string name, const std::vector<Node>& inputs, Format result, kernel::Code code,
                      bool takes_s32 = false);
+/// The same for one whose last input is a value, which it reads through the port `value`.
+Node add_stage_with_value(std::string name, const Node& image, const Node& value, Format result, kernel::Code code);
 
 constexpr bool has_alpha(Format format) { return channels_of(format) % 2 == 0; }
 

@@ -3,7 +3,9 @@
 #include <climits>
 #include <cmath>
 #include <texflow/custom.hpp>
+#include <texflow/pointwise.hpp>
 
+#include "filters/common/collective.hpp"
 #include "filters/common/options.hpp"
 #include "filters/custom/embedded.hpp"
 #include "filters/custom/translation.hpp"
@@ -12,6 +14,7 @@
 #include "runtime/core/encoding.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/hash.hpp"
+#include "runtime/core/numbers.hpp"
 #include "runtime/graph/description.hpp"
 
 namespace texflow {
@@ -70,7 +73,7 @@ class CustomStage final : public kernel::Stage {
   }
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
-    kernel::Code code{.source = {"custom", translation_.text},
+    kernel::Code code{.source = source(),
                       .uses = {embedded::custom_functions},
                       .ports = {},
                       .arguments = [this](kernel::Arguments& arguments) { write_parameters(arguments); }};
@@ -93,7 +96,8 @@ class CustomStage final : public kernel::Stage {
     return fmt::format("{:016x}", hash64(translation_.text));
   }
 
- private:
+  [[nodiscard]] Source source() const { return {"custom", translation_.text}; }
+
   void write_parameters(kernel::Arguments& arguments) const {
     for (std::size_t index = 0; index < values_.size(); ++index) {
       const std::string name = fmt::format("parameter{}", index);
@@ -109,12 +113,13 @@ class CustomStage final : public kernel::Stage {
     }
   }
 
+ private:
   Translation translation_;
   Custom::Options options_;
   std::vector<Numbers> values_;
 };
 
-Filter custom_filter(const Custom::Options& options) {
+Translation checked_translation(const Custom::Options& options) {
   require(!options.source.empty() || !options.file.empty(), "custom: it needs a file or a source");
   if (options.source.size() > most_source_bytes) {
     fail(ErrorKind::limit, "custom: the source is beyond the limit of {} bytes", most_source_bytes);
@@ -126,14 +131,48 @@ Filter custom_filter(const Custom::Options& options) {
 
   const std::string name = options.file.empty() ? "source" : options.file.string();
   const std::string bytes = options.source.empty() ? read_file(options.file, most_source_bytes) : options.source;
-  Translation translation = translate({name, decoded_text(bytes, name)});
+  return translate({name, decoded_text(bytes, name)});
+}
+
+Filter custom_filter(const Custom::Options& options) {
+  Translation translation = checked_translation(options);
   const auto inputs = static_cast<int>(translation.read_anywhere.size());
   return graph::stage_filter(std::make_shared<CustomStage>(std::move(translation), options), inputs);
+}
+
+/// Joins the pixels into a row of at most `groups`.
+Node joined(const Node& image, const std::shared_ptr<const CustomStage>& stage, std::uint64_t groups) {
+  const auto size = [groups](std::span<const kernel::Operand> inputs) {
+    common::check_countable("reduce", inputs[0].size);
+    const auto filled = divide_up<std::uint64_t>(pixel_count(inputs[0].size), common::group_threads);
+    return Size{static_cast<int>(std::min(filled, groups)), 1};
+  };
+  const int channels = channels_of(image.format());
+  const kernel::Code code{.source = embedded::reduce,
+                          .uses = {embedded::custom_functions},
+                          .ports = {{"in0"}},
+                          .arguments = [stage](kernel::Arguments& arguments) { stage->write_parameters(arguments); },
+                          .parts = {stage->source()}};
+  return common::add_collective(
+      {image}, make_format(Depth::f32, channels), size,
+      {{.name = "reduce", .code = code, .block = {channels, 1}, .shared_words = 4 * common::group_threads}});
+}
+
+Filter reduce_filter(const Custom::Options& options) {
+  Translation translation = checked_translation(options);
+  require(translation.read_anywhere == std::vector{false, false}, "reduce: stage must take two Pixels, and no Image");
+  const auto stage = std::make_shared<const CustomStage>(std::move(translation), options);
+  return {"reduce", 1, [stage](const std::vector<Node>& inputs) {
+            require(depth_of(inputs[0].format()) != Depth::s32, "reduce: it computes in floats; convert s32 first");
+            return joined(joined(inputs[0] | Convert({.to = Depth::f32}), stage, 1024), stage, 1);
+          }};
 }
 
 }  // namespace
 }  // namespace custom
 
 Custom::Custom(const Options& options) : Filter(custom::custom_filter(options)) {}
+Reduce::Reduce(const Options& options)
+    : Filter(custom::reduce_filter({options.source, options.file, options.parameters})) {}
 
 }  // namespace texflow

@@ -63,6 +63,13 @@ void max(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst) {
   BinaryDropIn("max", src1, src2, dst).run(calls::max);
 }
 
+void normalize(cv::InputArray src, cv::InputOutputArray dst, double alpha, double beta, int norm_type, int dtype,
+               cv::InputArray mask) {
+  DropIn("normalize", mask.empty() ? std::vector{src} : std::vector{src, mask}, dst)
+      .masked(mask)
+      .run(calls::normalize, alpha, beta, norm_type, depth_asked(dtype, dst));
+}
+
 void bitwise_and(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst, cv::InputArray mask) {
   BinaryDropIn("bitwise_and", src1, src2, dst, mask).run(calls::bitwise_and);
 }

@@ -136,15 +136,50 @@ void cvtColorTwoPlane(cv::InputArray src1, cv::InputArray src2, cv::OutputArray 
   DropIn("cvtColorTwoPlane", {src1, src2}, dst).run(calls::cvtColor, code, 0);
 }
 
-double threshold(cv::InputArray src, cv::OutputArray dst, double thresh, double maxval, int type) {
-  DropIn("threshold", {src}, dst).run(calls::threshold, thresh, maxval, type);
-  return calls::threshold_used(thresh, array_type(src.type()));
-}
-
 void adaptiveThreshold(cv::InputArray src, cv::OutputArray dst, double maxValue, int adaptiveMethod, int thresholdType,
                        int blockSize, double C) {
   DropIn("adaptiveThreshold", {src}, dst)
       .run(calls::adaptiveThreshold, maxValue, adaptiveMethod, thresholdType, blockSize, C);
+}
+
+void integral(cv::InputArray src, cv::OutputArray sum, int sdepth) { ocv::integral(src, sum, cv::noArray(), sdepth); }
+
+void integral(cv::InputArray src, cv::OutputArray sum, cv::OutputArray sqsum, int sdepth, int sqdepth) {
+  DropIn("integral", {src}, sqsum.needed() ? std::vector{sum, sqsum} : std::vector{sum})
+      .run(calls::integral, sdepth, sqdepth, sqsum.needed(), array_type(src.type()));
+}
+
+void equalizeHist(cv::InputArray src, cv::OutputArray dst) {
+  DropIn("equalizeHist", {src}, dst).run(calls::equalizeHist);
+}
+
+cv::Ptr<cv::CLAHE> createCLAHE(double clipLimit, cv::Size tileGridSize) {
+  class OnDevice final : public cv::CLAHE {
+   public:
+    OnDevice(double limit, cv::Size tiles) : limit_(limit), tiles_(tiles) {}
+    void apply(cv::InputArray src, cv::OutputArray dst) override {
+      DropIn("CLAHE", {src}, dst).run(calls::CLAHE, limit_, tiles_);
+    }
+    void setClipLimit(double limit) override { limit_ = limit; }
+    [[nodiscard]] double getClipLimit() const override { return limit_; }
+    void setTilesGridSize(cv::Size tiles) override { tiles_ = tiles; }
+    [[nodiscard]] cv::Size getTilesGridSize() const override { return tiles_; }
+    void collectGarbage() override {}
+
+   private:
+    double limit_;
+    cv::Size tiles_;
+  };
+  return cv::makePtr<OnDevice>(clipLimit, tileGridSize);
+}
+
+void Canny(cv::InputArray image, cv::OutputArray edges, double threshold1, double threshold2, int apertureSize,
+           bool L2gradient) {
+  DropIn("Canny", {image}, edges).run(calls::Canny, threshold1, threshold2, apertureSize, L2gradient);
+}
+
+void distanceTransform(cv::InputArray src, cv::OutputArray dst, int distanceType, int maskSize, int dstType) {
+  DropIn("distanceTransform", {src}, dst).run(calls::distanceTransform, distanceType, maskSize, dstType);
 }
 
 }  // namespace texflow::ocv

@@ -75,11 +75,12 @@ Node Holes::apply(const ScriptStage& stage, const Node& image, const Node& plain
     real_ = real_ | on_mask(stage);
     return plain;
   }
-  if (declaration.role == Role::colour) {
+  if (declaration.role == Role::colour && !measures(stage)) {
     if (!treats_channels_apart(stage)) real_ = whole_pixels(real_, channels_of(plain.format()));
     return plain;
   }
-  if (declaration.role == Role::unknown || channels_of(plain.format()) != channels_of(image.format())) {
+  if (measures(stage) || declaration.role == Role::unknown ||
+      channels_of(plain.format()) != channels_of(image.format())) {
     fail(ErrorKind::unsupported, "{} would mix the no-data value {} with real samples", declaration.name, value_);
   }
   const bool averages = declaration.role == Role::resampling || (declaration.averages && declaration.averages(options));

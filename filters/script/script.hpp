@@ -47,6 +47,7 @@ std::optional<std::string> given_value(const ScriptStage& stage, std::string_vie
 /// See `Script::Step`.
 bool only_moves(const ScriptStage& stage);
 bool treats_channels_apart(const ScriptStage& stage);
+bool measures(const ScriptStage& stage);
 
 /// The stages on one line, without comments, includes or spare blanks.
 std::string to_text(const ParsedScript& script);

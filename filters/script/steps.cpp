@@ -16,6 +16,10 @@ bool only_moves(const ScriptStage& stage) {
   return method->choices.at(parse_choice(value, method->syntax)) == "nearest";
 }
 
+bool measures(const ScriptStage& stage) {
+  return stage.declaration->measures && stage.declaration->measures(stage_options(stage, 1));
+}
+
 bool treats_channels_apart(const ScriptStage& stage) {
   const StageDeclaration& declaration = *stage.declaration;
   const auto border = declaration.key("border_value") != nullptr ? given_value(stage, "border_value") : std::nullopt;
@@ -47,7 +51,8 @@ std::vector<Script::Step> steps_of(const text::ParsedScript& script) {
                      .only_moves = text::only_moves(stage),
                      .has_border = stage.declaration->key("border_value") != nullptr,
                      .colours_border = text::given_value(stage, "border_value").has_value(),
-                     .channels_apart = text::treats_channels_apart(stage)});
+                     .channels_apart = text::treats_channels_apart(stage),
+                     .measures = text::measures(stage)});
   }
   return steps;
 }

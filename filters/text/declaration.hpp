@@ -38,6 +38,8 @@ struct StageDeclaration {
   std::function<bool(const std::any& options)> averages;
   /// Whether a colour or spatial stage does the same to every channel, and to each alone. Null means no.
   std::function<bool(const std::any& options)> channels_apart;
+  /// Whether any pixel of its result may depend on the whole image. Null means no.
+  std::function<bool(const std::any& options)> measures;
   /// Whether a signed or float result is on its own depth's scale, and not on its input's. Null means no.
   std::function<bool(const std::any& options)> rescales;
   /// Where a stage that moves pixels takes them. Null, or nothing, means that it is not affine.
@@ -105,6 +107,7 @@ class Declare {
   Declare& keeps_flat_if(Test test) { return set(stage_.keeps_flat, test); }
   Declare& averages(Test test = always) { return set(stage_.averages, test); }
   Declare& channels_apart(Test test = always) { return set(stage_.channels_apart, test); }
+  Declare& measures(Test test = always) { return set(stage_.measures, test); }
   Declare& rescales(Test test = always) { return set(stage_.rescales, test); }
 
   /// For a stage of unknown role that leaves every point in its place.

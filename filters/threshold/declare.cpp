@@ -9,6 +9,8 @@ template <>
 inline constexpr std::string_view enum_names<Threshold::Mode> =
     "binary|binary_inverted|truncate|to_zero|to_zero_inverted";
 template <>
+inline constexpr std::string_view enum_names<Threshold::Method> = "fixed|otsu|triangle";
+template <>
 inline constexpr std::string_view enum_names<AdaptiveThreshold::Method> = "mean|gaussian";
 
 namespace {
@@ -28,8 +30,10 @@ void declare_threshold(std::vector<StageDeclaration>& stages) {
   threshold.key("level", &Threshold::Options::level, "Samples above it pass. Default: 127.5.", Units::pixel)
       .key("value", &Threshold::Options::value, "What the binary modes give besides 0. Default: 255.", Units::pixel)
       .key("mode", &Threshold::Options::mode, "OpenCV's threshold type.")
+      .key("method", &Threshold::Options::method, "otsu and triangle find a level for each channel of 8 or 16 bits.")
       .key("keep_alpha", &Threshold::Options::keep_alpha, "Leaves alpha alone. In C++ the default is false.")
       .channels_apart()
+      .measures([](const Threshold::Options& options) { return options.method != Threshold::Method::fixed; })
       .example("color to=grey | threshold level=120")
       .reference("cv::threshold, identical. A NaN is not above the level.");
   using Adaptive = AdaptiveThreshold::Options;

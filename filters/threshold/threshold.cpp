@@ -4,6 +4,7 @@
 
 #include "filters/common/formula.hpp"
 #include "filters/linear/stages.hpp"
+#include "filters/threshold/levels.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow {
@@ -26,6 +27,7 @@ Filter threshold_filter(const Threshold::Options& options) {
                                    "a > level ? a : 0", "a > level ? 0 : a"};
   require(options.mode <= Threshold::Mode::to_zero_inverted,
           "threshold: mode must be binary, binary_inverted, truncate, to_zero or to_zero_inverted");
+  if (options.method != Threshold::Method::fixed) return measured_threshold(options);
   return formula_filter({.name = "threshold",
                          .expression = expressions[static_cast<std::size_t>(options.mode)],
                          .terms = {{"a"},

@@ -102,7 +102,7 @@ void AccessorWriter::write_stage(int term, const Code& code, int pushed_input) {
   if (pushed_input >= 0) return;
 
   std::string reads;
-  for (const int input : current.inputs)
+  for (const int input : current.images())
     reads += pointwise ? fmt::format(", {}read(CONTEXT, x, y)", value_prefix(input)) : "";
   text_.define(prefix + "EVALUATE", fmt::format("{}pixel(CONTEXT, x, y{})", prefix, reads));
   text_.include(embedded::read_stage, prefix);
@@ -113,7 +113,7 @@ void AccessorWriter::write_pointwise_inputs(const std::string& prefix, int term,
                                             bool aligned) {
   std::string loads;
   std::string pixel_arguments;
-  for (int count = 0; const int input : fusion_.terms[term].inputs) {
+  for (int count = 0; const int input : fusion_.terms[term].images()) {
     const std::string value = value_prefix(input);
     const std::string words = input == pushed_input ? "words" : fmt::format("input{}", count++);
     pixel_arguments += fmt::format(", unpack_pixel({0}DEPTH, {0}CHANNELS, {1}, i)", value, words);
@@ -177,14 +177,14 @@ std::string AccessorWriter::write_sink(std::span<const int> spine, int span) {
   text_.define(prefix + "STAGE", value_prefix(spine[1]) + (pointwise ? "pixel" : "place"));
   if (pointwise) {
     std::string reads;
-    for (const int input : next.inputs)
+    for (const int input : next.images())
       reads += input == spine.front() ? ", value" : fmt::format(", {}read(CONTEXT, x, y)", value_prefix(input));
     text_.define(prefix + "READ_INPUTS", "x, y" + reads);
     if (span > 0) write_pointwise_inputs(prefix, spine[1], pixels, spine.front(), true);
   }
   text_.define(prefix + "POINTWISE", static_cast<int>(pointwise));
-  text_.define(prefix + "SIDE_INPUTS", std::count_if(next.inputs.begin(), next.inputs.end(),
-                                                     [&](int input) { return input != spine.front(); }));
+  text_.define(prefix + "SIDE_INPUTS",
+               std::ranges::count_if(next.images(), [&](int input) { return input != spine.front(); }));
   text_.include(embedded::write_stage, prefix, rest);
   return prefix;
 }
@@ -230,8 +230,9 @@ void AccessorWriter::write_port(const std::string& prefix, const Port& port, int
 }
 
 void AccessorWriter::write_code(const std::string& prefix, const Code& code, std::span<const int> inputs, int result) {
-  const bool has_accessors = prefix == "k_" || fusion_.terms[result].stage->kind() != Stage::Kind::pointwise;
-  for (std::size_t index = 0; has_accessors && index < inputs.size(); ++index) {
+  const bool takes_pixels = prefix != "k_" && fusion_.terms[result].stage->kind() == Stage::Kind::pointwise;
+  const std::size_t first_port = takes_pixels ? fusion_.terms[result].images().size() : 0;
+  for (std::size_t index = first_port; index < inputs.size(); ++index) {
     write_port(prefix + code.ports.at(index).name + '_', code.ports[index], inputs[index]);
   }
 
@@ -244,13 +245,14 @@ void AccessorWriter::write_code(const std::string& prefix, const Code& code, std
   for (std::size_t index = 0; index < std::min(inputs.size(), code.ports.size()); ++index) {
     const Port& port = code.ports[index];
     name_value(port.name, inputs[index]);
-    if (!has_accessors) continue;
+    if (index < first_port) continue;
     const auto name_call = [&](const char* call, const char* parameters) {
       text_.define_in_scope(fmt::format("{}_{}({})", port.name, call, parameters),
                             fmt::format("{}{}_{}(CONTEXT, {})", prefix, port.name, call, parameters));
     };
     name_call("read", "x, y");
     name_call("at", "x, y");
+    if (port.raw) text_.define_in_scope(port.name + "_row(y)", value_prefix(inputs[index]) + "row(CONTEXT, y)");
     if (port.samples) name_call("sample", "x, y");
     if (port.samples) name_call("sample_inside", "x, y");
     if (port.averages && port.samples) {

@@ -31,6 +31,7 @@ struct Body {
   bool unrolled = true;
   bool rows = false;
   bool is_setup = false;
+  bool doubles = is_setup;
 };
 
 std::string whole_source(const Program& program, const Body& body, const backend::Abilities& device) {
@@ -49,7 +50,7 @@ std::string whole_source(const Program& program, const Body& body, const backend
   text.define("ASYNC_COPIES", static_cast<int>(device.has_async_copies()));
   text.define("EARLY_LAUNCH", static_cast<int>(device.has_early_launch()));
   text.define("UNROLLS", static_cast<int>(body.unrolled));
-  text.define("DOUBLES", static_cast<int>(body.is_setup && device.has_doubles));
+  text.define("DOUBLES", static_cast<int>(body.doubles && device.has_doubles));
   text.define("TABLED", static_cast<int>(program.layout.tabled));
   text.define("PLACES", program.images.size());
   text.include(device.info.api == Api::cuda ? embedded::prelude_cuda : embedded::prelude_opencl);
@@ -117,8 +118,11 @@ Program assemble(std::shared_ptr<const Fusion> fusion, const Candidate& candidat
     program.setups.push_back(assemble_setup(setup, arguments, *fusion, device));
     needs.setups.emplace_back(&program.setups.back().layout, arguments.prefix);
   }
-  Body body{
-      .helpers = accessors.helpers(), .text = accessors.text(), .unrolled = candidate.unrolled, .rows = variant.rows};
+  Body body{.helpers = accessors.helpers(),
+            .text = accessors.text(),
+            .unrolled = candidate.unrolled,
+            .rows = variant.rows,
+            .doubles = fusion->is_collective()};
   program.layout = lay_out(needs, fusion->conditions, fusion->sizes(), device, body.declarations);
   program.source = whole_source(program, body, device);
   program.fusion = std::move(fusion);

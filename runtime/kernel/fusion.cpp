@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "runtime/core/numbers.hpp"
+#include "runtime/core/report.hpp"
 #include "runtime/kernel/dialect/embedded.hpp"
 
 namespace texflow::kernel {
@@ -42,10 +43,10 @@ std::vector<Candidate> general_candidates(const Fusion& fusion, const backend::A
   bool streams = true;
   bool heavy = false;
   bool samples = false;
-  int widest = 1;
+  int widest = pixel_bytes(fusion.terms.back().format);
   for (int index = 0; index < std::ssize(fusion.terms); ++index) {
     const Term& term = fusion.terms[index];
-    widest = std::max(widest, pixel_bytes(term.format));
+    for (const int input : term.images()) widest = std::max(widest, pixel_bytes(fusion.terms[input].format));
     if (!term.stage || term.stage->kind() == Stage::Kind::pointwise) continue;
     const Situation situation = fusion.situation(index, device);
     streams = streams && term.stage->map_helpers().shift;
@@ -122,6 +123,11 @@ std::vector<Candidate> candidates_for(const Fusion& fusion, const backend::Abili
     for (Variant& variant : fusion.terms[core].stage->variants(fusion.situation(core, device))) {
       if (fits(variant, device)) candidates.push_back({std::move(variant)});
     }
+  }
+  if (fusion.is_collective()) {
+    if (!candidates.empty()) return candidates;
+    fail(ErrorKind::unsupported, "{}: the groups of this device have too few threads or too little shared memory",
+         fusion.terms.back().stage->name());
   }
   // Beside a form made for CPUs, a tile is too slow to be worth the seconds that their compilers take to unroll it.
   for (Candidate& other : candidates) {

@@ -25,6 +25,11 @@ struct Term {
   Format format = Format::u8x1;
   ImageTraits traits{};
 
+  /// The inputs that are no values.
+  [[nodiscard]] std::span<const int> images() const {
+    return std::span(inputs).first(inputs.size() - (stage ? stage->value_inputs() : 0));
+  }
+
   friend bool operator==(const Term&, const Term&) = default;
 };
 
@@ -39,6 +44,7 @@ struct Fusion {
 
   [[nodiscard]] Situation situation(int term, const backend::Abilities& device) const;
   [[nodiscard]] std::vector<std::string> stage_names() const;
+  [[nodiscard]] bool is_collective() const { return terms.back().stage->kind() == Stage::Kind::collective; }
   /// The terms' sizes, by their ids.
   [[nodiscard]] std::vector<Size> sizes() const;
   /// The terms that are stored images.

@@ -31,7 +31,7 @@ Situation::Situation(const Conditions& conditions, const backend::Abilities& on,
 }
 
 Size Stage::output_size(std::span<const Operand> inputs, const OptionReader& /*options*/) const {
-  for (const Operand& input : inputs) {
+  for (const Operand& input : inputs.first(inputs.size() - value_inputs())) {
     require(input.size == inputs.front().size, "{}: its images must have one size, not {} and {}", name_,
             inputs.front().size, input.size);
   }

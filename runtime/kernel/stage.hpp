@@ -95,6 +95,7 @@ struct Port {
   bool rows = false;     ///< Gives `_load_row`, for CPU devices.
   /// Gives the grids of dialect/footprint.cl, and with `samples` also `_average`, `_average_inside` and `_holds`.
   bool averages = false;
+  bool raw = false;  ///< Gives `_row`, the bytes of a row. Only for the s32 result of a collective stage.
 };
 
 /// Values baked into a kernel. Each new combination costs a compilation, so image sizes and weights are not.
@@ -153,6 +154,9 @@ class Stage {
     pointwise,      ///< `function` defines `$pixel(CONTEXT_PARAMS, int x, int y, Pixel input, ...)`.
     map,            ///< Reads about one pixel for each that it gives. `$pixel(CONTEXT_PARAMS, int x, int y)`.
     neighbourhood,  ///< Reads many. The same signature.
+    /// Its groups measure or connect a whole image. It has one variant and no `function`, and its result is stored as
+    /// it is. The variant may use `dst_row` on s32, and doubles if `DOUBLES` is 1.
+    collective,
   };
 
   /// What a map's source defines besides `$pixel`.
@@ -173,8 +177,8 @@ class Stage {
 
   /// Throws for formats that have no meaning here. By default, the first input's.
   [[nodiscard]] virtual Format output_format(std::span<const Format> inputs) const { return inputs.front(); }
-  /// By default, the one size that all inputs must have. It is asked for each item, so it makes no text unless it
-  /// fails.
+  /// By default, the one size that all inputs but values must have. It is asked for each item, so it makes no text
+  /// unless it fails.
   [[nodiscard]] virtual Size output_size(std::span<const Operand> inputs, const OptionReader& options) const;
   /// Whether it has faster code for known sizes. Large images then get a `fitted` plan for each size.
   [[nodiscard]] virtual bool gains_from_sizes() const { return false; }
@@ -186,6 +190,13 @@ class Stage {
   /// A chain of stages to run instead, such as rows and then columns. The first takes this stage's inputs. The answer
   /// must not depend on what is plain.
   [[nodiscard]] virtual std::vector<StagePtr> split(const Situation& /*situation*/) const { return {}; }
+
+  /// For a collective stage: others that are launched before it, in turn, with its inputs and its result. So one may
+  /// clear what the next updates with atomics.
+  [[nodiscard]] virtual std::span<const StagePtr> earlier_passes() const { return {}; }
+  /// How many of a pointwise stage's last inputs are values, such as a mean or a table. They have any size, are stored,
+  /// and are read through their ports instead of being passed to `$pixel`.
+  [[nodiscard]] virtual std::size_t value_inputs() const { return 0; }
 
   /// Whether a neighbourhood's `function` is about as fast as its variants, so that a crop or pad may absorb it.
   [[nodiscard]] virtual bool is_light(const Situation& /*situation*/) const { return false; }

@@ -17,7 +17,12 @@ class Grouper {
       : lowered_(lowered), values_(lowered.values), device_(device), users_(values_.size()), claimed_(values_.size()) {
     result_.spines.resize(values_.size());
     for (int index = 0; index < std::ssize(values_); ++index) {
-      result_.stored.push_back(!values_[index].stage || values_[index].storage || !settings.fuse);
+      result_.stored.push_back(!values_[index].stage || values_[index].storage || !settings.fuse ||
+                               is(index, Kind::collective));
+      if (const kernel::StagePtr& stage = values_[index].stage) {
+        for (const int value : std::span(values_[index].inputs).last(stage->value_inputs()))
+          result_.stored[value] = true;
+      }
       for (const int input : values_[index].inputs) {
         if (users_[input].empty() || users_[input].back() != index) users_[input].push_back(index);
       }
@@ -69,8 +74,8 @@ class Grouper {
     std::vector<int> chain{core};
     while (!result_.stored[chain.back()] && users_[chain.back()].size() == 1) {
       const int user = users_[chain.back()].front();
-      if (is(user, Kind::neighbourhood) || claimed_[user] || (is(user, Kind::map) && values_[user].inputs.size() > 1))
-        break;
+      const bool follows = is(user, Kind::pointwise) || (is(user, Kind::map) && values_[user].inputs.size() == 1);
+      if (!follows || claimed_[user]) break;
       chain.push_back(user);
     }
 

@@ -140,8 +140,13 @@ class Outliner {
     add_term(result, true, fusion, launch, term_of);
     for (const int value : grouping_.spines[result]) fusion.spine.push_back(term_of[value]);
     launch.images.push_back(image_of_[result]);
-    launch.job = job_for(std::move(fusion));
-    outline_.launches.push_back(std::move(launch));
+    const auto add_pass = [&](const kernel::StagePtr& stage) {
+      fusion.terms.back().stage = stage;
+      launch.job = job_for(fusion);
+      outline_.launches.push_back(launch);
+    };
+    std::ranges::for_each(lowered_.values[result].stage->earlier_passes(), add_pass);
+    add_pass(lowered_.values[result].stage);
   }
 
   int job_for(kernel::Fusion fusion) {

@@ -43,7 +43,7 @@ void assign_slots(Plan& plan, const backend::Abilities& device) {
   }
   std::vector<int> free_slots;
   const auto assign = [&](PlanImage& image) {
-    if (image.in_place) return;
+    if (image.in_place || image.slot >= 0) return;
     const auto suits = [&](int slot) { return can_share(plan.slots[slot], image, device); };
     if (const auto found = std::find_if(free_slots.begin(), free_slots.end(), suits); found != free_slots.end()) {
       image.slot = *found;

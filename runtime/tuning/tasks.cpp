@@ -57,7 +57,8 @@ std::vector<Task> list_tasks(const planner::Outline& outline, const planner::Rec
   for (std::size_t index = 0; index < tasks.size(); ++index) {
     Task& task = tasks[index];
     task.attempts = list_attempts(task.job, open[index], planner::Rules::for_device(device));
-    if (task.attempts.size() == 1) task.attempts.clear();
+    // A collective kernel may follow the indices that it reads, so it cannot run on made-up pixels.
+    if (task.attempts.size() == 1 || task.job.fusion->is_collective()) task.attempts.clear();
     const auto found = known.find(task.job.signature);
     if (found == known.end()) continue;
     std::erase_if(task.attempts, [&](const Attempt& attempt) { return found->second.contains(attempt.trial); });

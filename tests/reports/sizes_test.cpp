@@ -59,6 +59,7 @@ void check_long_move(const Subject& subject, Size size, Depth depth, Storage sto
 }
 
 void check_long_image(const Subject& subject, Size size, Depth depth, Storage storage = Storage::buffer) {
+  if (subject.measures()) return;
   INFO(to_string(size));
   (subject.moves_pixels() ? check_long_move : check_long_pattern)(subject, size, depth, storage);
 }

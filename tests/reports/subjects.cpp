@@ -45,6 +45,10 @@ bool Subject::moves_pixels() const {
   return stage.role == text::Role::resampling || stage.role == text::Role::placement;
 }
 
+bool Subject::measures() const {
+  return std::ranges::any_of(Script(stage.example, TEXFLOW_ROOT).steps(), &Script::Step::measures);
+}
+
 // Only the texture unit and the tensor cores may be two levels off.
 Tolerance Subject::tolerance() const {
   if (stage.role == text::Role::placement) return identical();

@@ -40,6 +40,8 @@ struct Subject {
   /// Of the example.
   [[nodiscard]] cv::Mat result(const cv::Mat& pixels, const Layout& layout = {}) const;
   [[nodiscard]] bool moves_pixels() const;
+  /// Whether it has no window, but the whole image. tests/values tries such stages on long images.
+  [[nodiscard]] bool measures() const;
   /// Between two runs that may take different variants.
   [[nodiscard]] Tolerance tolerance() const;
 };

@@ -68,6 +68,7 @@ TEST_CASE("opencv#20853: every stage has a kernel for every depth") {
 
 TEST_CASE("contrib#2192: any stage keeps a NaN or an infinity within its window") {
   for_each_subject([](const Subject& subject) {
+    if (subject.measures()) return;
     constexpr int widest_window = 25;  // The guided filter's.
     const cv::Mat input = subject.input(Depth::f32);
     const cv::Mat clean = subject.result(input);

@@ -25,6 +25,8 @@ class Session;
 struct Route {
   std::string name;
   std::function<void(Session&, std::span<const View> inputs, const View& output)> queue;
+  /// For a route that leaves its result in its first scratch image: makes of that what the reference gives.
+  std::function<cv::Mat(const cv::Mat& scratch, const cv::Mat& expected)> translate{};
 };
 }  // namespace npp
 

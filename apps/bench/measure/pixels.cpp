@@ -13,7 +13,7 @@
 namespace texflow::bench {
 namespace {
 
-constexpr std::array opencv_depths{CV_8U, CV_16U, CV_16S, CV_16F, CV_32F};  // In the order of `Depth`.
+constexpr std::array opencv_depths{CV_8U, CV_16U, CV_16S, CV_16F, CV_32F, -1, CV_32S};  // In the order of `Depth`.
 
 int opencv_type(Format format) {
   return CV_MAKETYPE(opencv_depths.at(static_cast<std::size_t>(depth_of(format))), channels_of(format));
@@ -62,6 +62,18 @@ cv::Mat test_picture(Size size, Format format) {
   const auto mine = picture;
   lock.unlock();
   return mine.get();
+}
+
+cv::Mat as_value(const cv::Mat& numbers) {
+  cv::Mat rest = numbers.clone();
+  cv::Mat value;
+  for (int row = 0; row < 3; ++row) {
+    cv::Mat part;
+    rest.convertTo(part, CV_32F);
+    cv::subtract(rest, part, rest, cv::noArray(), CV_64F);
+    value.push_back(part);
+  }
+  return value;
 }
 
 Tolerance peer_tolerance(const cv::Mat& expected, bool same_work) {

@@ -21,4 +21,7 @@ Tolerance peer_tolerance(const cv::Mat& expected, bool same_work);
 /// Records the differences in `measurement`, and an error if they are beyond the tolerance.
 void check_pixels(const cv::Mat& actual, const cv::Mat& expected, Tolerance tolerance, Measurement& measurement);
 
+/// Doubles, with a column for each number, as the three rows of floats that a value has.
+cv::Mat as_value(const cv::Mat& numbers);
+
 }  // namespace texflow::bench

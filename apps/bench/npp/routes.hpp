@@ -28,6 +28,8 @@ std::vector<Route> gain(const cv::Vec3f& gains, const cv::Vec3f& biases);
 
 /// For the cell of this name in the suite `operators`. Empty if NPP has no such thing.
 std::vector<Route> operator_routes(const std::string& cell);
+/// The same for its cells that measure an image.
+std::vector<Route> statistic_routes(const std::string& cell);
 
 /// Each route of `first`, into a scratch image of this size and format, followed by each route of `second`.
 std::vector<Route> then(const std::vector<Route>& first, Size size, Format format, const std::vector<Route>& second);

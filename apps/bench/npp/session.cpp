@@ -29,6 +29,12 @@ View Session::scratch(Size size, Format format) {
   return images_[next_++];
 }
 
+cv::Mat Session::first_scratch() const {
+  cv::Mat copy = make_mat(images_.front().size(), images_.front().format());
+  device_.copy(images_.front().view(), view_of(copy));
+  return copy;
+}
+
 const Npp32f* Session::weights(const cv::Mat& floats) {
   const bool is_new = next_ == images_.size();
   const View memory = scratch({static_cast<int>(floats.total()), 1}, Format::f32x1);
@@ -53,6 +59,10 @@ Measurement measure(const Rig& rig, Trial& trial) {
         session.start_call();
         route.queue(session, ring.inputs(set), ring.output(set));
       });
+      if (!route.translate) return;
+      measurement.error.clear();
+      check_pixels(route.translate(session.first_scratch(), trial.expected()), trial.expected(), tolerance,
+                   measurement);
     });
     if (!error.empty()) measurement.error = error;
     measurement.route = route.name;

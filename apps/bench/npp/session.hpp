@@ -18,6 +18,7 @@ class Session {
   void start_call() { next_ = 0; }
 
   View scratch(Size size, Format format);
+  [[nodiscard]] cv::Mat first_scratch() const;
   /// These continuous floats, on the device.
   const Npp32f* weights(const cv::Mat& floats);
 

@@ -1,4 +1,4 @@
-// Thresholds, colours, arithmetic, pyramids and denoising on 4K frames.
+// Thresholds, colours, arithmetic, pyramids, denoising, statistics, contrast and structure on 4K frames.
 #include <opencv2/imgproc.hpp>
 #include <opencv2/photo.hpp>
 #include <texflow/texflow.hpp>
@@ -27,7 +27,10 @@ struct Cells : std::vector<Cell> {
       // The same picture twice would make differences 0, and comparisons all alike.
       if (input == 1) cv::flip(test_picture(frame, format), cell.inputs.back().pixels, -1);
     }
-    if constexpr (npp::available) cell.operation.npp_routes = npp::operator_routes(name);
+    if constexpr (npp::available) {
+      cell.operation.npp_routes = npp::operator_routes(name);
+      if (cell.operation.npp_routes.empty()) cell.operation.npp_routes = npp::statistic_routes(name);
+    }
     return cell;
   }
 };
@@ -126,9 +129,108 @@ void add_stencils(Cells& cells) {
             [](In in, Out out) { cv::fastNlMeansDenoisingColored(in, out, 10, 10); });
 }
 
+void add_statistics(Cells& cells) {
+  using Numbers = std::function<std::vector<double>(In)>;
+  const auto add = [&](const std::string& name, Format format, const Filter& filter, const Numbers& numbers,
+                       double error = identical) -> Cell& {
+    const auto reference = [=](In in, Out out) {
+      as_value(cv::Mat(numbers(in), true).reshape(channels_of(format), 1)).copyTo(out);
+    };
+    return cells.add(name, format, filter, reference, error);
+  };
+  const Numbers sums = [](In in) {
+    const cv::Scalar sum = cv::sum(in);
+    return std::vector(sum.val, sum.val + in.channels());
+  };
+  add("sum", u8x1, Sum(), sums);
+  add("sum", u8x3, Sum(), sums);
+  add("sum", f32x1, Sum(), sums, 1e-4);
+  add(
+      "masked mean", u8x1, Mean({true}), [](In in) { return std::vector{cv::mean(in.getMat(0), in.getMat(1))[0]}; },
+      1e-9)
+      .inputs[1]
+      .pixels = test_picture(frame, u8x1) > 127;
+  add(
+      "meanStdDev", u8x1, MeanStdDev(),
+      [](In in) {
+        cv::Scalar mean;
+        cv::Scalar deviation;
+        cv::meanStdDev(in, mean, deviation);
+        return std::vector{mean[0], deviation[0]};
+      },
+      1e-9);
+  add("minMaxLoc", u8x1, MinMax(), [](In in) {
+    std::vector<double> found(2);
+    std::array<cv::Point, 2> places;
+    cv::minMaxLoc(in, found.data(), &found[1], places.data(), &places[1]);
+    for (const cv::Point2d place : places) found.insert(found.end(), {place.x, place.y});
+    return found;
+  });
+  add("countNonZero", u8x1, CountNonZero(), [](In in) { return std::vector{1.0 * cv::countNonZero(in)}; });
+  add(
+      "norm", u8x1, Norm(), [](In in) { return std::vector{cv::norm(in)}; }, 1e-6);
+  cells.add("calcHist", u8x1, Histogram(), [](In in, Out out) {
+    cv::Mat counts;
+    cv::calcHist(std::vector{in.getMat()}, {0}, cv::noArray(), counts, {256}, {0, 256});
+    counts.reshape(1, 1).convertTo(out, CV_32S);
+  });
+  cells.add("integral", u8x1, Integral(), [](In in, Out out) { cv::integral(in, out); });
+}
+
+void add_contrast(Cells& cells) {
+  cells.add("equalizeHist", u8x1, Equalize(), [](In in, Out out) { cv::equalizeHist(in, out); });
+  for (const Format format : {u8x1, u16x1}) {
+    cells.add(
+        "CLAHE", format, Clahe(), [](In in, Out out) { cv::createCLAHE(2)->apply(in, out); }, 1);
+  }
+  cells.add(
+      "normalize", u8x1, Stretch({.low = 20, .high = 200}),
+      [](In in, Out out) {
+        cv::Mat result;
+        cv::normalize(in, result, 20, 200, cv::NORM_MINMAX);
+        out.assign(result);
+      },
+      1);
+  cells.add("Otsu", u8x1, Threshold({.method = Threshold::Method::otsu}),
+            [](In in, Out out) { cv::threshold(in, out, 0, 255, cv::THRESH_OTSU); });
+}
+
+void add_structure(Cells& cells) {
+  const cv::Mat shapes = test_picture(frame, u8x1) > 140;
+  cells.add("Canny", u8x1, Canny({100, 200}), [](In in, Out out) { cv::Canny(in, out, 100, 200); })
+      .operation.npp_difference = "NPP's edges are not OpenCV's.";
+  cells
+      .add("components", u8x1, Components(),
+           [](In in, Out out) { cv::connectedComponents(in, out, 8, CV_32S, cv::CCL_WU); })
+      .inputs[0]
+      .pixels = shapes;
+  constexpr int capacity = 1 << 16;
+  const Filter boxes("boxes", 1, [](const std::vector<Node>& in) { return component_stats(in[0], capacity).boxes; });
+  cells
+      .add("components' boxes", u8x1, boxes,
+           [](In in, Out out) {
+             cv::Mat labels;
+             cv::Mat found;
+             cv::Mat centroids;
+             cv::connectedComponentsWithStats(in, labels, found, centroids, 8, CV_32S, cv::CCL_WU);
+             found.resize(capacity, 0);
+             found.copyTo(out);
+           })
+      .inputs[0]
+      .pixels = shapes;
+  cells
+      .add(
+          "distanceTransform", u8x1, Distance(),
+          [](In in, Out out) { cv::distanceTransform(in, out, cv::DIST_L2, cv::DIST_MASK_PRECISE); }, 1e-4)
+      .inputs[0]
+      .pixels = shapes;
+}
+
 void run_operators(const Options& options, Report& report) {
   Cells cells;
-  for (const auto add : {add_thresholds, add_colours, add_arithmetic, add_stencils}) add(cells);
+  for (const auto add :
+       {add_thresholds, add_colours, add_arithmetic, add_stencils, add_statistics, add_contrast, add_structure})
+    add(cells);
   const Rig rig(options.device);
   describe(rig, report);
   const bool on_cpu = rig.device.info().kind == DeviceKind::cpu;
@@ -140,7 +242,7 @@ void run_operators(const Options& options, Report& report) {
 }
 
 const Registration suite({"operators",
-                          "Thresholds, colours, arithmetic and pyramids on 4K frames, beside NPP and a copy",
+                          "Thresholds, colours, arithmetic, statistics and more on 4K frames, beside NPP and a copy",
                           run_operators});
 
 }  // namespace

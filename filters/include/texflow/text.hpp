@@ -73,6 +73,7 @@ class TEXFLOW_API Script {
     bool has_border = false;      ///< It takes `border_value`.
     bool colours_border = false;  ///< And was given one.
     bool channels_apart = false;  ///< It does the same to every channel, and to each alone.
+    bool measures = false;        ///< Any pixel of its result may depend on the whole image.
   };
 
   /// One with no stage.

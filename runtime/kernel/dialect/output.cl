@@ -4,6 +4,8 @@
 
 // One pixel inside the result.
 #define dst_write(x, y, value) $$write(CONTEXT, x, y, value)
+// The bytes of a row of a collective stage's s32 result, which it may also read.
+#define dst_row(y) $$row(CONTEXT, y)
 
 #if DST_SPAN
 // The span at sample `s`, a multiple of DST_SPAN, of a row inside the result. What overhangs the row is dropped.

@@ -27,4 +27,20 @@ class TEXFLOW_API Custom : public Filter {
   explicit Custom(const Options& options);
 };
 
+/// A reduction of your own: it joins all pixels into one of f32, which is a value (see <texflow/statistics.hpp>).
+///
+///     Reduce({.source = "Pixel stage(Pixel a, Pixel b) { return a.x > b.x ? a : b; }"})
+///
+/// `stage` takes two Pixels, and should give the same however pixels are ordered and grouped. They are joined in an
+/// order that depends only on the image's size. A pointwise stage before it runs in the same kernel.
+class TEXFLOW_API Reduce : public Filter {
+ public:
+  struct Options {
+    std::string source{};  ///< These three are as for `Custom`.
+    std::filesystem::path file{};
+    std::map<std::string, Numbers> parameters{};
+  };
+  explicit Reduce(const Options& options);
+};
+
 }  // namespace texflow

@@ -120,6 +120,40 @@ TEXFLOW_API void adaptiveThreshold(cv::InputArray src, cv::OutputArray dst, doub
 TEXFLOW_API void inRange(cv::InputArray src, cv::InputArray lowerb, cv::InputArray upperb, cv::OutputArray dst);
 TEXFLOW_API void compare(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst, int cmpop);
 
+TEXFLOW_API cv::Scalar sum(cv::InputArray src);
+TEXFLOW_API cv::Scalar mean(cv::InputArray src, cv::InputArray mask = cv::noArray());
+TEXFLOW_API void meanStdDev(cv::InputArray src, cv::OutputArray mean, cv::OutputArray stddev,
+                            cv::InputArray mask = cv::noArray());
+TEXFLOW_API void minMaxLoc(cv::InputArray src, double* minVal, double* maxVal = nullptr, cv::Point* minLoc = nullptr,
+                           cv::Point* maxLoc = nullptr, cv::InputArray mask = cv::noArray());
+TEXFLOW_API int countNonZero(cv::InputArray src);
+TEXFLOW_API double norm(cv::InputArray src1, int normType = cv::NORM_L2, cv::InputArray mask = cv::noArray());
+TEXFLOW_API double norm(cv::InputArray src1, cv::InputArray src2, int normType = cv::NORM_L2,
+                        cv::InputArray mask = cv::noArray());
+TEXFLOW_API void calcHist(const cv::Mat* images, int nimages, const int* channels, cv::InputArray mask,
+                          cv::OutputArray hist, int dims, const int* histSize, const float** ranges,
+                          bool uniform = true, bool accumulate = false);
+TEXFLOW_API void calcHist(cv::InputArrayOfArrays images, const std::vector<int>& channels, cv::InputArray mask,
+                          cv::OutputArray hist, const std::vector<int>& histSize, const std::vector<float>& ranges,
+                          bool accumulate = false);
+TEXFLOW_API void integral(cv::InputArray src, cv::OutputArray sum, int sdepth = -1);
+TEXFLOW_API void integral(cv::InputArray src, cv::OutputArray sum, cv::OutputArray sqsum, int sdepth = -1,
+                          int sqdepth = -1);
+
+TEXFLOW_API void equalizeHist(cv::InputArray src, cv::OutputArray dst);
+TEXFLOW_API cv::Ptr<cv::CLAHE> createCLAHE(double clipLimit = 40, cv::Size tileGridSize = {8, 8});
+TEXFLOW_API void normalize(cv::InputArray src, cv::InputOutputArray dst, double alpha = 1, double beta = 0,
+                           int norm_type = cv::NORM_L2, int dtype = -1, cv::InputArray mask = cv::noArray());
+
+TEXFLOW_API void Canny(cv::InputArray image, cv::OutputArray edges, double threshold1, double threshold2,
+                       int apertureSize = 3, bool L2gradient = false);
+TEXFLOW_API int connectedComponents(cv::InputArray image, cv::OutputArray labels, int connectivity = 8,
+                                    int ltype = CV_32S);
+TEXFLOW_API int connectedComponentsWithStats(cv::InputArray image, cv::OutputArray labels, cv::OutputArray stats,
+                                             cv::OutputArray centroids, int connectivity = 8, int ltype = CV_32S);
+TEXFLOW_API void distanceTransform(cv::InputArray src, cv::OutputArray dst, int distanceType, int maskSize,
+                                   int dstType = CV_32F);
+
 TEXFLOW_API void add(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst, cv::InputArray mask = cv::noArray(),
                      int dtype = -1);
 TEXFLOW_API void subtract(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst,

@@ -16,14 +16,32 @@ class TEXFLOW_API Threshold : public Filter {
     to_zero,           ///< Itself; 0.
     to_zero_inverted,  ///< 0; themselves.
   };
+  /// Where the level comes from.
+  enum class Method : std::uint8_t {
+    fixed,     ///< The option `level`.
+    otsu,      ///< It parts each channel of u8 or u16 into two classes that differ most.
+    triangle,  ///< The foot of each channel's highest peak, for a few objects on a plain ground.
+    given,     ///< The first number of a value, such as a `Mean`, which the filter takes as a second image.
+  };
   struct Options {
     std::optional<Number> level{};  ///< In the pixels' own units. Default: half of white.
     std::optional<Number> value{};  ///< For the binary modes. Default: white.
     Mode mode = Mode::binary;
     bool keep_alpha = false;  ///< Leaves the last of two or four channels alone. Text has it on.
+    Method method = Method::fixed;
   };
   Threshold() : Threshold(Options{}) {}
   explicit Threshold(const Options& options);
+};
+
+/// The level that `Threshold` finds by a method, as a value: see <texflow/statistics.hpp>.
+class TEXFLOW_API ThresholdLevel : public Filter {
+ public:
+  struct Options {
+    Threshold::Method method = Threshold::Method::otsu;  ///< otsu or triangle.
+  };
+  ThresholdLevel() : ThresholdLevel(Options{}) {}
+  explicit ThresholdLevel(const Options& options);
 };
 
 /// `cv::adaptiveThreshold`, in each channel: a sample's level is the mean around it, less `offset`. The mean is

@@ -1,0 +1,29 @@
+#include <texflow/contrast.hpp>
+
+#include "filters/text/declaration.hpp"
+
+namespace texflow::text {
+
+void declare_contrast(std::vector<StageDeclaration>& stages) {
+  Declare<Equalize>(stages, "equalize", Role::colour,
+                    "Spreads the levels of each channel so that all are about as frequent. For 8 or 16 bits.")
+      .measures()
+      .example("convert to=u8 rescale=true | equalize")
+      .reference("cv::equalizeHist of each channel, identical.");
+  Declare<Clahe>(stages, "clahe", Role::colour,
+                 "Equalizes lightness tile by tile, which brings out detail in shadows. For 8 or 16 bits.")
+      .key("clip", &Clahe::Options::clip, "The most contrast that it adds. 0 sets no limit.")
+      .key("tiles", &Clahe::Options::tiles, "How many across and down.")
+      .measures()
+      .example("convert to=u8 rescale=true | clahe clip=2 tiles=8x8")
+      .reference("cv::CLAHE, within 1 level; of a colour image, on the L of cv::cvtColor's Lab.");
+  Declare<AutoContrast>(stages, "autocontrast", Role::colour,
+                        "Takes each channel's least sample to black, and its greatest to white.")
+      .measures()
+      .example("gain gain=0.4 bias=70 | autocontrast")
+      .reference(
+          "cv::normalize of each channel with NORM_MINMAX, within 1 level. A channel that is flat or holds an "
+          "infinity stays as it is.");
+}
+
+}  // namespace texflow::text

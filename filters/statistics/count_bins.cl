@@ -1,0 +1,61 @@
+// Adds to a histogram that was cleared. A row of groups counts a tile, in COPIES copies in shared memory if it fits.
+#define $COPIES (ON_CPU ? 1 : COPIES)
+
+struct $State {
+  SHARED uint* copy;
+  Real axes[AXES][4];  // Low, high, factor and offset.
+};
+
+FUNCTION int $bins(int c) { return c == 0 ? BINS_0 : c == 1 ? BINS_1 : c == 2 ? BINS_2 : BINS_3; }
+
+// Negative outside the axis.
+FUNCTION int $bin(const struct $State* state, const uint* words, int i, int c) {
+  if (BY_LEVEL) return $whole_sample(words, i);
+  const Real* axis = state->axes[c % AXES];
+  const Real v = IS_FLOAT(SRC_DEPTH) ? (Real)unpack(SRC_DEPTH, words, i) : (Real)$whole_sample(words, i);
+  return v >= axis[0] && v < axis[1] ? clamp((int)(v * axis[2] + axis[3]), 0, $bins(c) - 1) : -1;
+}
+
+FUNCTION void $add(CONTEXT_PARAMS, uint bin, uint count) {
+  atomic_add((GLOBAL uint*)dst_row(GROUP_Y * DOWN + (int)(bin / ACROSS)) + bin % ACROSS, count);
+}
+
+FUNCTION void $count(CONTEXT_PARAMS, struct $State* state, int bin) {
+  if (COPIES > 0) atomic_add(state->copy + bin * $COPIES, 1u);
+  if (COPIES == 0) $add(CONTEXT, bin, 1u);
+}
+
+FUNCTION void $take(CONTEXT_PARAMS, struct $State* state, int x, int y, const uint* words, const uint* mask, int count) {
+  UNROLL for (int i = 0; i < count; ++i) {
+    if (!IS_TAKEN(mask, i)) continue;
+    int joint = 0;
+    UNROLL for (int c = 0; c < COUNTED; ++c) {
+      const int bin = $bin(state, words, i * SRC_CHANNELS + c, c);
+      if (AXES == 1 && bin >= 0) $count(CONTEXT, state, c * ACROSS + bin);
+      if (AXES > 1) joint = joint < 0 || bin < 0 ? -1 : joint * $bins(c) + bin;
+    }
+    if (AXES > 1 && joint >= 0) $count(CONTEXT, state, joint);
+  }
+}
+
+FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
+  struct $State state;
+#if !BY_LEVEL
+  UNROLL for (int i = 0; i < AXES * 4; ++i) state.axes[i / 4][i % 4] = (Real)$axes[3 * i + 2] + $axes[3 * i + 1] + $axes[3 * i];
+#endif
+#if COPIES > 0
+  state.copy = shared + (uint)THREAD % $COPIES;
+  for (int i = THREAD; i < ACROSS * DOWN * $COPIES; i += THREADS) shared[i] = 0;
+  BARRIER();
+#endif
+  $walk(CONTEXT, &state, GROUP_Y % $tiles_across * $tile_width, GROUP_Y / $tiles_across * $tile_height, $tile_width,
+        GROUP_Y * DOWN < DST_HEIGHT ? $tile_height : 0, GROUP_X * THREADS + THREAD, $shares * THREADS);
+#if COPIES > 0
+  BARRIER();
+  for (int bin = THREAD; bin < ACROSS * DOWN; bin += THREADS) {
+    uint count = 0;
+    UNROLL for (int k = 0; k < $COPIES; ++k) count += shared[bin * $COPIES + (uint)(k + THREAD) % $COPIES];
+    if (count > 0) $add(CONTEXT, bin, count);
+  }
+#endif
+}

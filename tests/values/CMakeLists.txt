@@ -1,0 +1,1 @@
+texflow_test_program(values texflow_opencv_internal)

@@ -1,0 +1,136 @@
+// Values within graphs: in batches, in users' stages, in text and on cards that are not here.
+#include <fmt/core.h>
+
+#include "runtime/backend/cuda/compiler.hpp"
+#include "tests/batches/items.hpp"
+#include "tests/support/described_device.hpp"
+#include "tests/values/cases.hpp"
+
+namespace texflow::test::values {
+namespace {
+
+const Reduce reddest({.source = "Pixel stage(Pixel a, Pixel b) { return a.x > b.x ? a : b; }"});
+
+/// A grey image in, and something of every kernel out. `all` adds what a CPU device is spared.
+Graph everything(bool all) {
+  Graph graph;
+  const Node grey = graph.input(Format::u8x1);
+  const Node floats = grey | Convert({.to = Depth::f32, .scale = 0.37});
+  const Node mask = grey | Threshold({.method = Threshold::Method::otsu});
+  const ComponentStats found = component_stats(mask, 64);
+  for (const Node& node : {floats | MeanStdDev(), grey | Clahe(), found.boxes}) graph.output(node);
+  if (!all) return graph;
+  const Node colours = Merge()({grey, mask, grey});
+  for (const Node& node :
+       {found.labels, found.count, found.centroids, grey | Canny(), colours | Canny({.size = 7, .l2 = true}),
+        mask | Distance(), grey | Integral(), floats | Integral(), colours | Equalize(), colours | AutoContrast(),
+        floats | Stretch(), colours | Sum(), MeanStdDev({true})(grey, mask), floats | Norm({Norm::Kind::infinity}),
+        grey | CountNonZero(), floats | reddest, floats | Histogram({{{50, 0, 90}}}),
+        grey | ThresholdLevel({Threshold::Method::triangle}),
+        grey | Convert({.to = Depth::u16, .rescale = true}) | Clahe({.tiles = {2, 2}})}) {
+    graph.output(node);
+  }
+  return graph;
+}
+
+TEST_CASE("Each item of a batch has its own values, with the bits that it has alone", "[values]") {
+  for (const Device& device : devices()) {
+    const Pipeline pipeline = everything(is_full_run() || device.info().kind != DeviceKind::cpu).compile(device);
+    Arena arena(device, {1100, 1000}, Format::u8x1);
+    std::vector<std::vector<cv::Mat>> alone;
+    std::vector<std::vector<cv::Mat>> together;
+    Batch batch;
+    for (const Size size : sizes) {
+      const cv::Mat image = scene(size, Format::u8x1, batch.size());
+      alone.push_back(outputs_of(pipeline, {image}));
+      std::vector<View> outputs;
+      together.emplace_back();
+      for (const cv::Mat& like : alone.back())
+        outputs.push_back(view_of(together.back().emplace_back(like.size(), like.type())));
+      batch.add(arena.take(image), outputs);
+    }
+    pipeline.runner().run(batch);
+    for (std::size_t item = 0; item < alone.size(); ++item) {
+      for (std::size_t output = 0; output < alone[item].size(); ++output) {
+        CAPTURE(item, output);
+        CHECK(std::equal(alone[item][output].datastart, alone[item][output].dataend, together[item][output].datastart));
+      }
+    }
+  }
+}
+
+TEST_CASE("In text, each colour is treated as OpenCV treats grey, and alpha stays", "[values]") {
+  const cv::Mat image = scene(sizes[0], Format::u8x4);
+  const auto check = [&](const char* text, double levels, void (*change)(cv::Mat&)) {
+    CAPTURE(text);
+    std::vector<cv::Mat> planes;
+    cv::split(image, planes);
+    std::for_each_n(planes.begin(), 3, change);
+    cv::Mat expected;
+    cv::merge(planes, expected);
+    CHECK(mismatch(filtered(parse_pipeline(text), {image}, devices().front()), expected, {levels}) == "");
+  };
+  check("equalize", 0, [](cv::Mat& plane) { cv::equalizeHist(plane, plane); });
+  check("autocontrast", 1, [](cv::Mat& plane) { cv::normalize(plane, plane, 0, 255, cv::NORM_MINMAX); });
+  check("threshold method=otsu", 0, [](cv::Mat& plane) { cv::threshold(plane, plane, 0, 255, cv::THRESH_OTSU); });
+
+  const cv::Mat grey = scene(sizes[0], Format::u8x1);
+  cv::Mat deep;
+  cv::Mat edges;
+  grey.convertTo(deep, CV_16U, 257);
+  cv::Canny(grey, edges, 20, 70);
+  CHECK_SAME(filtered(parse_pipeline("canny low=20 high=70"), {deep}, devices().front()), edges);
+}
+
+TEST_CASE("An image wider than 32,767 or taller than a grid is measured and connected whole", "[values]") {
+  for (const Size size : first_or_all<Size>(1, {{33000, 2}, {3, 1'100'000}})) {
+    CAPTURE(to_string(size));
+    const cv::Mat image = picture(size, Format::u8x1);
+    const auto check = [](const auto& ours, const auto& theirs) {
+      cv::Mat first;
+      cv::Mat second;
+      ours(first);
+      theirs(second);
+      CHECK(cv::norm(first, second, cv::NORM_INF) == 0);
+    };
+    const cv::Mat mask = image > 100;
+    check([&](cv::Mat& to) { ocv::Canny(image, to, 200, 600); }, [&](cv::Mat& to) { cv::Canny(image, to, 200, 600); });
+    check([&](cv::Mat& to) { ocv::equalizeHist(image, to); }, [&](cv::Mat& to) { cv::equalizeHist(image, to); });
+    check([&](cv::Mat& to) { ocv::integral(image, to); }, [&](cv::Mat& to) { cv::integral(image, to); });
+    check([&](cv::Mat& to) { ocv::connectedComponents(mask, to); },
+          [&](cv::Mat& to) { cv::connectedComponents(mask, to, 8, CV_32S, cv::CCL_WU); });
+  }
+}
+
+TEST_CASE("What cannot be measured is refused with its cause", "[values]") {
+  const cv::Mat grey = picture({20, 10}, Format::u8x1);
+  cv::Mat result;
+  CHECK_REFUSED(ocv::mean(grey, grey.t()), "the mask must be 20x10");
+  CHECK_REFUSED(ocv::mean(grey, picture({20, 10}, Format::f32x1)), "the mask must be u8x1");
+  CHECK_REFUSED(ocv::norm(grey, cv::NORM_HAMMING), "is not supported");
+  CHECK_REFUSED(ocv::equalizeHist(picture({4, 4}, Format::f32x1), result), "u8 or u16");
+  CHECK_REFUSED(ocv::Canny(grey, result, 1, 2, 4), "3, 5 or 7");
+  CHECK_REFUSED(parse_pipeline("threshold method=otsu level=3"), "leave level out");
+  CHECK_REFUSED(compile(Script("autocontrast").filter({.no_data = 0}), Format::u8x1), "no-data");
+  CHECK_REFUSED(Clahe({.tiles = {0, 8}}), "tiles must be");
+  CHECK_REFUSED(Histogram({{{8, 3, 3}}}), "low must lie below high");
+  CHECK_REFUSED(Reduce({.source = "Pixel stage(Pixel a) { return a; }"}), "two Pixels");
+  CHECK_REFUSED(read_value(view_of(cv::Mat1f(3, 2)), 2), "no column 2");
+}
+
+TEST_CASE("NVRTC compiles the kernels of values", "[nvrtc]") {
+#if TEXFLOW_HAS_CUDA
+  if (const auto problem = backend::cuda::compiler_problem(90); !problem.empty()) SKIP_TEST(problem);
+  backend::Abilities card = cuda_card(90);
+  card.info.driver = fmt::format("NVRTC {} values {}", backend::cuda::compiler_version(), is_full_run());
+  const Device device = described_device(card, [](const std::string& name, const std::string& source) {
+    return backend::cuda::compile_cubin(name, source, 90, is_full_run());
+  });
+  CHECK_NOTHROW(outputs_of(everything(true).compile(device), {picture({64, 64}, Format::u8x1)}));
+#else
+  SKIP_TEST("built without the CUDA Toolkit");
+#endif
+}
+
+}  // namespace
+}  // namespace texflow::test::values
