@@ -12,7 +12,8 @@ find_package(CLI11 REQUIRED)
 add_executable(texflow-bench)
 texflow_defaults(texflow-bench)
 target_compile_options(texflow-bench PRIVATE $<$<CONFIG:Release>:-Og>) # It only queues work, and builds faster so.
-texflow_sources(texflow-bench . cells measure report suites)
+texflow_sources(texflow-bench . cells cvcuda measure report suites)
+texflow_embed(texflow-bench apps/bench/cvcuda *.py)
 target_link_libraries(texflow-bench PRIVATE texflow_internal opencv_core opencv_imgproc opencv_photo CLI11::CLI11
                       nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 

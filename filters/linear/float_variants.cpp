@@ -27,7 +27,7 @@ bool unrolls(const Stencil& stencil, int run, int rows) {
 /// `threads` each give `run` samples in each of `rows` rows.
 kernel::Variant one_pass_tile(const Stencil& stencil, const kernel::Situation& situation, Size threads, int run,
                               int rows) {
-  kernel::Code code = stencil_code(stencil, embedded::stencil_tile, true);
+  kernel::Code code = stencil_code(stencil, situation, embedded::stencil_tile, true);
   code.defines.insert(code.defines.end(),
                       {{"ACROSS", threads.width}, {"ROWS", rows}, {"UNROLLED", unrolls(stencil, run, rows)}});
   add_stencil_window(
@@ -52,7 +52,7 @@ kernel::Variant two_pass_tile(const Stencil& stencil, const kernel::Situation& s
   const int load = input.plain && run == 16 ? input.span() : input.pixel_span();
   const int width = runs * run;
   const int line_pitch = width | 4;
-  kernel::Code code = stencil_code(stencil, embedded::stencil_passes, true);
+  kernel::Code code = stencil_code(stencil, situation, embedded::stencil_passes, true);
   code.defines.insert(
       code.defines.end(),
       {{"WIDTH", width}, {"HEIGHT", height}, {"RUN", run}, {"ROWS", span == 4 ? 8 : 2}, {"LINE_PITCH", line_pitch}});
@@ -71,7 +71,7 @@ kernel::Variant cpu_strips(const Stencil& stencil, const kernel::Situation& situ
   // The ring should stay in the first-level cache.
   const int width = std::clamp(round_up(6000 / (stencil.taps.height * situation.output.channels()), 32), 64, 1024);
   const Size strip = ring ? Size{width, std::max(64, 8 * stencil.taps.height)} : Size{256, 1};
-  kernel::Code code = stencil_code(stencil, ring ? embedded::stencil_strips : embedded::stencil_long, ring);
+  kernel::Code code = stencil_code(stencil, situation, ring ? embedded::stencil_strips : embedded::stencil_long, ring);
   code.defines.insert(code.defines.end(), {{"WIDTH", strip.width}, {"HEIGHT", strip.height}, {"CHUNK", 512}});
   return common::strip_variant(std::move(code), situation, strip);
 }

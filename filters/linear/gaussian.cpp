@@ -1,9 +1,9 @@
 // The Gaussian's size and weights, by OpenCV's rules.
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "filters/common/options.hpp"
+#include "filters/linear/embedded.hpp"
 #include "filters/linear/stages.hpp"
 #include "filters/linear/stencil.hpp"
 #include "runtime/core/limits.hpp"
@@ -14,74 +14,39 @@ namespace texflow {
 namespace linear {
 namespace {
 
-/// Wider than this, weights in 256ths leave ripple.
-constexpr double max_quantised_sigma = 20;
-
-/// One axis, where either number may be 0 and then follows from the other.
-struct GaussianAxis {
-  double given_sigma = 0;
-  int given_taps = 0;
-
-  [[nodiscard]] double sigma() const { return given_sigma > 0 ? given_sigma : 0.15 * given_taps + 0.35; }
-
-  [[nodiscard]] int taps(Depth depth) const {
-    const double reach = (depth == Depth::u8 ? 3 : 4) * std::clamp<double>(given_sigma, 0, limits::taps_1d);
-    return given_taps > 0 ? given_taps : static_cast<int>(std::nearbyint(2 * reach + 1)) | 1;
-  }
-};
-
-std::vector<double> bell_weights(const GaussianAxis& axis, int taps) {
-  static const std::vector<std::vector<double>> small{
-      {1}, {1, 2, 1}, {1, 4, 6, 4, 1}, {2, 7, 14, 18, 14, 7, 2}, {4, 13, 30, 51, 60, 51, 30, 13, 4}};
-  std::vector<double> weights;
-  for (int x = -taps / 2; x <= taps / 2; ++x) weights.push_back(std::exp(-0.5 * std::pow(x / axis.sigma(), 2)));
-  if (axis.given_sigma <= 0 && taps / 2 < std::ssize(small)) weights = small[taps / 2];
-  const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
-  for (double& weight : weights) weight /= sum;
-  return weights;
-}
-
-/// Rounds to 256ths from the outside in, carrying the error along.
-void quantise_weights(std::vector<double>& weights) {
-  double error = 0;
-  double centre = 1;
-  for (std::size_t tap = 0; tap < weights.size() / 2; ++tap) {
-    const double exact = weights[tap] * 256 + error;
-    error = exact - std::nearbyint(exact);
-    weights[tap] = weights[weights.size() - 1 - tap] = std::nearbyint(exact) / 256;
-    centre -= 2 * weights[tap];
-  }
-  weights[weights.size() / 2] = centre;
-}
+using std::exp, std::fmax, std::fmin, std::rint;
+#define FUNCTION inline
+#define GLOBAL
+#define WEIGHT double
+#include "filters/linear/gaussian_rule.cl"
+#undef FUNCTION
+#undef GLOBAL
+#undef WEIGHT
 
 class GaussianAxes {
  public:
   GaussianAxes(const Gaussian::Options& options, double sigma, double sigma_y, Depth depth)
       : x_{sigma, options.size.width},
         y_{sigma_y > 0 ? sigma_y : sigma, options.size.height},
-        depth_(depth),
+        bytes_(depth == Depth::u8),
         like_opencv_(options.like == Gaussian::Like::opencv) {}
 
-  [[nodiscard]] Size taps() const { return {x_.taps(depth_), y_.taps(depth_)}; }
-  [[nodiscard]] bool quantised() const {
-    return depth_ == Depth::u8 && (like_opencv_ || std::max(x_.sigma(), y_.sigma()) <= max_quantised_sigma);
-  }
+  [[nodiscard]] Size taps() const { return {taps_of(x_, bytes_), taps_of(y_, bytes_)}; }
+  [[nodiscard]] bool quantised() const { return is_quantised(x_, y_, bytes_, like_opencv_); }
 
   /// Padded with zeros to the taps that the kernel was built for.
   [[nodiscard]] Weights weights(Size room) const { return {padded(x_, room.width), padded(y_, room.height)}; }
 
  private:
   [[nodiscard]] std::vector<double> padded(const GaussianAxis& axis, int room) const {
-    std::vector<double> own = bell_weights(axis, axis.taps(depth_));
-    if (quantised()) quantise_weights(own);
     std::vector<double> all(room);
-    std::copy(own.begin(), own.end(), all.begin() + (room - std::ssize(own)) / 2);
+    write_bell(axis, bytes_, quantised(), room, all.data());
     return all;
   }
 
   GaussianAxis x_;
   GaussianAxis y_;
-  Depth depth_;
+  bool bytes_;
   bool like_opencv_;
 };
 
@@ -89,6 +54,39 @@ GaussianAxes widest_axes(const Gaussian::Options& options, Depth depth) {
   const double sigma = common::largest(options.sigma);
   const bool may_take_sigma = options.sigma_y.parameter() && options.sigma_y.parameter()->range().min <= 0;
   return {options, sigma, std::max(common::largest(options.sigma_y), may_take_sigma ? sigma : 0), depth};
+}
+
+std::optional<kernel::Setup> weights_on_device(const Gaussian::Options& options, Depth depth, Size room,
+                                               const kernel::Situation& situation) {
+  // Without doubles, asking for the values says that the host must have them.
+  if (!situation.device.has_doubles || !(situation.on_device(options.sigma) || situation.on_device(options.sigma_y)))
+    return {};
+  const auto write = [options, depth, room,
+                      on_device = std::pair(situation.on_device(options.sigma), situation.on_device(options.sigma_y))](
+                         kernel::Arguments& arguments) {
+    // A range of one value passes a sigma that the host has without rounding it to a float.
+    const auto range_of = [&](const Number& sigma, bool is_on_device) {
+      return is_on_device ? sigma.parameter().value().range() : Range{arguments.value(sigma), arguments.value(sigma)};
+    };
+    const Range x = range_of(options.sigma, on_device.first);
+    const Range y = range_of(options.sigma_y, on_device.second);
+    arguments.pass("sigma", options.sigma);
+    arguments.pass("sigma_y", options.sigma_y);
+    arguments.set_double("sigma_min", x.min);
+    arguments.set_double("sigma_max", x.max);
+    arguments.set_double("sigma_y_min", y.min);
+    arguments.set_double("sigma_y_max", y.max);
+    arguments.set_int("given_x", options.size.width);
+    arguments.set_int("given_y", options.size.height);
+    arguments.set_int("bytes", static_cast<int>(depth == Depth::u8));
+    arguments.set_int("like_opencv", static_cast<int>(options.like == Gaussian::Like::opencv));
+    arguments.set_int("room_x", room.width);
+    arguments.set_int("room_y", room.height);
+    arguments.reserve<float>("x", room.width);
+    arguments.reserve<float>("y", room.height);
+    arguments.set_work(2);
+  };
+  return kernel::Setup{.source = embedded::gaussian_setup, .uses = {embedded::gaussian_rule}, .arguments = write};
 }
 
 void check_gaussian_taps(const std::string& name, Size taps) {
@@ -122,7 +120,9 @@ void check_gaussian(const std::string& name, const Gaussian::Options& options) {
 
 std::vector<double> gaussian_weights(const std::string& name, int taps) {
   check_gaussian_taps(name, {taps, taps});
-  return bell_weights({0, taps}, taps);
+  std::vector<double> weights(taps);
+  write_bell({0, taps}, false, false, taps, weights.data());
+  return weights;
 }
 
 Filter gaussian(const std::string& name, const Gaussian::Options& options) {
@@ -143,7 +143,8 @@ Filter gaussian(const std::string& name, const Gaussian::Options& options) {
                                                    .border_value = options.border_value,
                                                    .rounds_half_up = depth == Depth::u8,
                                                    .byte_weights = widest.quantised(),
-                                                   .weights = weights}),
+                                                   .weights = weights,
+                                                   .setup = std::bind_front(weights_on_device, options, depth)}),
                                     inputs);
           }};
 }

@@ -30,8 +30,8 @@ class StencilStage final : public kernel::Stage {
     return {inputs[0].size.width, inputs[0].size.height + stencil_.added_rows};
   }
 
-  [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
-    return stencil_code(stencil_, embedded::stencil_pixel, false);
+  [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
+    return stencil_code(stencil_, situation, embedded::stencil_pixel, false);
   }
 
   // The tensor cores do a kernel of many taps in the time that the other variants need for a few.
@@ -60,7 +60,8 @@ class StencilStage final : public kernel::Stage {
                            .weights =
                                [both](const auto& arguments) {
                                  return Weights{both(arguments).x, {1}};
-                               }}),
+                               },
+                           .setup = stencil_.setup}),
             stencil_stage({.name = name() + " columns",
                            .taps = {1, stencil_.taps.height},
                            .anchor = {0, stencil_.anchor.y - extra.top},
@@ -68,11 +69,13 @@ class StencilStage final : public kernel::Stage {
                            .to = situation.output.depth(),
                            .rounds_half_up = stencil_.rounds_half_up,
                            .added_rows = -extra.top - extra.bottom,
-                           .weights = [both](const auto& arguments) {
-                             Weights weights = both(arguments);
-                             weights.x = {1};
-                             return weights;
-                           }})};
+                           .weights =
+                               [both](const auto& arguments) {
+                                 Weights weights = both(arguments);
+                                 weights.x = {1};
+                                 return weights;
+                               },
+                           .setup = stencil_.setup})};
   }
 
   [[nodiscard]] bool is_exact(const kernel::Situation& /*situation*/) const override { return stencil_.byte_weights; }
@@ -89,14 +92,16 @@ class StencilStage final : public kernel::Stage {
 
 kernel::StagePtr stencil_stage(Stencil stencil) { return std::make_shared<StencilStage>(std::move(stencil)); }
 
-kernel::Code stencil_code(const Stencil& stencil, const Source& source, bool baked) {
+kernel::Code stencil_code(const Stencil& stencil, const kernel::Situation& situation, const Source& source,
+                          bool baked) {
   kernel::Code code{.source = source,
                     .uses = {embedded::stencil_rounding},
                     .defines = {{"SEPARABLE", stencil.separable}, {"HALF_UP", stencil.rounds_half_up}},
                     .ports = {{.border = stencil.border, .border_value = stencil.border_value, .reads_margin = true}}};
   if (baked) code.defines.insert(code.defines.end(), {{"TAPS_X", stencil.taps.width}, {"TAPS_Y", stencil.taps.height}});
-  code.arguments = [stencil, baked](kernel::Arguments& arguments) {
-    const Weights weights = stencil.weights(arguments);
+  code.setup = stencil.setup_for(situation);
+  code.arguments = [stencil, baked, on_host = !code.setup](kernel::Arguments& arguments) {
+    const Weights weights = on_host ? stencil.weights(arguments) : Weights{};
     arguments.set_float("start", stencil.rounds_half_up ? -128 + 0x1p-17 : weights.delta);
     arguments.set_int("anchor_x", stencil.anchor.x);
     arguments.set_int("anchor_y", stencil.anchor.y);
@@ -104,8 +109,8 @@ kernel::Code stencil_code(const Stencil& stencil, const Source& source, bool bak
       if (baked) return arguments.set_array(name, values);
       arguments.set_table(name, std::vector<float>(values.begin(), values.end()));
     };
-    pass("x", weights.x);
-    if (stencil.separable) pass("y", weights.y);
+    if (on_host) pass("x", weights.x);
+    if (on_host && stencil.separable) pass("y", weights.y);
     if (baked) return;
     arguments.set_int("taps_x", stencil.taps.width);
     arguments.set_int("taps_y", stencil.taps.height);

@@ -27,13 +27,19 @@ struct Stencil {
   bool byte_weights = false;
   int added_rows = 0;  ///< How much taller the result is.
   std::function<Weights(const kernel::OptionReader&)> weights{};
+  /// Where parameters on the device keep the host from knowing the weights: what makes `x` and `y` for so many taps.
+  std::function<std::optional<kernel::Setup>(Size taps, const kernel::Situation&)> setup{};
+
+  [[nodiscard]] std::optional<kernel::Setup> setup_for(const kernel::Situation& situation) const {
+    return setup ? setup(taps, situation) : std::nullopt;
+  }
 };
 
 kernel::StagePtr stencil_stage(Stencil stencil);
 
 /// A kernel file with the port, the constants and the weights that all float variants share. With `baked`, the number
 /// of taps is a constant and the weights travel with the launch.
-kernel::Code stencil_code(const Stencil& stencil, const Source& source, bool baked);
+kernel::Code stencil_code(const Stencil& stencil, const kernel::Situation& situation, const Source& source, bool baked);
 
 /// The best first.
 std::vector<kernel::Variant> float_variants(const Stencil& stencil, const kernel::Situation& situation);

@@ -199,7 +199,7 @@ std::vector<kernel::Variant> dense_variants(const Stencil& stencil, const kernel
 }  // namespace
 
 std::vector<kernel::Variant> tensor_variants(const Stencil& stencil, const kernel::Situation& situation) {
-  if (!situation.device.has_integer_mma()) return {};
+  if (!situation.device.has_integer_mma() || stencil.setup_for(situation)) return {};
   if (!stencil.separable) return dense_variants(stencil, situation);
   if (!stencil.byte_weights || std::max(stencil.taps.width, stencil.taps.height) > max_fused_taps) return {};
   // Making each item's matrices would take the host longer than they save the device.

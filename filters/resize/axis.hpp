@@ -9,9 +9,11 @@ namespace texflow::resize {
 using std::ceil, std::fabs, std::floor, std::fmax, std::fmin, std::round, std::sin;
 #define FUNCTION inline
 #define GLOBAL
+#define INTEGERS 0
 #include "filters/resize/axis_rule.cl"
 #undef FUNCTION
 #undef GLOBAL
+#undef INTEGERS
 
 struct Axis : AxisRule {
   int taps = 0;  ///< `longest_window()`, once a stage has asked for it.

@@ -1,6 +1,13 @@
 // Which source pixels make each output pixel along one axis, and with what weights. axis.hpp compiles this as C++ too,
 // so that the host and the device agree.
 enum { NEAREST_METHOD, LINEAR_METHOD, CUBIC_METHOD, LANCZOS_METHOD, AREA_METHOD };
+// Pillow's weights for 8-bit pixels have 22 bits, which a table holds as two floats or as an integer.
+enum { FLOAT_WEIGHTS, PAIRED_WEIGHTS, INTEGER_WEIGHTS };
+#if INTEGERS
+typedef int WEIGHT;
+#else
+typedef float WEIGHT;
+#endif
 
 typedef struct {
   double start;  // Where the part that is resized begins.
@@ -117,7 +124,7 @@ FUNCTION double share_of(const AxisRule* axis, double weight, double sum) {
 
 // Writes one output pixel's entries; resize_sums.cl says how they are read. Weights lie tap by tap, so that neighbouring
 // threads read neighbouring entries.
-FUNCTION void write_weights(const AxisRule* axis, int index, int taps, bool fixed, GLOBAL int* firsts, GLOBAL float* table) {
+FUNCTION void write_weights(const AxisRule* axis, int index, int taps, int form, GLOBAL int* firsts, GLOBAL WEIGHT* table) {
   const Window window = window_of(axis, index);
   const int first = padded_first(axis, window, taps), end = window.first + window.count;
   double sum = 0;
@@ -128,9 +135,9 @@ FUNCTION void write_weights(const AxisRule* axis, int index, int taps, bool fixe
     const bool counts = pixel >= window.first && pixel < end && pixel < axis->source;
     const double weight = counts ? share_of(axis, raw_weight(axis, index, window, pixel), sum) : 0;
     const double whole = round(weight * 0x1p22) * 0x1p-22, coarse = round(whole * 0x1p11) * 0x1p-11;
-    table[0] = (float)(fixed ? coarse : weight);
-    if (fixed) table[axis->target] = (float)(whole - coarse);
-    table += fixed ? 2 * axis->target : axis->target;
+    table[0] = (WEIGHT)(form == INTEGER_WEIGHTS ? whole * 0x1p22 : form == PAIRED_WEIGHTS ? coarse : weight);
+    if (form == PAIRED_WEIGHTS) table[axis->target] = (WEIGHT)(whole - coarse);
+    table += form == PAIRED_WEIGHTS ? 2 * axis->target : axis->target;
   }
 }
 

@@ -37,8 +37,8 @@ void declare_resize(std::vector<StageDeclaration>& stages) {
       .example("resize fit=96x96")
       .reference(
           "Pillow's Image.resize band by band, or cv::resize. nearest is identical; the rest is within 1 level, or on "
-          "tensor cores within 2 with at most 0.1% of samples above 1. A NaN or an infinity spoils the windows that "
-          "hold it. These may be padded by a tap, or to 8, and at an edge they move inwards.");
+          "tensor cores within 2 with at most 0.1% of samples above 1. A NaN or an infinity spoils the results that "
+          "give it a weight.");
 }
 
 }  // namespace texflow::text

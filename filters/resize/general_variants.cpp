@@ -58,23 +58,100 @@ kernel::Variant strips_for_any_size(const AxesSource& source, const kernel::Situ
                         has_two_taps(source) ? 2 : 0, 1);
 }
 
-}  // namespace
-
-// Floats keep their own number of taps, since a NaN would spread through one of weight 0.
-bool has_two_taps(const AxesSource& source) {
-  return is_like_opencv(source) && source.options->method == Resize::Method::linear && !is_float(source.depth);
+kernel::Variant integer_tile(const AxesSource& source, int bunch) {
+  constexpr int width = 32;
+  constexpr int lines = 96;
+  const auto cut = [](kernel::Arguments& arguments) {
+    const Size from = arguments.input_size();
+    const Size to = arguments.output_size();
+    // Where rows shrink much, small groups give a small result enough of them to fill the device.
+    const int most = whole_within(4.0 * lines * to.height / from.height, 4, max_tile_rows);
+    const int groups = divide_up(to.height, most);
+    arguments.set_int("tall", static_cast<int>(is_tall(from, to)));
+    arguments.set_int("rows", divide_up(to.height, groups));
+    arguments.set_groups({divide_up(to.width, width), groups});
+  };
+  kernel::Code code{.source = embedded::resize_integers,
+                    .defines = {{"LINES", lines}, {"BUNCH", bunch}, {"MAX_ROWS", max_tile_rows}},
+                    .ports = {{.bits = true}},
+                    .arguments = cut};
+  add_weights(code, source, 0, true);
+  return {.name = fmt::format("integers_{}", bunch),
+          .code = std::move(code),
+          .threads = 4 * width,
+          .shared_words = lines * width,
+          .pattern = kernel::Pattern::gather};
 }
 
-kernel::Code general_pixel_code(const AxesSource& source) {
-  return code_for_any_size(embedded::resize_pixel, source, {});
+kernel::Code two_tap_code(const AxesSource& source, const kernel::Situation& situation) {
+  const Resize::Options& options = *source.options;
+  const bool boxed = !options.box.initial().empty();
+  const bool given = options.cover != Size{} || options.scale > 0;
+  kernel::Code code{.source = embedded::resize_two_taps,
+                    .uses = {embedded::box_rule},
+                    .defines = {{"BOXED", boxed}, {"GIVEN", given}}};
+  if (boxed) {
+    code.arguments = [&options, on_host = !situation.on_device(options.box)](kernel::Arguments& arguments) {
+      if (on_host) check_box(arguments.values(options.box), arguments.input_size());
+      arguments.pass("box", options.box);
+    };
+  } else if (given) {
+    code.arguments = [source](kernel::Arguments& arguments) {
+      const auto [x, y] = source.of(arguments);
+      arguments.set_float("step_x", x.step);
+      arguments.set_float("step_y", y.step);
+      arguments.set_float("step_rest_x", x.step - static_cast<float>(x.step));
+      arguments.set_float("step_rest_y", y.step - static_cast<float>(y.step));
+      arguments.set_int("low_x", x.low);
+      arguments.set_int("low_y", y.low);
+      arguments.set_int("last_x", x.high - 1);
+      arguments.set_int("last_y", y.high - 1);
+    };
+  }
+  return code;
+}
+
+kernel::Variant two_tap_columns(const AxesSource& source, const kernel::Situation& situation, int rows, int bunch) {
+  constexpr int teams = 4;
+  kernel::Code code = two_tap_code(source, situation);
+  code.defines.insert(code.defines.end(), {{"ROWS", rows}, {"BUNCH", bunch}});
+  return {.name = fmt::format("columns_{}x{}", rows, bunch),
+          .code = std::move(code),
+          .threads = 32 * teams,
+          .block = situation.output.block({32, rows * teams}),
+          .pattern = kernel::Pattern::gather};
+}
+
+}  // namespace
+
+bool has_two_taps(const AxesSource& source) {
+  return is_like_opencv(source) && source.options->method == Resize::Method::linear;
+}
+
+bool needs_no_tables(const AxesSource& source) { return has_two_taps(source) && source.depth == Depth::u8; }
+
+kernel::Code general_pixel_code(const AxesSource& source, const kernel::Situation& situation) {
+  return needs_no_tables(source) ? two_tap_code(source, situation)
+                                 : code_for_any_size(embedded::resize_pixel, source, {});
 }
 
 std::vector<kernel::Variant> general_variants(const AxesSource& source, const kernel::Situation& situation) {
+  const bool is_cpu = situation.device.is_cpu();
   std::vector<kernel::Variant> all;
-  if (situation.device.is_cpu()) all.push_back(strips_for_any_size(source, situation));
+  if (needs_no_tables(source)) {
+    all.push_back(two_tap_columns(source, situation, 8, 4));
+    if (!is_cpu)
+      all.insert(all.end(), {two_tap_columns(source, situation, 4, 2), two_tap_columns(source, situation, 16, 4)});
+    return all;
+  }
+  if (is_cpu) all.push_back(strips_for_any_size(source, situation));
   if (is_like_opencv(source) && source.options->method == Resize::Method::linear) return all;
+  if (is_fixed_point(is_like_opencv(source), source.depth) && source.has_setup) {
+    all.push_back(integer_tile(source, 4));
+    if (!is_cpu) all.insert(all.end(), {integer_tile(source, 2), integer_tile(source, 6)});
+    return all;
+  }
   all.push_back(tile_for_any_size(source, situation, {32, 64}));
-  if (!situation.device.is_cpu()) all.push_back(tile_for_any_size(source, situation, {32, 32}));
   return all;
 }
 

@@ -50,21 +50,26 @@ void place_part(Axis& axis, double part, double factor) {
     return;
   }
   const int length = whole_within(part + 0.5, 1, axis.source);
-  axis.start = axis.low = (axis.source - length) / 2;
+  axis.low = (axis.source - length) / 2;
+  axis.start = axis.low;
   axis.high = axis.low + length;
   const bool factor_holds = factor > 0 && std::nearbyint(axis.source * factor) == axis.target;
   axis.step = 1 / (factor_holds ? factor : static_cast<double>(axis.target) / length);
 }
 
-void place_side(Axis& axis, double from, double to, int longest) {
-  constexpr double farthest = 1e7;  // As in resize_setup.cl.
-  require(std::abs(from) <= farthest && to - from <= longest + 1,
-          "resize: the box from {} to {} is too far away, or more than twice the image's longer side", from, to);
-  require(static_cast<float>(to) > static_cast<float>(from), "resize: the box from {} to {} is empty", from, to);
-  place_box(&axis, static_cast<float>(from), static_cast<float>(to));
-}
-
 }  // namespace
+
+void check_box(std::span<const double> box, Size source) {
+  for (std::size_t side = 0; side < 2; ++side) {
+    const auto from = static_cast<float>(std::clamp(box[side], -1e9, 1e9));
+    const auto to = static_cast<float>(std::clamp(box[side + 2], -1e9, 1e9));
+    require(to > from, "resize: the box from {} to {} is empty", box[side], box[side + 2]);
+    constexpr float farthest = 1e7;  // As in box_rule.cl.
+    require(std::abs(from) <= farthest && to - from <= static_cast<float>(longest_box_side(source)),
+            "resize: the box from {} to {} is too far away, or more than twice the image's longer side", box[side],
+            box[side + 2]);
+  }
+}
 
 void check_options(const Resize::Options& options) {
   int given = (options.short_side != 0 ? 1 : 0) + (options.scale != 0 ? 1 : 0);
@@ -135,8 +140,9 @@ Axes axes_for(const Resize::Options& options, Size source, Size target, std::spa
     place_part(axes.x, width, copies ? 0 : options.scale);
     place_part(axes.y, height, copies ? 0 : vertical_scale(options));
   } else {
-    place_side(axes.x, box[0], box[2], longest_box_side(source));
-    place_side(axes.y, box[1], box[3], longest_box_side(source));
+    check_box(box, source);
+    place_box(&axes.x, static_cast<float>(box[0]), static_cast<float>(box[2]));
+    place_box(&axes.y, static_cast<float>(box[1]), static_cast<float>(box[3]));
   }
   axes.x.area_grows = axes.y.area_grows = static_cast<int>(axes.x.step < 1 || axes.y.step < 1);
   return axes;

@@ -16,6 +16,7 @@ struct Axes {
 };
 
 void check_options(const Resize::Options& options);
+void check_box(std::span<const double> box, Size source);
 Size target_size(const Resize::Options& options, Size source, const kernel::OptionReader& reader);
 /// `box` is the option's values for this item.
 Axes axes_for(const Resize::Options& options, Size source, Size target, std::span<const double> box = {});

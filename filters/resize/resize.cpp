@@ -65,7 +65,7 @@ class InterpolatingStage final : public kernel::Stage {
   [[nodiscard]] bool gains_from_sizes() const override { return can_be_fitted(options_); }
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
-    if (!is_fitted(situation)) return general_pixel_code({options_, situation});
+    if (!is_fitted(situation)) return general_pixel_code({options_, situation}, situation);
     return pixel_code(axes_of(situation), situation.output.depth());
   }
 
@@ -104,7 +104,10 @@ class InterpolatingStage final : public kernel::Stage {
 
  private:
   [[nodiscard]] bool is_fitted(const kernel::Situation& situation) const {
-    return situation.fitted && can_be_fitted(options_);
+    if (!situation.fitted || !can_be_fitted(options_)) return false;
+    // The fitted kernels load whole tiles, which hides a single image's latency but wastes a batch's bandwidth.
+    const bool skips_rows = 2 * situation.inputs[0].size.height > 5 * situation.output.size.height;
+    return !(situation.batched && skips_rows && needs_no_tables({options_, situation}));
   }
 
   [[nodiscard]] Axes axes_of(const kernel::Situation& situation) const {

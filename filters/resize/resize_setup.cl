@@ -6,12 +6,9 @@
 FUNCTION void $setup(CONTEXT_PARAMS, int index) {
   AxisRule x = $AXIS(x), y = $AXIS(y);
 #if DEVICE_BOX
-  const float left = $box[0], top = $box[1], right = $box[2], bottom = $box[3];
-  const bool is_sound = fabs(left) <= 1e7f && fabs(top) <= 1e7f && right > left && bottom > top &&
-                        (double)right - left <= $longest && (double)bottom - top <= $longest;
-  // A box far outside gives black.
-  place_box(&x, is_sound ? left : -101.0f, is_sound ? right : -100.0f);
-  place_box(&y, is_sound ? top : -101.0f, is_sound ? bottom : -100.0f);
+  READ_BOX(edges, $box, $longest);
+  place_box(&x, edges[0], edges[2]);
+  place_box(&y, edges[1], edges[3]);
   x.area_grows = y.area_grows = x.step < 1 || y.step < 1;
 #endif
 #if NEAREST
@@ -24,7 +21,7 @@ FUNCTION void $setup(CONTEXT_PARAMS, int index) {
   if (index == 0) $taps[0] = taps_x, $taps[1] = taps_y;
   const bool across = index < x.target;
   const AxisRule own = across ? x : y;
-  write_weights(&own, across ? index : index - x.target, across ? taps_x : taps_y, $fixed, across ? $first_x : $first_y,
+  write_weights(&own, across ? index : index - x.target, across ? taps_x : taps_y, $form, across ? $first_x : $first_y,
                 across ? $weights_x : $weights_y);
 #endif
 }

@@ -2,21 +2,20 @@
 
 #include "filters/resize/embedded.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::resize {
 namespace {
 
-std::size_t table_length(const Axis& axis, int taps, bool fixed) {
-  return std::size_t{1} * axis.target * taps * (fixed ? 2 : 1) + 3;  // Read up to four at a time.
+std::size_t table_length(const Axis& axis, int taps, bool paired) {
+  return std::size_t{1} * axis.target * taps * (paired ? 2 : 1) + 3;  // Read up to four at a time.
 }
 
 /// `more` gives what depends on the method.
 template <class More>
-kernel::Setup setup_for(const AxesSource& source, bool nearest, More more) {
+kernel::Setup setup_for(const AxesSource& source, bool nearest, bool integers, More more) {
   return {.source = embedded::resize_setup,
-          .uses = {embedded::axis_rule},
-          .defines = {{"NEAREST", nearest}, {"DEVICE_BOX", source.has_device_box}},
+          .uses = {embedded::axis_rule, embedded::box_rule},
+          .defines = {{"NEAREST", nearest}, {"INTEGERS", integers}, {"DEVICE_BOX", source.has_device_box}},
           .arguments = [source, more](kernel::Arguments& arguments) {
             const Axes axes = source.of(arguments);
             const auto& [x, y] = axes;
@@ -53,13 +52,8 @@ Size room_for(const Axes& axes, int baked) {
 AxesSource::AxesSource(const Resize::Options& given, const kernel::Situation& situation)
     : options(&given),
       depth(situation.output.depth()),
-      has_device_box(situation.on_device(given.box)),
-      has_setup(situation.device.has_doubles) {
-  if (has_device_box && !has_setup) {
-    fail(ErrorKind::unsupported, "resize: a box in device memory needs doubles, which {} lacks",
-         situation.device.info.id);
-  }
-}
+      has_device_box(situation.on_device(given.box) && situation.device.has_doubles),
+      has_setup(situation.device.has_doubles) {}
 
 Axes AxesSource::of(const kernel::Arguments& arguments) const {
   const Size source = arguments.input_size();
@@ -77,7 +71,7 @@ void set_weights(kernel::Arguments& arguments, const Axes& axes, Size taps, Dept
     std::vector<int> firsts(axis.target);
     std::vector<float> table(table_length(axis, count, fixed));
     for (int index = 0; index < axis.target; ++index)
-      write_weights(&axis, index, count, fixed, firsts.data(), table.data());
+      write_weights(&axis, index, count, fixed ? PAIRED_WEIGHTS : FLOAT_WEIGHTS, firsts.data(), table.data());
     arguments.set_table(first_name, firsts);
     arguments.set_table(weights_name, table);
   };
@@ -85,7 +79,7 @@ void set_weights(kernel::Arguments& arguments, const Axes& axes, Size taps, Dept
   set("first_y", "weights_y", axes.y, taps.height);
 }
 
-void add_weights(kernel::Code& code, const AxesSource& source, int baked) {
+void add_weights(kernel::Code& code, const AxesSource& source, int baked, bool integers) {
   if (!source.has_setup) {
     code.arguments = [source, baked, others = std::move(code.arguments)](kernel::Arguments& arguments) {
       if (others) others(arguments);
@@ -96,26 +90,28 @@ void add_weights(kernel::Code& code, const AxesSource& source, int baked) {
     };
     return;
   }
-  code.setup = setup_for(source, false, [baked, depth = source.depth](kernel::Arguments& arguments, const Axes& axes) {
-    const bool fixed = is_fixed_point(axes.x.opencv != 0, depth);
-    const Size room = room_for(axes, baked);
-    arguments.set_int("baked", baked);
-    arguments.set_int("fixed", static_cast<int>(fixed));
-    arguments.set_int("room_x", room.width);
-    arguments.set_int("room_y", room.height);
-    arguments.reserve<int>("taps", 2);
-    arguments.reserve<int>("first_x", axes.x.target);
-    arguments.reserve<int>("first_y", axes.y.target);
-    arguments.reserve<float>("weights_x", table_length(axes.x, room.width, fixed));
-    arguments.reserve<float>("weights_y", table_length(axes.y, room.height, fixed));
-    arguments.set_work(axes.x.target + axes.y.target);
-  });
+  code.setup = setup_for(
+      source, false, integers, [baked, integers, depth = source.depth](kernel::Arguments& arguments, const Axes& axes) {
+        const bool paired = !integers && is_fixed_point(axes.x.opencv != 0, depth);
+        const Size room = room_for(axes, baked);
+        arguments.set_int("baked", baked);
+        arguments.set_int("form", integers ? INTEGER_WEIGHTS : paired ? PAIRED_WEIGHTS : FLOAT_WEIGHTS);
+        arguments.set_int("room_x", room.width);
+        arguments.set_int("room_y", room.height);
+        arguments.reserve<int>("taps", 2);
+        arguments.reserve<int>("first_x", axes.x.target);
+        arguments.reserve<int>("first_y", axes.y.target);
+        const auto reserve = integers ? &kernel::Arguments::reserve<int> : &kernel::Arguments::reserve<float>;
+        (arguments.*reserve)("weights_x", table_length(axes.x, room.width, paired));
+        (arguments.*reserve)("weights_y", table_length(axes.y, room.height, paired));
+        arguments.set_work(axes.x.target + axes.y.target);
+      });
 }
 
 kernel::Code nearest_code(const AxesSource& source, bool fitted) {
   kernel::Code code{.source = embedded::nearest, .defines = {{"BOXED", !source.options->box.initial().empty()}}};
   if (source.has_setup && (!fitted || source.has_device_box)) {
-    code.setup = setup_for(source, true, [](kernel::Arguments& arguments, const Axes& axes) {
+    code.setup = setup_for(source, true, false, [](kernel::Arguments& arguments, const Axes& axes) {
       arguments.reserve<int>("columns", axes.x.target);
       arguments.reserve<int>("rows", axes.y.target);
       arguments.set_work(axes.x.opencv != 0 ? axes.x.target + axes.y.target : 2);

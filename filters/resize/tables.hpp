@@ -19,14 +19,15 @@ struct AxesSource {
 
   const Resize::Options* options;  ///< They last as long as their stage.
   Depth depth;
-  bool has_device_box;
+  bool has_device_box;  ///< That a setup can read. Without doubles, asking for its values refuses it.
   bool has_setup;
 };
 
 /// Gives `first_x`, `weights_x` and the same for y, with windows padded to `taps`.
 void set_weights(kernel::Arguments& arguments, const Axes& axes, Size taps, Depth depth);
 /// Makes code get these and `taps` for any sizes. Unless `baked` is 0, every window has that many taps.
-void add_weights(kernel::Code& code, const AxesSource& source, int baked);
+/// `integers` needs a setup.
+void add_weights(kernel::Code& code, const AxesSource& source, int baked, bool integers = false);
 
 kernel::Code nearest_code(const AxesSource& source, bool fitted);
 

@@ -13,9 +13,10 @@ inline bool is_tall(Size source, Size target) {
 }
 
 /// For any sizes. The general form and the variants give the same bytes.
-kernel::Code general_pixel_code(const AxesSource& source);
+kernel::Code general_pixel_code(const AxesSource& source, const kernel::Situation& situation);
 std::vector<kernel::Variant> general_variants(const AxesSource& source, const kernel::Situation& situation);
 bool has_two_taps(const AxesSource& source);
+bool needs_no_tables(const AxesSource& source);
 
 /// For known sizes, the best first. The general form and the float variants give the same bytes.
 kernel::Code pixel_code(const Axes& axes, Depth depth);

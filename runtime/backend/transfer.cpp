@@ -66,17 +66,15 @@ Inspection inspect(Context& context, const View& view, bool written) {
   return context.inspect(Internals::outer(view), written);
 }
 
-std::optional<Inspection> inspect_beside(const View& view, const View& other, const Inspection& of_other) {
-  if (view.memory() != other.memory() || view.margin() != Margin{} || view.pitch() > INT_MAX) return {};
-  const auto lies_within = [&](std::uint64_t offset) {
-    return offset <= of_other.bytes && extent_of(view) <= of_other.bytes - offset;
-  };
-  if (view.memory() == Memory::opencl_buffer && view.handle() == other.handle() && lies_within(view.offset())) {
-    return of_other;
-  }
-  if (view.memory() != Memory::cuda_pointer || !lies_within(address_of(view) - of_other.start)) return {};
-  return Inspection{
-      .root_offset = reinterpret_cast<std::uintptr_t>(view.handle()), .start = of_other.start, .bytes = of_other.bytes};
+bool inspect_beside(const View& view, const View& other, const Inspection& of_other, Inspection& found) {
+  if (view.memory() != other.memory() || view.margin() != Margin{} || view.pitch() > INT_MAX) return false;
+  const bool is_pointer = view.memory() == Memory::cuda_pointer;
+  if (!is_pointer && (view.memory() != Memory::opencl_buffer || view.handle() != other.handle())) return false;
+  const std::uint64_t offset = is_pointer ? address_of(view) - of_other.start : view.offset();
+  if (offset > of_other.bytes || extent_of(view) > of_other.bytes - offset) return false;
+  found = of_other;
+  if (is_pointer) found.root_offset = reinterpret_cast<std::uintptr_t>(view.handle());
+  return true;
 }
 
 bool overlap(const View& first, const Inspection& of_first, const View& second, const Inspection& of_second) {

@@ -24,8 +24,8 @@ View linear_view(Api api, void* memory, Size size, Format format, std::size_t pi
 /// Throws unless the view, with its margin, is in host memory or in memory that the context can use.
 Inspection inspect(Context& context, const View& view, bool written);
 
-/// What `inspect` would give, if the view lies in the linear memory in which it found another, for the same use.
-std::optional<Inspection> inspect_beside(const View& view, const View& other, const Inspection& of_other);
+/// Gives what `inspect` would, if the view lies in the linear memory in which that found another, for the same use.
+bool inspect_beside(const View& view, const View& other, const Inspection& of_other, Inspection& found);
 
 /// Whether two inspected views may share a byte. Margins are not counted.
 bool overlap(const View& first, const Inspection& of_first, const View& second, const Inspection& of_second);

@@ -6,6 +6,17 @@
 #include "runtime/execution/runner.hpp"
 
 namespace texflow::execution {
+namespace {
+
+void add_variant_names(const planner::Outline& outline, std::vector<std::string>& names) {
+  for (const planner::Job& job : outline.jobs) {
+    for (const kernel::Candidate& candidate : job.candidates) {
+      if (std::ranges::count(names, candidate.variant.name) == 0) names.push_back(candidate.variant.name);
+    }
+  }
+}
+
+}  // namespace
 
 planner::Outline outline_for(const Pipeline& pipeline, const std::vector<Size>& input_sizes) {
   const PipelineState& state = Internals::state(pipeline);
@@ -14,11 +25,17 @@ planner::Outline outline_for(const Pipeline& pipeline, const std::vector<Size>& 
 
 std::vector<std::string> variant_names(const Pipeline& pipeline, const std::vector<Size>& input_sizes) {
   std::vector<std::string> names;
-  for (const planner::Job& job : outline_for(pipeline, input_sizes).jobs) {
-    for (const kernel::Candidate& candidate : job.candidates) {
-      if (std::count(names.begin(), names.end(), candidate.variant.name) == 0) names.push_back(candidate.variant.name);
-    }
-  }
+  add_variant_names(outline_for(pipeline, input_sizes), names);
+  return names;
+}
+
+std::vector<std::string> variant_names(const Pipeline& pipeline, const Batch& batch) {
+  const PipelineState& state = Internals::state(pipeline);
+  std::vector<std::string> names;
+  each_group(state, Internals::state(batch).items(),
+             [&](const Group& group, const kernel::ParameterValues& parameters) {
+               add_variant_names(state.outline(group.request, &parameters), names);
+             });
   return names;
 }
 

@@ -13,6 +13,7 @@ planner::Outline outline_for(const Pipeline& pipeline, const std::vector<Size>& 
 
 /// The variants that any of its kernels offers for host images of these sizes, each once, defaults first.
 std::vector<std::string> variant_names(const Pipeline& pipeline, const std::vector<Size>& input_sizes);
+std::vector<std::string> variant_names(const Pipeline& pipeline, const Batch& batch);
 
 /// The same pipeline, in which every kernel that has this variant uses it.
 Pipeline with_variant(const Pipeline& pipeline, std::string name);

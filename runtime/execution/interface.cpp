@@ -13,16 +13,6 @@ std::vector<Format> formats_of(const graph::Description& graph, const std::vecto
   return formats;
 }
 
-/// The requests that a run would make, each with its first item's parameters.
-template <class Visit>
-void each_group(const execution::PipelineState& pipeline, const execution::Items& items, const Visit& visit) {
-  execution::ItemParameters parameters(*pipeline.graph());
-  parameters.start(items, Internals::context(pipeline.device()));
-  execution::Survey survey(pipeline);
-  survey.take(items, parameters);
-  for (const execution::Group& group : survey.groups()) visit(group, parameters.of(group.items.front()));
-}
-
 void add_plan(const execution::PipelineState& pipeline, const planner::Request& request, int items,
               const kernel::ParameterValues* parameters, PlanReport& report) {
   if (report.kernels.empty()) {

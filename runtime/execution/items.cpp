@@ -33,7 +33,7 @@ int BatchState::add(std::span<const View> inputs, std::span<const View> outputs)
           outputs.size(), inputs_each_, outputs_each_);
   if (count_ == limits::batch_items) fail(ErrorKind::limit, "a batch has at most {} items", limits::batch_items);
   for (const View& view : inputs) inputs_.push_back(view);
-  for (const View& view : outputs) outputs_.push_back(Internals::without_margin(view));
+  for (const View& view : outputs) outputs_.push_back(view);
   return count_++;
 }
 

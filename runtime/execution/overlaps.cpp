@@ -62,7 +62,9 @@ void OverlapCheck::check(const Items& items, std::span<const backend::Inspection
 
   for (int item = 0; item < items.count; ++item) {
     for (std::size_t input = 0; input < items.inputs_each; ++input) {
-      const View whole = Internals::outer(items.inputs(item)[input]);
+      const View& view = items.inputs(item)[input];
+      std::optional<View> with_margin;
+      const View& whole = view.margin() == Margin{} ? view : with_margin.emplace(Internals::outer(view));
       const Range range = range_of(whole, inspection_of(item, input));
       if (std::pair(range.root, range.start) >= std::pair(outputs_.back().root, outputs_.back().reach)) continue;
       if (std::pair(range.root, range.end) <= start_of(outputs_.front())) continue;

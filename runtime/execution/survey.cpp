@@ -9,8 +9,9 @@ namespace texflow::execution {
 namespace {
 
 bool are_kin(const planner::Request& first, const planner::Request& second) {
-  return std::ranges::equal(first.inputs, second.inputs, &planner::Placement::is_kin) &&
-         std::ranges::equal(first.outputs, second.outputs, &planner::Placement::is_kin);
+  const auto is_kin = [](const planner::Placement& one, const planner::Placement& other) { return one.is_kin(other); };
+  return std::ranges::equal(first.inputs, second.inputs, is_kin) &&
+         std::ranges::equal(first.outputs, second.outputs, is_kin);
 }
 
 void merge(std::vector<planner::Placement>& into, const std::vector<planner::Placement>& from, Likeness& likeness) {
@@ -28,7 +29,7 @@ Survey::Survey(const PipelineState& pipeline)
 
 void Survey::take(const Items& items, ItemParameters& parameters) {
   sizes_.clear();
-  inspections_.clear();
+  inspections_.resize(items.all_inputs.size() + items.all_outputs.size());
   group_count_ = latest_group_ = 0;
   current_.on_device = parameters.on_device();
   for (int item = 0; item < items.count; ++item) {
@@ -53,24 +54,24 @@ void Survey::inspect(const Items& items, int item, bool written) {
   require(views.size() == vertices.size(), "the pipeline has {} {}s, but was given {}", vertices.size(), side,
           views.size());
   std::vector<planner::Placement>& placements = written ? current_.outputs : current_.inputs;
-  placements.clear();
+  const std::size_t views_each = items.inputs_each + items.outputs_each;
+  placements.resize(views.size());
   for (std::size_t index = 0; index < views.size(); ++index) {
-    const View view = written ? Internals::without_margin(views[index]) : views[index];
+    std::optional<View> bare;
+    const bool drops_margin = written && views[index].margin() != Margin{};
+    const View& view = drops_margin ? bare.emplace(Internals::without_margin(views[index])) : views[index];
     const Format format = graph.vertices[vertices[index]].format;
     require(view.format() == format, "{} {}: the view is {}, but the pipeline {} {}", side, index, view.format(),
             written ? "gives" : "takes", format);
     require(!written || view.writable(), "{} {}: the view is read-only, as that of a const Image or pointer is", side,
             index);
+    backend::Inspection& found = inspections_[item * views_each + (written ? items.inputs_each : 0) + index];
     // Asking the driver takes longer than all else that an item needs.
-    std::optional<backend::Inspection> found;
-    if (item > 0) {
-      found = backend::inspect_beside(view, (written ? items.outputs(item - 1) : items.inputs(item - 1))[index],
-                                      inspections_[inspections_.size() - items.inputs_each - items.outputs_each]);
+    if (item == 0 || !backend::inspect_beside(view, *(&views[index] - views.size()), *(&found - views_each), found)) {
+      found = naming([&] { return fmt::format("{} {}: ", side, index); },
+                     [&] { return backend::inspect(context_, view, written); });
     }
-    inspections_.push_back(found ? *found
-                                 : naming([&] { return fmt::format("{} {}: ", side, index); },
-                                          [&] { return backend::inspect(context_, view, written); }));
-    placements.push_back(planner::placement_of(view, inspections_.back(), context_.abilities()));
+    placements[index].describe(view, found, context_.abilities());
   }
 }
 
@@ -78,7 +79,8 @@ void Survey::find_sizes(const Items& items, int item, ItemParameters& parameters
   std::vector<Size>& sizes = current_.sizes;
   const std::span<const View> inputs = items.inputs(item);
   if (item == 0 || follows_parameters_ ||
-      !std::ranges::equal(inputs, std::span(sizes).first(inputs.size()), {}, &View::size)) {
+      !std::ranges::equal(inputs, std::span(sizes).first(inputs.size()), {},
+                          [](const View& view) { return view.size(); })) {
     sizes.clear();
     for (const View& input : inputs) sizes.push_back(input.size());
     const kernel::OptionReader options(parameters.of(item));
@@ -92,7 +94,7 @@ void Survey::find_sizes(const Items& items, int item, ItemParameters& parameters
             given);
     ++index;
   }
-  sizes_.insert(sizes_.end(), sizes.begin(), sizes.end());
+  for (const Size size : sizes) sizes_.push_back(size);
 }
 
 void Survey::join_group(int item) {
@@ -147,6 +149,15 @@ void Survey::set_apart(std::size_t group, const LoadedPlan& plan, const Items& i
     start_group(item);
   }
   groups_[group].items.resize(kept);
+}
+
+void each_group(const PipelineState& pipeline, const Items& items,
+                const std::function<void(const Group&, const kernel::ParameterValues&)>& visit) {
+  ItemParameters parameters(*pipeline.graph());
+  parameters.start(items, Internals::context(pipeline.device()));
+  Survey survey(pipeline);
+  survey.take(items, parameters);
+  for (const Group& group : survey.groups()) visit(group, parameters.of(group.items.front()));
 }
 
 }  // namespace texflow::execution

@@ -51,4 +51,8 @@ class Survey {
   std::vector<planner::Slot> needs_;
 };
 
+/// For looking at a run without making it: visits each group, with its first item's parameters.
+void each_group(const PipelineState& pipeline, const Items& items,
+                const std::function<void(const Group&, const kernel::ParameterValues&)>& visit);
+
 }  // namespace texflow::execution

@@ -214,6 +214,7 @@ void AccessorWriter::write_port(const std::string& prefix, const Port& port, int
     text_.define(prefix + "REPRODUCIBLE", static_cast<int>(fusion_.conditions.reproducible));
     text_.include(embedded::port_average, prefix, value);
   }
+  if (port.bits) text_.include(embedded::port_bits, prefix, value);
   if (port.rows) text_.include(embedded::port_row, prefix, value);
   if (port.span == 0) return;
 
@@ -260,6 +261,7 @@ void AccessorWriter::write_code(const std::string& prefix, const Code& code, std
       name_call("average_inside", "grid, centres, count, means");
       name_call("holds", "grid");
     }
+    if (port.bits) name_call("read_bits", "x, y, bits");
     if (port.rows) name_call("load_row", "row, x, count, y");
     if (port.tile.rows > 0) name_call("load_tile", "tile, s, y");
     if (port.tile.rows > 0) text_.define_in_scope(capitals(port.name) + "_PITCH", port.tile.pitch);

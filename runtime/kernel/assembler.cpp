@@ -78,9 +78,10 @@ Program assemble_setup(const Setup& setup, ArgumentSource arguments, const Fusio
   KernelText text;
   text.define("THREADS", setup_threads);
   for (const auto& [name, number] : setup.defines) text.define(name, number);
+  for (const Source& helper : setup.uses) text.include(helper);
   text.include(setup.source, "k_");
   text.include(embedded::setup, "k_");
-  Body body{.helpers = setup.uses, .text = text.str(), .is_setup = true};
+  Body body{.text = text.str(), .is_setup = true};
 
   arguments.prefix = "k_";
   Program program{.name = "texflow_" + identifier(std::filesystem::path(setup.source.path).stem().string()),

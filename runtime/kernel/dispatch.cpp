@@ -101,15 +101,14 @@ bool Dispatch::is_full() const {
   return bytes >= most_bytes;
 }
 
-void Dispatch::bind(std::size_t image, const BoundImage& bound) {
-  auto& [storage, places, handles, places_at] = images_[image];
-  places.push_back(bound.place);
+void Dispatch::note_handle(Image& image, const BoundImage& bound) const {
+  auto& [storage, places, handles, places_at] = image;
   if (handles.empty()) {
     storage = bound.storage;
     handles.push_back(bound.handle);
   } else if (context_->abilities().has_handles_in_tables()) {
     if (bound.is_plain) places.back().offset += static_cast<std::int64_t>(bound.handle - handles.front());
-  } else if (handles.size() > 1 || bound.handle != handles.front()) {
+  } else {
     handles.resize(places.size() - 1, handles.front());
     handles.push_back(bound.handle);
   }

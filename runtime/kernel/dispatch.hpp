@@ -32,7 +32,11 @@ class Dispatch {
   /// Whether the wave has as many groups or tables as is good for one.
   [[nodiscard]] bool is_full() const;
   /// Gives that image of the next item.
-  void bind(std::size_t image, const BoundImage& bound);
+  void bind(std::size_t image, const BoundImage& bound) {
+    Image& own = images_[image];
+    own.places.push_back(bound.place);
+    if (own.handles.size() != 1 || own.handles.front() != bound.handle) note_handle(own, bound);
+  }
   /// Forgets what was bound, but not the items.
   void unbind();
 
@@ -67,6 +71,7 @@ class Dispatch {
   };
 
   void add_unit(const LoadedProgram& loaded, std::size_t reader);
+  void note_handle(Image& image, const BoundImage& bound) const;
   void write_tables(Unit& unit);
   void fill(backend::Queue& queue, const ParameterValues& parameters);
   void launch(backend::Queue& queue, Unit& unit, std::span<const int> images, int group_rows);

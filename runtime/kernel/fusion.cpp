@@ -121,6 +121,9 @@ std::vector<Candidate> candidates_for(const Fusion& fusion, const backend::Abili
   if (!fusion.spine.empty()) {
     const int core = fusion.spine.front();
     for (Variant& variant : fusion.terms[core].stage->variants(fusion.situation(core, device))) {
+      int tile_words = 0;
+      for (const Port& port : variant.code.ports) tile_words += port.tile.words();
+      variant.shared_words = std::max(variant.shared_words, tile_words);
       if (fits(variant, device)) candidates.push_back({std::move(variant)});
     }
   }

@@ -93,6 +93,7 @@ struct Port {
   int reach = -1;        ///< Pixels beyond the left and right edges that `_load_tile` must fill; -1 for all.
   bool samples = false;  ///< Gives `_sample`, bilinear.
   bool rows = false;     ///< Gives `_load_row`, for CPU devices.
+  bool bits = false;     ///< Gives `_read_bits`.
   /// Gives the grids of dialect/footprint.cl, and with `samples` also `_average`, `_average_inside` and `_holds`.
   bool averages = false;
   bool raw = false;  ///< Gives `_row`, the bytes of a row. Only for the s32 result of a collective stage.
@@ -138,9 +139,9 @@ struct Variant {
   int threads = 256;
   /// Unless the arguments call `set_groups`. Above 65,535 rows of groups, `GROUP_Y` may pass the last.
   Block block{};
-  int shared_words = 0;
-  int span = 0;       ///< Samples in one `dst_store`; 0 for none.
-  bool rows = false;  ///< Gives `dst_store_row`, for CPU devices.
+  int shared_words = 0;  ///< It gets at least those of its ports' tiles.
+  int span = 0;          ///< Samples in one `dst_store`; 0 for none.
+  bool rows = false;     ///< Gives `dst_store_row`, for CPU devices.
   Pattern pattern = Pattern::stream;
 };
 

@@ -13,8 +13,9 @@ namespace {
 int alignment_class(std::uint64_t bits) { return bits % 16 == 0 ? 16 : bits % 4 == 0 ? 4 : 1; }
 
 const char* pitch_texture_obstacle(const View& whole, const backend::Abilities& device) {
-  if (address_of(whole) % device.texture_base_alignment != 0) return "its address is not aligned for a texture";
-  if (whole.pitch() % device.texture_pitch_alignment != 0) return "its pitch is not aligned for a texture";
+  // Alignments are powers of two, and a division would show in a batch's time.
+  if ((address_of(whole) & (device.texture_base_alignment - 1)) != 0) return "its address is not aligned for a texture";
+  if ((whole.pitch() & (device.texture_pitch_alignment - 1)) != 0) return "its pitch is not aligned for a texture";
   return whole.pitch() > device.max_texture_pitch ? "its pitch is too long for a texture" : nullptr;
 }
 
@@ -27,28 +28,26 @@ const char* texel_obstacle(const View& whole, const backend::Abilities& device) 
 
 }  // namespace
 
-Placement placement_of(const View& view, const backend::Inspection& inspection, const backend::Abilities& device) {
-  Placement placement{
-      .size = view.size(),
-      .memory = view.memory(),
-      .traits = {.planar = view.plane_pitch() != 0, .normalized = inspection.normalized, .margin = view.margin()}};
-  const View whole = Internals::outer(view);
+void Placement::describe(const View& view, const backend::Inspection& inspection, const backend::Abilities& device) {
+  size = view.size();
+  memory = view.memory();
+  traits = {.planar = view.plane_pitch() != 0, .normalized = inspection.normalized, .margin = view.margin()};
+  texture_obstacle = nullptr;
+  can_alias_image = false;
+  std::optional<View> with_margin;
+  const View& whole = view.margin() == Margin{} ? view : with_margin.emplace(Internals::outer(view));
   if (is_tiled(view.memory())) {
-    placement.traits.alignment =
-        alignment_class(static_cast<std::uint64_t>(view.origin().x) * pixel_bytes(view.format()));
+    traits.alignment = alignment_class(static_cast<std::uint64_t>(view.origin().x) * pixel_bytes(view.format()));
   } else if (view.memory() == Memory::cuda_pointer) {
-    placement.traits.alignment = alignment_class(address_of(view) | view.pitch() | view.plane_pitch());
-    placement.texture_obstacle = pitch_texture_obstacle(whole, device);
+    traits.alignment = alignment_class(address_of(view) | view.pitch() | view.plane_pitch());
+    texture_obstacle = pitch_texture_obstacle(whole, device);
   } else if (view.memory() == Memory::opencl_buffer) {
-    placement.traits.alignment =
-        alignment_class(inspection.host_address | view.offset() | view.pitch() | view.plane_pitch());
-    placement.texture_obstacle = texel_obstacle(whole, device);
+    traits.alignment = alignment_class(inspection.host_address | view.offset() | view.pitch() | view.plane_pitch());
+    texture_obstacle = texel_obstacle(whole, device);
     const std::size_t pitch_unit = device.texture_pitch_alignment * pixel_bytes(backend::texel_format(view.format()));
-    placement.can_alias_image = device.images_alias_buffers && inspection.host_address == 0 && whole.offset() == 0 &&
-                                whole.pitch() % pitch_unit == 0 &&
-                                whole.pitch() * whole.size().height <= inspection.bytes;
+    can_alias_image = device.images_alias_buffers && inspection.host_address == 0 && whole.offset() == 0 &&
+                      whole.pitch() % pitch_unit == 0 && whole.pitch() * whole.size().height <= inspection.bytes;
   }
-  return placement;
 }
 
 void Placement::weaken_for(const Placement& other) {

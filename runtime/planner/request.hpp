@@ -17,6 +17,8 @@ struct Placement {
   const char* texture_obstacle = nullptr;
   bool can_alias_image = false;
 
+  /// Becomes the view's.
+  void describe(const View& view, const backend::Inspection& inspection, const backend::Abilities& device);
   /// Whether one plan can serve both views.
   [[nodiscard]] bool is_kin(const Placement& other) const {
     return memory == other.memory && traits.planar == other.traits.planar &&
@@ -27,8 +29,6 @@ struct Placement {
 
   friend bool operator==(const Placement&, const Placement&) = default;
 };
-
-Placement placement_of(const View& view, const backend::Inspection& inspection, const backend::Abilities& device);
 
 /// Sizes within a factor of two in pixels share a class, and so plans and tuning records.
 int size_class(Size size);

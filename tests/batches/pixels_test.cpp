@@ -252,6 +252,25 @@ TEST_CASE("Levels, weights and colours may lie in device memory", "[batch]") {
   }
 }
 
+TEST_CASE("A Gaussian's sigma may lie in device memory, where it is held to its range", "[batch]") {
+  const double largest = GENERATE(2.0, 12.0);  // In one pass, and in two.
+  for (const Device& device : devices()) {
+    if (!Internals::context(device).abilities().has_doubles) SKIP_TEST("the device has no doubles");
+    Graph graph;
+    const Parameter sigma = graph.parameter("sigma", 1, {0.5, largest});
+    graph.output(graph.input(Format::u8x3) | Gaussian({.sigma = sigma}));
+    const Pipeline pipeline = graph.compile(device);
+    const cv::Mat given = (cv::Mat_<float>(4, 1) << 0.7, 1.9, 1e9, NAN);
+    const cv::Mat results = parts_of_frame(pipeline, sigma, given, true);
+    for (int item = 0; const double held : {0.7F, 1.9F, static_cast<float>(largest), 0.5F}) {
+      cv::Mat wanted;
+      cv::GaussianBlur(picture({160, 90}, Format::u8x3), wanted, {}, held);
+      CHECK_SAME(results.rowRange(90 * item, 90 * (item + 1)), wanted);
+      ++item;
+    }
+  }
+}
+
 TEST_CASE("A batch too long for one wave runs in several", "[batch]") {
   for (const Device& device : devices()) {
     constexpr int count = 40'000;

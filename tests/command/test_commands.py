@@ -7,7 +7,7 @@ import re
 import shutil
 import subprocess
 
-from support import HALF, PROGRAM, PROJECT, CommandTest, names
+from support import HALF, PROGRAM, PROJECT, CommandTest, names, noise
 
 
 class Commands(CommandTest):
@@ -69,6 +69,13 @@ class Commands(CommandTest):
             self.assertEqual((plan["device"], plan["copies"]), (device["id"], 0))
             self.assertEqual(plan["kernels"][0]["reads"], [storage])
             self.assertLessEqual({"stages", "variant", "writes", "reason"}, set(plan["kernels"][0]))
+
+    def test_a_run_copies_nothing_between_storages(self):
+        self.put("in/a.png", noise((64, 48)))
+        (device,) = (device for device in json.loads(self.texflow("devices", "--json"))["devices"] if device["default"])
+        for storage in device["storages"]:
+            printed = self.texflow("run", "in", "-o", storage, "-p", "box times=2", "--storage", storage)
+            self.assertRegex(printed, r"On the device: 2 launches, .*, 0 copies")
 
     def test_explain_prints_sizes_and_sources(self):
         text = self.texflow("explain", "-p", HALF, "--size", "640x480", "--source")

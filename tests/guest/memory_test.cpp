@@ -145,7 +145,9 @@ TEST_CASE("Wide accesses are planned only where the start, the pitch and the pla
                     ? View::cuda(reinterpret_cast<void*>(4096 + start), {4, 4}, format, pitch)
                     : View::opencl_buffer(reinterpret_cast<_cl_mem*>(&stand_in), {4, 4}, format, pitch, start);
     if (plane_pitch != 0) view = view.planar(pitch, plane_pitch);
-    return planner::placement_of(view, {}, api == Api::cuda ? cuda_card() : minimal_opencl_gpu());
+    planner::Placement described;
+    described.describe(view, {}, api == Api::cuda ? cuda_card() : minimal_opencl_gpu());
+    return described;
   };
   for (const Api api : {Api::cuda, Api::opencl}) {
     for (const int step : {16, 4, 1}) {

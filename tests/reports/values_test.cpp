@@ -26,27 +26,20 @@ cv::Rect changed_area(const cv::Mat& first, const cv::Mat& second) {
   return area;
 }
 
-/// Each result that gives the pixel a weight is spoiled, and none beyond the kernel's reach or 8 taps.
-void check_spread(const Pipeline& resize, double wild, bool copies_pixels) {
+/// Each result that gives the pixel a weight is spoiled, and no other.
+void check_spread(const Pipeline& resize, double wild) {
   const cv::Point at(37, 20);
   const cv::Mat clean = picture({75, 41}, Format::f32x1);
   const cv::Mat_<float> weights = result_of(resize, with_pixel(cv::Mat::zeros(clean.size(), CV_32F), at, 1));
   const cv::Mat_<float> expected = result_of(resize, clean);
   const cv::Mat_<float> result = result_of(resize, with_pixel(clean, at, wild));
-  const auto is_near = [](int output, int outputs, int input, int inputs) {
-    const double step = 1.0 * inputs / outputs;
-    const double reach = 3 * step;
-    const double centre = std::clamp((output + 0.5) * step, reach, inputs - reach);  // Windows stay inside.
-    return std::abs(centre - 0.5 - input) <= std::max(8.0, reach + 2);
-  };
   int hidden = 0;
   int strayed = 0;
   for (int y = 0; y < result.rows; ++y) {
     for (int x = 0; x < result.cols; ++x) {
-      const bool is_within = is_near(x, result.cols, at.x, clean.cols) && is_near(y, result.rows, at.y, clean.rows);
       if (weights(y, x) != 0) {
         hidden += std::isfinite(result(y, x)) ? 1 : 0;
-      } else if (copies_pixels || !is_within) {
+      } else {
         strayed += result(y, x) == expected(y, x) ? 0 : 1;
       }
     }
@@ -100,7 +93,7 @@ TEST_CASE("contrib#2192: in a resize, a NaN or an infinity spoils the kernel's r
           for (const std::string& variant : variants) {
             for (const float wild : {NAN, INFINITY, -INFINITY}) {
               INFO(text << ", " << variant << " on " << device.info().id << ", " << wild);
-              check_spread(execution::with_variant(resize, variant), wild, method == "nearest" || size == "75x41");
+              check_spread(execution::with_variant(resize, variant), wild);
             }
           }
         }

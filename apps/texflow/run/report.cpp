@@ -121,12 +121,13 @@ std::string Report::summary() {
   for (const Device& device : devices_) {
     counters.launches += device.counters().launches;
     counters.compilations += device.counters().compilations;
+    counters.copies += device.counters().copies;
     counters.allocations += device.counters().allocations;
   }
-  text +=
-      fmt::format("\nOn the device: {} {}, {}, {}\nTime: starting {}; then, summed over threads,", counters.launches,
-                  counters.launches == 1 ? "launch" : "launches", counted(counters.compilations, "compilation"),
-                  counted(counters.allocations, "allocation"), duration_text(start_up_seconds_));
+  text += fmt::format("\nOn the device: {} {}, {}, {}, {} {}\nTime: starting {}; then, summed over threads,",
+                      counters.launches, counters.launches == 1 ? "launch" : "launches",
+                      counted(counters.compilations, "compilation"), counted(counters.allocations, "allocation"),
+                      counters.copies, counters.copies == 1 ? "copy" : "copies", duration_text(start_up_seconds_));
   constexpr std::array phases{" reading", ", checking", ", decoding", ", filtering", ", encoding", ", writing"};
   for (std::size_t i = 0; i < phases.size(); ++i) {
     if (nanoseconds_.at(i) == 0) continue;

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <texflow/resize.hpp>
+
+namespace texflow::bench {
+
+/// A model of Pillow's linear or Lanczos shrinking. OpenCV has no such filter to serve as reference.
+cv::Mat pillow_shrunk(const cv::Mat& source, Size target, Resize::Method method);
+
+}  // namespace texflow::bench
