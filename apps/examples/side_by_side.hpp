@@ -29,7 +29,8 @@ inline void report_time(const char* form, const std::function<void()>& call) {
 /// A camera's noise.
 inline cv::Mat with_grain(const cv::Mat& frame, double sigma) {
   cv::Mat grain(frame.size(), CV_16SC3);
-  cv::randn(grain, 0, cv::Scalar::all(sigma));
-  cv::add(frame, grain, grain, cv::noArray(), CV_8U);
-  return grain;
+  cv::randn(grain, cv::Scalar(), cv::Scalar::all(sigma));
+  cv::Mat noisy;
+  cv::add(frame, grain, noisy, cv::noArray(), CV_8U);
+  return noisy;
 }
