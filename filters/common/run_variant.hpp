@@ -13,14 +13,17 @@ struct RunGrid {
   int rows = 1;
 };
 
-/// The variant whose code gets ACROSS, PIXELS and ROWS, and stores a thread's pixels of one row as a span.
+/// The variant whose code gets ACROSS, PIXELS and ROWS, and stores a thread's pixels of one row as a span. Its shared
+/// memory holds the first port's tile.
 inline kernel::Variant run_variant(std::string name, kernel::Code code, const kernel::Situation& situation,
                                    RunGrid grid) {
   code.defines.insert(code.defines.end(), {{"ACROSS", grid.across}, {"PIXELS", grid.pixels}, {"ROWS", grid.rows}});
+  const int tile_words = code.ports.front().tile.words();
   return {.name = std::move(name),
           .code = std::move(code),
           .threads = grid.across * grid.down,
           .block = situation.output.block({grid.across * grid.pixels, grid.down * grid.rows}),
+          .shared_words = tile_words,
           .span = grid.pixels * situation.output.channels()};
 }
 

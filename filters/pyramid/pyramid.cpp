@@ -43,7 +43,7 @@ class PyramidStage final : public kernel::Stage {
     const int bytes = pixel_bytes(input.format);
     const int smaller_run = bytes == 1 ? 8 : 4;
     const int across = bytes <= 4 ? 32 : bytes <= 8 ? 16 : 8;
-    const common::RunGrid grid{across, 128 / across, down_ ? smaller_run : 2 * smaller_run,
+    const common::RunGrid grid{across, across == 32 ? 4 : 8, down_ ? smaller_run : 2 * smaller_run,
                                !down_       ? 8
                                : bytes <= 3 ? 4
                                             : 2};
