@@ -14,7 +14,7 @@ texflow_defaults(texflow-bench)
 target_compile_options(texflow-bench PRIVATE $<$<CONFIG:Release>:-Og>) # It only queues work, and builds faster so.
 texflow_sources(texflow-bench . cells cvcuda measure report suites)
 texflow_embed(texflow-bench apps/bench/cvcuda *.py)
-target_link_libraries(texflow-bench PRIVATE texflow_internal opencv_core opencv_imgproc opencv_photo CLI11::CLI11
+target_link_libraries(texflow-bench PRIVATE texflow_io_internal opencv_core opencv_imgproc opencv_photo CLI11::CLI11
                       nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 if(TEXFLOW_HAS_CUDA)
@@ -40,4 +40,10 @@ if(has_npp)
   target_link_libraries(texflow-bench PRIVATE ${npp_libraries})
 else()
   message(STATUS "texflow: no NPP, so texflow-bench has no peer on CUDA")
+endif()
+
+target_compile_definitions(texflow-bench PRIVATE TEXFLOW_BENCH_NVJPEG=$<BOOL:${TEXFLOW_NVJPEG_INCLUDE_DIR}>)
+if(TEXFLOW_NVJPEG_INCLUDE_DIR)
+  texflow_sources(texflow-bench nvjpeg)
+  target_include_directories(texflow-bench SYSTEM PRIVATE ${TEXFLOW_NVJPEG_INCLUDE_DIR})
 endif()

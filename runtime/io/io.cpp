@@ -1,9 +1,8 @@
-#include <cstring>
 #include <texflow/io.hpp>
 #include <texflow/io/codecs.hpp>
 
-#include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
+#include "runtime/io/meaning/pixels.hpp"
 
 namespace texflow {
 namespace {
@@ -20,17 +19,6 @@ auto naming_file(const std::filesystem::path& path, Call call) {
   }
 }
 
-Image with_last_channel(const Image& image, const Image& band) {
-  Image both(image.size(), make_format(depth_of(image.format()), channels_of(image.format()) + 1));
-  const std::size_t first = pixel_bytes(image.format());
-  const std::size_t last = pixel_bytes(band.format());
-  for (std::size_t i = 0; i < pixel_count(image.size()); ++i) {
-    std::memcpy(both.data() + i * (first + last), image.data() + i * first, first);
-    std::memcpy(both.data() + i * (first + last) + first, band.data() + i * last, last);
-  }
-  return both;
-}
-
 /// An `Image` says nothing of its channels, so a band may take the place of a missing alpha.
 Image plain_image(io::Contents contents, const std::filesystem::path& path) {
   for (const std::string& warning : contents.warnings) warn("{}: {}", path.string(), warning);
@@ -39,7 +27,7 @@ Image plain_image(io::Contents contents, const std::filesystem::path& path) {
   }
   const io::Frame& frame = contents.frames.front();
   if (frame.bands.empty()) return frame.image;
-  Image image = frame.has_alpha() ? frame.image : with_last_channel(frame.image, frame.bands.front());
+  Image image = frame.has_alpha() ? frame.image : io::with_last_channel(frame.image, frame.bands.front());
   const int channels = channels_of(image.format());
   if (!frame.has_alpha()) warn("{}: its channel {} is not marked as alpha", path.string(), channels);
   if (const int all = channels_of(frame.format) + frame.band_count; all > channels) {

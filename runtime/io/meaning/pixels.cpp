@@ -122,6 +122,17 @@ Image adapt(const Image& image, Format format, Colour background, double white) 
   return result;
 }
 
+Image with_last_channel(const Image& image, const Image& band) {
+  Image both(image.size(), make_format(depth_of(image.format()), channels_of(image.format()) + 1));
+  const std::size_t first = pixel_bytes(image.format());
+  const std::size_t last = pixel_bytes(band.format());
+  for (std::size_t i = 0; i < pixel_count(image.size()); ++i) {
+    std::memcpy(both.data() + i * (first + last), image.data() + i * first, first);
+    std::memcpy(both.data() + i * (first + last) + first, band.data() + i * last, last);
+  }
+  return both;
+}
+
 void unpremultiply(Image& image) {
   const std::size_t channels = channels_of(image.format());
   const Depth depth = depth_of(image.format());

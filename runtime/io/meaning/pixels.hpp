@@ -51,6 +51,9 @@ void write_unit_row(const std::vector<float>& samples, Image& image, int y);
 /// never becomes grey. Shares the pixels if nothing changes.
 Image adapt(const Image& image, Format format, Colour background = {}, double white = 0);
 
+/// The image with a band of its depth as one more channel.
+Image with_last_channel(const Image& image, const Image& band);
+
 /// Divides the colours by the alpha, where that is not 0. Not for 16-bit floats.
 void unpremultiply(Image& image);
 /// Gives each `u8x1` or `u16x1` index its colour. One that has none is opaque black.

@@ -1,0 +1,42 @@
+// The code that docs/library.md quotes.
+#include <random>
+#include <texflow/io/tensors.hpp>
+#include <texflow/resize.hpp>
+
+#include "tests/io/fixtures.hpp"
+#include "tests/support/devices.hpp"
+
+namespace tf = texflow;
+
+TEST_CASE("The manual's loader crops a random square of each file", "[tensors]") {
+  const tf::Device& device = tf::test::devices().front();
+  tf::Graph graph;
+  const tf::Parameter box = graph.parameter("box", {0, 0, 1, 1});
+  graph.output(graph.input(tf::Format::u8x3) |
+               tf::Resize({.size = {4, 4}, .method = tf::Resize::Method::linear, .box = box}));
+  const auto flat = [](tf::Size size, std::uint8_t level) {
+    const std::vector<std::uint8_t> samples(static_cast<std::size_t>(size.width) * size.height, level);
+    return tf::test::encoded(tf::test::image_of(size, tf::Format::u8x1, samples), tf::io::FileFormat::png);
+  };
+  const tf::Bytes wide = flat({30, 9}, 70);
+  const tf::Bytes tall = flat({8, 21}, 200);
+  const std::vector<tf::ByteSpan> files{wide, tall};
+  tf::Image pixels({4, 8}, tf::Format::u8x3);
+  const tf::Tensor tensor = tf::Tensor::nchw(pixels.view().roi({0, 0, 4, 4}), 2);
+  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  std::uniform_real_distribution<double> unit;
+
+  const tf::io::TensorLoader loader(graph.compile(device));
+  const auto random_square = [&](int /*index*/, tf::Size size) {
+    const double side = std::min(size.width, size.height) * (0.5 + unit(random) / 2);
+    const double left = (size.width - side) * unit(random);
+    const double top = (size.height - side) * unit(random);
+    return std::vector<tf::io::Setting>{{box, {left, top, left + side, top + side}}};
+  };
+  const tf::io::Loaded loaded = loader.load(files, tensor, random_square);
+
+  CHECK_FALSE((loaded.errors[0] || loaded.errors[1]));
+  std::vector<double> wanted(48, 70);
+  wanted.resize(96, 200);
+  CHECK(tf::test::samples_of(pixels) == wanted);
+}
