@@ -16,28 +16,37 @@ struct ScanStep {
 };
 constexpr unsigned end_of_block = 128;  // Added to `advance`.
 constexpr int scan_window = 12;
+constexpr int beyond_window = 16 - scan_window;
 
 class ScanTable {
  public:
-  ScanTable(const JHUFF_TBL& table, bool dc) : single_(1 << 16) {
-    Bytes lengths(single_.size());
-    std::size_t next = 0;
+  // It is made for each file, so it is small: one by all 16 bits takes longer to fill than a photo does to scan.
+  ScanTable(const JHUFF_TBL& table, bool dc) {
+    std::array<std::uint8_t, 1 << scan_window> lengths{};
+    std::size_t next = 0;  // By the next 16 bits.
     const std::uint8_t* symbol = table.huffval;
     for (int length = 1; length <= 16; ++length) {
       const std::size_t span = std::size_t{1} << (16 - length);
-      for (int i = 0; i < table.bits[length] && next + span <= single_.size(); ++i, ++symbol, next += span) {
-        std::fill_n(&single_[next], span, step_of(length, *symbol, dc));
-        std::fill_n(&lengths[next], span, length);
+      for (int i = 0; i < table.bits[length] && next + span <= 1 << 16; ++i, ++symbol, next += span) {
+        if (length > scan_window) {
+          long_.insert(long_.end(), span, step_of(length, *symbol, dc));
+          continue;
+        }
+        std::fill_n(&short_[next >> beyond_window], span >> beyond_window, step_of(length, *symbol, dc));
+        std::fill_n(&lengths[next >> beyond_window], span >> beyond_window, length);
+        first_long_ = next + span;
       }
     }
     for (unsigned start = 0; start < several_.size(); ++start) {
-      ScanStep& sum = several_[start];
-      while (sum.bits < scan_window && sum.advance < (dc ? 1 : 32)) {
-        const unsigned code = start << (16 - scan_window + sum.bits) & 0xffff;
-        if (single_[code].bits == 0 || sum.bits + lengths[code] > scan_window) break;
-        sum.bits += single_[code].bits;
-        sum.advance += single_[code].advance;
+      unsigned bits = 0;
+      unsigned advance = 0;
+      while (bits < scan_window && advance < (dc ? 1 : 32)) {
+        const unsigned code = (start << bits) % short_.size();
+        if (short_[code].bits == 0 || bits + lengths[code] > scan_window) break;
+        bits += short_[code].bits;
+        advance += short_[code].advance;
       }
+      several_[start] = {static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(advance)};
     }
   }
 
@@ -47,7 +56,9 @@ class ScanTable {
     // A block that fills up has no end code, so near its end the codes are taken singly.
     if (several.bits != 0 && filled + several.advance % end_of_block < 64) [[likely]]
       return several;
-    return single_[ahead >> 48];
+    const std::size_t code = ahead >> 48;
+    if (code < first_long_) return short_[code >> beyond_window];
+    return code - first_long_ < long_.size() ? long_[code - first_long_] : ScanStep{};
   }
 
  private:
@@ -59,7 +70,9 @@ class ScanTable {
             static_cast<std::uint8_t>(!dc && symbol == 0 ? end_of_block : zeros + 1)};
   }
 
-  std::vector<ScanStep> single_;  // By the next 16 bits.
+  std::array<ScanStep, 1 << scan_window> short_{};  // The codes that fit in the window.
+  std::vector<ScanStep> long_;                      // The others, by the next 16 bits less `first_long_`.
+  std::size_t first_long_ = 0;
   std::array<ScanStep, 1 << scan_window> several_{};
 };
 
