@@ -73,7 +73,7 @@ Timing time_for_a_file(const Photos& photos, int threads, const std::function<vo
            (threads * calls * photos.count());
   };
   round(2);
-  constexpr double round_time = 250'000;
+  constexpr double round_time = 150'000;
   const int calls = std::max(1, static_cast<int>(round_time / (round(1) * threads * photos.count())));
   std::vector<double> samples(5);
   std::ranges::generate(samples, [&] { return round(calls); });
