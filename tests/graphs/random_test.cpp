@@ -92,7 +92,7 @@ TEST_CASE("random graphs give their steps' bytes in any storage, fused or not", 
 
 TEST_CASE("random graphs draw every stage", "[planning]") {
   std::string drawn;
-  for (unsigned seed = 0; seed < 20; ++seed) drawn += random_graph(seed, 150).describe();
+  for (unsigned seed = 0; seed < 50; ++seed) drawn += random_graph(seed, 150).describe();
   for (const auto& stage : text::catalog()) {
     INFO(stage.name);
     CHECK((drawn.find(' ' + stage.name + ' ') != std::string::npos ||
