@@ -11,6 +11,10 @@ Node add_pixel_stage(std::string name, const std::vector<Node>& inputs, Format r
 Node add_stage_with_value(std::string name, const Node& image, const Node& value, Format result, kernel::Code code);
 
 constexpr bool has_alpha(Format format) { return channels_of(format) % 2 == 0; }
+/// The channels that a stage with the option `keep_alpha` changes.
+constexpr int changed_channels(Format format, bool keep_alpha) {
+  return channels_of(format) - (keep_alpha && has_alpha(format) ? 1 : 0);
+}
 
 /// The format that an option `to` asks for.
 inline Format with_depth(Format format, std::optional<Depth> to) {

@@ -7,6 +7,8 @@ namespace texflow::text {
 void declare_contrast(std::vector<StageDeclaration>& stages) {
   Declare<Equalize>(stages, "equalize", Role::colour,
                     "Spreads the levels of each channel so that all are about as frequent. For 8 or 16 bits.")
+      .key("keep_alpha", &Equalize::Options::keep_alpha, "Leaves alpha alone.")
+      .channels_apart()
       .measures()
       .example("convert to=u8 rescale=true | equalize")
       .reference("cv::equalizeHist of each channel, identical.");
@@ -19,6 +21,8 @@ void declare_contrast(std::vector<StageDeclaration>& stages) {
       .reference("cv::CLAHE, within 1 level; of a colour image, on the L of cv::cvtColor's Lab.");
   Declare<AutoContrast>(stages, "autocontrast", Role::colour,
                         "Takes each channel's least sample to black, and its greatest to white.")
+      .key("keep_alpha", &AutoContrast::Options::keep_alpha, "Leaves alpha alone.")
+      .channels_apart()
       .measures()
       .example("gain gain=0.4 bias=70 | autocontrast")
       .reference(

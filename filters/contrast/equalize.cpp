@@ -25,9 +25,8 @@ Node tables_from(const char* name, const std::vector<Node>& inputs, Depth depth,
         .shared_words = common::group_words}});
 }
 
-Node equalized(const std::vector<Node>& inputs) {
-  const Node& image = inputs.front();
-  const int colours = channels_of(image.format()) - (common::has_alpha(image.format()) ? 1 : 0);
+Node equalized(const Node& image, bool keep_alpha) {
+  const int colours = common::changed_channels(image.format(), keep_alpha);
   const Node counts = statistics::level_counts("equalize", image, colours);
   const Node tables = tables_from("equalize_tables", {counts}, depth_of(image.format()), false, {});
   return common::add_stage_with_value("equalize", image, tables, image.format(),
@@ -74,7 +73,10 @@ Filter clahe_filter(const Clahe::Options& options) {
 }  // namespace
 }  // namespace contrast
 
-Equalize::Equalize(const Options& /*options*/) : Filter("equalize", 1, contrast::equalized) {}
+Equalize::Equalize(const Options& options)
+    : Filter("equalize", 1, [options](const std::vector<Node>& inputs) {
+        return contrast::equalized(inputs[0], options.keep_alpha);
+      }) {}
 Clahe::Clahe(const Options& options) : Filter(contrast::clahe_filter(options)) {}
 
 }  // namespace texflow

@@ -11,9 +11,10 @@ namespace texflow {
 namespace contrast {
 namespace {
 
-Node with_full_range(const std::vector<Node>& inputs) {
-  return common::add_stage_with_value("autocontrast", inputs[0], inputs[0] | MinMax(), inputs[0].format(),
-                                      {.source = embedded::full_range});
+Node with_full_range(const Node& image, bool keep_alpha) {
+  return common::add_stage_with_value(
+      "autocontrast", image, image | MinMax(), image.format(),
+      {.source = embedded::full_range, .defines = {{"COLOURS", common::changed_channels(image.format(), keep_alpha)}}});
 }
 
 Filter stretch_filter(const Stretch::Options& options) {
@@ -39,7 +40,10 @@ Filter stretch_filter(const Stretch::Options& options) {
 }  // namespace
 }  // namespace contrast
 
-AutoContrast::AutoContrast(const Options& /*options*/) : Filter("autocontrast", 1, contrast::with_full_range) {}
+AutoContrast::AutoContrast(const Options& options)
+    : Filter("autocontrast", 1, [options](const std::vector<Node>& inputs) {
+        return contrast::with_full_range(inputs[0], options.keep_alpha);
+      }) {}
 Stretch::Stretch(const Options& options) : Filter(contrast::stretch_filter(options)) {}
 
 }  // namespace texflow

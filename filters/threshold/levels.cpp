@@ -42,7 +42,7 @@ Filter measured_threshold(const Threshold::Options& options) {
             require(level.format() == Format::f32x1 || level.format() == make_format(Depth::f32, channels_of(format)),
                     "threshold: the level must be f32 with one channel or the image's, not {}",
                     to_string(level.format()));
-            const int computed = channels_of(format) - (options.keep_alpha && common::has_alpha(format) ? 1 : 0);
+            const int computed = common::changed_channels(format, options.keep_alpha);
             const Number value = options.value.value_or(full_scale(depth_of(format)));
             return common::add_stage_with_value(
                 "threshold", inputs[0], level, format,

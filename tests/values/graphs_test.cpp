@@ -59,7 +59,7 @@ TEST_CASE("Each item of a batch has its own values, with the bits that it has al
   }
 }
 
-TEST_CASE("In text, each colour is treated as OpenCV treats grey, and alpha stays", "[values]") {
+TEST_CASE("In text, each colour is treated as OpenCV treats grey, and alpha stays unless it is data", "[values]") {
   const cv::Mat image = scene(sizes[0], Format::u8x4);
   const auto check = [&](const char* text, double levels, void (*change)(cv::Mat&)) {
     CAPTURE(text);
@@ -73,6 +73,13 @@ TEST_CASE("In text, each colour is treated as OpenCV treats grey, and alpha stay
   check("equalize", 0, [](cv::Mat& plane) { cv::equalizeHist(plane, plane); });
   check("autocontrast", 1, [](cv::Mat& plane) { cv::normalize(plane, plane, 0, 255, cv::NORM_MINMAX); });
   check("threshold method=otsu", 0, [](cv::Mat& plane) { cv::threshold(plane, plane, 0, 255, cv::THRESH_OTSU); });
+
+  cv::Mat band;
+  cv::Mat expected_band;
+  cv::extractChannel(filtered(Script("equalize").filter({.alpha = Alpha::data}), {image}, devices().front()), band, 3);
+  cv::extractChannel(image, expected_band, 3);
+  cv::equalizeHist(expected_band, expected_band);
+  CHECK_SAME(band, expected_band);
 
   const cv::Mat grey = scene(sizes[0], Format::u8x1);
   cv::Mat deep;

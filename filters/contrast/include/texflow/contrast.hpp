@@ -5,10 +5,12 @@
 
 namespace texflow {
 
-/// `cv::equalizeHist`, in each channel of u8 or u16. Alpha stays as it is.
+/// `cv::equalizeHist`, in each channel of u8 or u16.
 class TEXFLOW_API Equalize : public Filter {
  public:
-  struct Options {};
+  struct Options {
+    bool keep_alpha = true;  ///< Leaves the last of two or four channels alone.
+  };
   Equalize() : Equalize(Options{}) {}
   explicit Equalize(const Options& options);
 };
@@ -26,10 +28,12 @@ class TEXFLOW_API Clahe : public Filter {
   explicit Clahe(const Options& options);
 };
 
-/// Takes each channel's least sample to 0 and its greatest to white. A flat channel and alpha stay as they are.
+/// Takes each channel's least sample to 0 and its greatest to white. A flat channel stays as it is.
 class TEXFLOW_API AutoContrast : public Filter {
  public:
-  struct Options {};
+  struct Options {
+    bool keep_alpha = true;  ///< Leaves the last of two or four channels alone.
+  };
   AutoContrast() : AutoContrast(Options{}) {}
   explicit AutoContrast(const Options& options);
 };
