@@ -42,8 +42,8 @@ std::string whole_source(const Program& program, const Body& body, const backend
     names += ", " + name;
   };
   for (const ImageUse use : program.images) add_handle(parameter_type(use), fmt::format("image{}", parameters.size()));
-  if (program.layout.takes_tables) add_handle("READ_BYTES", "tables");
-  if (program.layout.takes_filled) add_handle(body.is_setup ? "WRITTEN_BYTES" : "READ_BYTES", "filled");
+  if (program.layout.takes_tables) add_handle("READ_BYTES", "uploaded_tables");
+  if (program.layout.takes_filled) add_handle(body.is_setup ? "WRITTEN_BYTES" : "READ_BYTES", "filled_tables");
 
   KernelText text;
   text.define("INLINE_PTX", static_cast<int>(device.has_inline_ptx()));

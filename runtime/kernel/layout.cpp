@@ -112,7 +112,7 @@ class Layouter {
     for (const auto& [setup, prefix] : needs_.setups) {
       for (auto& [slot, name, type] : setup->reserved) {
         setup->varying.front().slots[slot].mirror = record_.add_offset(prefix + name);
-        define(prefix + name, fmt::format("{}_table(filled + args->values.{}{}_at)", type, prefix, name));
+        define(prefix + name, fmt::format("{}_table(filled_tables + args->values.{}{}_at)", type, prefix, name));
         layout_.takes_filled = true;
       }
     }
@@ -142,8 +142,9 @@ class Layouter {
     const bool uploaded = value.shape == Shape::array || value.shape == Shape::table;
     (uploaded ? layout_.takes_tables : layout_.takes_filled) = true;
     define(name, fmt::format("{}_{}({} + args->values.{}_at){}", value.type,
-                             value.shape == Shape::reserved ? "reserved" : "table", uploaded ? "tables" : "filled",
-                             name, value.shape == Shape::device_scalar ? "[0]" : ""));
+                             value.shape == Shape::reserved ? "reserved" : "table",
+                             uploaded ? "uploaded_tables" : "filled_tables", name,
+                             value.shape == Shape::device_scalar ? "[0]" : ""));
     return {record_.add_offset(name), false};
   }
 

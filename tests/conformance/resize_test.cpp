@@ -2,6 +2,7 @@
 #include <opencv2/imgproc.hpp>
 #include <texflow/resize.hpp>
 
+#include "runtime/execution/inspection.hpp"
 #include "tests/support/conformance.hpp"
 #include "tests/support/described_device.hpp"
 
@@ -235,7 +236,8 @@ CONFORMANCE("Resize takes very wide and very tall images", "[resize][extreme]", 
 }
 
 TEST_CASE("A few pixels are not enlarged with short weights", "[resize]") {
-  const Pipeline pipeline = compile(Resize({.size = {320, 200}}), Format::u8x3, described_device(cuda_card()));
+  const Pipeline usual = compile(Resize({.size = {320, 200}}), Format::u8x3, described_device(cuda_card()));
+  const Pipeline pipeline = execution::general_and_fitted(usual).back();
   const auto is_on_tensor_cores = [&](Size input) {
     return pipeline.explain({input}).kernels.front().variant.starts_with("tensor");
   };

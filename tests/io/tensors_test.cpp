@@ -255,7 +255,7 @@ TEST_CASE("nvJPEG takes the files of a call that it can, and the cores the rest"
     CHECK(identical(patches[call][0], filled_with(patch, Format::u8x3, 0)));
     for (int i = 1; i < count; ++i) {
       INFO(call << ", " << i << ": " << error_text(loaded.errors[i]));
-      const Image wanted = last_patch(io::adapt(first_image(files[i], {.srgb = true}), Format::u8x3));
+      const Image wanted = last_patch(io::adapt(first_image(files[i], {.srgb = true}), Format::u8x3, {255, 255, 255}));
       if (i < 5) CHECK(identical(patches[call][i], wanted));
       if (i >= 5) CHECK(psnr_between(patches[call][i], wanted) > 35);
     }

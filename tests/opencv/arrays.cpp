@@ -10,6 +10,15 @@
 #include "tests/support/pictures.hpp"
 
 namespace texflow::test {
+namespace {
+
+/// Any type can be moved so, also one that texflow has no format for.
+View bytes_of(const cv::Mat& pixels) {
+  return View::host(pixels.data, {pixels.cols * static_cast<int>(pixels.elemSize()), pixels.rows}, Format::u8x1,
+                    pixels.step);
+}
+
+}  // namespace
 
 const std::vector<ArrayKind>& array_kinds() {
   static const std::vector<ArrayKind> kinds = [] {
@@ -37,8 +46,8 @@ AnyArray::AnyArray(ArrayKind kind, const cv::Mat& pixels) {
     pixels.copyTo(matrix_.emplace<cv::UMat>());
   } else {
     const Device device = Device::open("cuda:0");
-    const View view = cuda_memory_.emplace(device.allocate(size_of(pixels), format_of(pixels)));
-    device.copy(view_of(pixels), view);
+    const View view = cuda_memory_.emplace(device.allocate(bytes_of(pixels).size(), Format::u8x1));
+    device.copy(bytes_of(pixels), view);
     matrix_ = cv::cuda::GpuMat(pixels.size(), pixels.type(), view.handle(), view.pitch());
   }
 }
@@ -59,7 +68,7 @@ cv::Mat AnyArray::pixels() const {
   if (const auto* umat = std::get_if<cv::UMat>(&matrix_)) umat->copyTo(copy);
   if (const auto* gpu_mat = std::get_if<cv::cuda::GpuMat>(&matrix_)) {
     copy.create(gpu_mat->size(), gpu_mat->type());
-    const View target = View::host(copy.data, size_of(copy), format_of(copy));
+    const View target = bytes_of(copy);
     Device::open("cuda:0").copy(View::cuda(gpu_mat->data, target.size(), target.format(), gpu_mat->step), target);
   }
   return copy;

@@ -1,7 +1,7 @@
 // A binding is what one item gives a kernel: its images' places, its sizes and its values. That of a single image
 // travels with the launch. Those of a batch lie in tables, where each group looks for its own.
 #define SIZE(index) args->values.sizes[index]
-#define CONSTANTS (tables + COMMON->launch.constants)
+#define CONSTANTS (uploaded_tables + COMMON->launch.constants)
 #if TABLED && CUDA
 #define TEXTURE_OF(index) ((TEXTURE)args->places[index].offset)
 #else

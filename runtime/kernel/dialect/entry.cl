@@ -11,7 +11,7 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void KERNEL_NAME(c
 #endif
 #if TABLED
   Binding found;
-  find_binding(&found, &arguments, tables);
+  find_binding(&found, &arguments, uploaded_tables);
   const Binding* args = &found;
 #else
   const Binding* args = &arguments;

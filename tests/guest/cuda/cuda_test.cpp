@@ -113,9 +113,11 @@ TEST_CASE("A captured batch takes each replay's boxes from device memory") {
   runner.run(batch);
   runner.wait();
 
-  const auto warm = setup_counts(device);
+  const Counters warm = device.counters();
   const CapturedGraph captured(own.stream, [&] { runner.run(batch); });
-  CHECK(setup_counts(device) == warm);
+  CHECK(device.counters().allocations == warm.allocations);
+  CHECK(device.counters().compilations == warm.compilations);
+  CHECK(device.counters().waits == warm.waits);
   for (int turn = 1; turn <= 4; ++turn) {
     device.copy(view_of(boxes_of(turn)), boxes.view);
     runner.run(batch_for(expected, view_of(boxes_of(turn))));
