@@ -38,7 +38,8 @@ void declare_resize(std::vector<StageDeclaration>& stages) {
       .reference(
           "Pillow's Image.resize band by band, or cv::resize. nearest is identical; the rest is within 1 level, or on "
           "tensor cores within 2 with at most 0.1% of samples above 1. A NaN or an infinity spoils the results that "
-          "give it a weight.");
+          "give it a weight. In kernels that are fitted to a large image, windows may be padded to 8 taps, and move "
+          "inwards at an edge.");
 }
 
 }  // namespace texflow::text

@@ -20,6 +20,7 @@ Taps taps_of(const Axes& axes) {
   const Size own{axes.x.taps, axes.y.taps};
   const int most = std::max(own.width, own.height);
   const int baked = static_cast<int>(std::bit_ceil(static_cast<unsigned>(most)));
+  // A copy gets no taps of weight 0, through which a NaN would spread.
   if (most == 1 || baked > std::min({8, axes.x.source, axes.y.source})) return {own};
   return {{baked, baked}, baked};
 }

@@ -140,15 +140,14 @@ std::vector<kernel::Variant> general_variants(const AxesSource& source, const ke
   std::vector<kernel::Variant> all;
   if (needs_no_tables(source)) {
     all.push_back(two_tap_columns(source, situation, 8, 4));
-    if (!is_cpu)
-      all.insert(all.end(), {two_tap_columns(source, situation, 4, 2), two_tap_columns(source, situation, 16, 4)});
+    if (!is_cpu) all.insert(all.end(), {two_tap_columns(source, situation, 4, 2)});
     return all;
   }
   if (is_cpu) all.push_back(strips_for_any_size(source, situation));
   if (is_like_opencv(source) && source.options->method == Resize::Method::linear) return all;
   if (is_fixed_point(is_like_opencv(source), source.depth) && source.has_setup) {
-    all.push_back(integer_tile(source, 4));
-    if (!is_cpu) all.insert(all.end(), {integer_tile(source, 2), integer_tile(source, 6)});
+    all.push_back(integer_tile(source, 2));
+    if (!is_cpu) all.insert(all.end(), {integer_tile(source, 1), integer_tile(source, 4)});
     return all;
   }
   all.push_back(tile_for_any_size(source, situation, {32, 64}));

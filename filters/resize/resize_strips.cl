@@ -12,7 +12,7 @@ FUNCTION void $resize_line(CONTEXT_PARAMS, float* result, const float* line, int
     for (int tap = 0; tap < $TAPS_X; ++tap) {
       GLOBAL const float* weight = TAP_AT(FIXED, $weights_x, DST_WIDTH, tap, x + i);
       Pixel value = pixel(line[from[0] + tap], line[from[1] + tap], line[from[2] + tap], line[from[3] + tap]);
-      if (IS_FLOAT(DST_DEPTH)) value = *(GLOBAL const $LoosePixel*)weight != 0.0f ? value : splat(0.0f);
+      if (SKIPS_ZEROS) value = *(GLOBAL const $LoosePixel*)weight != 0.0f ? value : splat(0.0f);
       ADD_WEIGHTS($SUMS, Pixel, sum, fine, *(GLOBAL const $LoosePixel*)weight,
                   *(GLOBAL const $LoosePixel*)(weight + DST_WIDTH), value);
     }

@@ -17,9 +17,10 @@
       if (FIXED) fine_sum = fma(fine_weight, value, fine_sum);               \
     }                                                                        \
   } while (0)
-// Windows are padded with weights of 0, through which a NaN or an infinity must not spread.
+// Windows for any size are padded with weights of 0, through which a NaN or an infinity must not spread.
+#define SKIPS_ZEROS (!FITTED && IS_FLOAT(DST_DEPTH))
 #define ADD_TAP(kind, Type, sum, fine_sum, weight, stride, value) \
-  if (!IS_FLOAT(DST_DEPTH) || (weight)[0] != 0.0f)                \
+  if (!SKIPS_ZEROS || (weight)[0] != 0.0f)                        \
   ADD_WEIGHTS(kind, Type, sum, fine_sum, AS_##Type((weight)[0]), AS_##Type((weight)[stride]), value)
 #define AS_float(v) (v)
 #define AS_Pixel(v) splat(v)

@@ -32,7 +32,8 @@ FUNCTION $Taps $taps($Axis axis, int index, int source) {
   const float position = fma(index + 0.5f, axis.step, fma(index + 0.5f, axis.step_rest, axis.lead)), left = floor(position);
   $Taps taps;
   UNROLL for (int i = 0; i < 2; ++i) {
-    const int at = clamp(axis.low + (int)left + i, axis.low, axis.last);
+    // At an odd whole ratio every second tap has no weight, and its rows need not be fetched.
+    const int at = clamp(axis.low + (int)left + (position > left ? i : 0), axis.low, axis.last);
     taps.at[i] = BOXED ? clamp(at, 0, source - 1) : at;
     taps.weight[i] = taps.at[i] != at ? 0.0f : i == 1 ? position - left : 1.0f - (position - left);
   }

@@ -1,6 +1,7 @@
 #include "filters/warp/clusters.hpp"
 
 #include "filters/warp/embedded.hpp"
+#include "runtime/core/numbers.hpp"
 
 namespace texflow::warp {
 
@@ -21,7 +22,11 @@ std::vector<kernel::Variant> cluster_variants(const kernel::Situation& situation
   };
   if (situation.device.is_cpu()) return {clusters(8, has_quads ? 2 : 1)};
   if (!has_quads) return {clusters(8, 1), clusters(16, 1)};
-  return {clusters(8, 2), clusters(16, 2), clusters(32, 2), clusters(8, 1), clusters(16, 1)};
+  std::vector all{clusters(16, 2), clusters(8, 2), clusters(32, 2), clusters(16, 1)};
+  // A small result has too few quads to fill the device, and each of its pixels takes many taps.
+  const bool fills = pixel_count(situation.output.size) >= std::uint64_t{4096} * situation.device.compute_units;
+  if (situation.fitted && !fills) std::swap(all.front(), all.back());
+  return all;
 }
 
 }  // namespace texflow::warp

@@ -42,6 +42,7 @@ class WarpStage : public kernel::Stage {
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const final;
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const final;
+  [[nodiscard]] bool gains_from_sizes() const final { return sampling_.antialias; }
   [[nodiscard]] bool is_light(const kernel::Situation& situation) const final;
   [[nodiscard]] std::string workload(const kernel::Situation& situation) const final;
 
