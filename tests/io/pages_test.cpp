@@ -1,5 +1,8 @@
-// The code that docs/library.md quotes.
+// The code that docs/library.md and docs/formats.md quote.
+#include <iostream>
 #include <random>
+#include <texflow/io/codecs.hpp>
+#include <texflow/io/edit.hpp>
 #include <texflow/io/tensors.hpp>
 #include <texflow/resize.hpp>
 
@@ -7,6 +10,25 @@
 #include "tests/support/devices.hpp"
 
 namespace tf = texflow;
+
+TEST_CASE("The manual's loop resizes every frame of a file") {
+  SKIP_WITHOUT_PILLOW();
+  const tf::Bytes bytes = tf::test::fixture("frames.webp");
+
+  tf::io::Contents contents = tf::io::decode(bytes);
+  for (std::size_t i = 0; i < contents.frames.size(); ++i) {
+    tf::io::Frame& frame = contents.frames[i];
+    frame.image = tf::apply(frame.image, tf::Resize({.size = {320, 240}}));
+    tf::io::follow(contents, i, {frame.image.size(), tf::io::scaling(frame.size, frame.image.size())});
+  }
+  const tf::io::Encoded webp = tf::io::encode(contents, {.format = tf::io::FileFormat::webp});
+  for (const tf::io::Loss& loss : webp.losses) std::cerr << "It loses " << loss.what << '\n';
+
+  const tf::io::Contents written = tf::io::decode(webp.bytes);
+  CHECK(written.frames.size() > 1);
+  CHECK(written.frames.size() == tf::io::decode(bytes).frames.size());
+  for (const tf::io::Frame& frame : written.frames) CHECK(frame.image.size() == tf::Size{320, 240});
+}
 
 TEST_CASE("The manual's loader crops a random square of each file", "[tensors]") {
   const tf::Device& device = tf::test::devices().front();

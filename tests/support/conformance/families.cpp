@@ -13,13 +13,13 @@ double budget_on(const Family& family, const DeviceInfo& device) {
   return family.kernel_budget * by_device * (scale.empty() ? 1 : std::stod(scale));
 }
 
-void note_kernels(const Run& run, std::set<std::pair<bool, std::string>>& kernels) {
+void note_kernels(const Run& run, std::set<std::tuple<bool, bool, std::string>>& kernels) {
   try {
     for (const KernelReport& kernel : run.pipeline.explain(run.input_sizes()).kernels) {
-      kernels.emplace(run.tested->place == Place::unaligned, kernel.source);
+      kernels.emplace(run.tested->place == Place::unaligned, run.batched, kernel.source);
     }
   } catch (const Error&) {  // The run will throw it again, and be named.
-    kernels.emplace(false, run.label());
+    kernels.emplace(false, false, run.label());
   }
 }
 
@@ -35,7 +35,7 @@ Family register_family(const Family& family) { return families().emplace_back(fa
 void check_family(const Family& family) {
   std::vector<Run> runs;
   for (const Device& device : devices()) {
-    std::set<std::pair<bool, std::string>> kernels;
+    std::set<std::tuple<bool, bool, std::string>> kernels;
     for (const Combination& combination : combinations_of(family, device)) {
       for (Run& run : runs_of(family, device, combination)) {
         note_kernels(run, kernels);
