@@ -3,11 +3,11 @@
 #include <cstdlib>
 
 #include "runtime/backend/discovery.hpp"
-#include "runtime/backend/quiet_wait.hpp"
 #include "runtime/backend/transfer.hpp"
 #include "runtime/core/checks.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
+#include "runtime/core/quiet_wait.hpp"
 
 namespace texflow {
 namespace {
@@ -156,7 +156,7 @@ void Device::copy(const View& from, const View& to) const {
   try {
     copy(from, to, Internals::stream(info().api, queue->handle(), queue));
   } catch (const Error&) {
-    backend::wait_quietly([&] { queue->wait(); });  // Earlier planes may still be on their way.
+    wait_quietly([&] { queue->wait(); });  // Earlier planes may still be on their way.
     throw;
   }
   queue->wait();

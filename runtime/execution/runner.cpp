@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "runtime/backend/quiet_wait.hpp"
 #include "runtime/core/internals.hpp"
+#include "runtime/core/quiet_wait.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow::execution {
@@ -34,7 +34,7 @@ RunnerState::RunnerState(std::shared_ptr<PipelineState> pipeline, const std::opt
       survey_(*pipeline_) {}
 
 RunnerState::~RunnerState() {
-  backend::wait_quietly([this] { queue_->wait_for_mark(); });
+  wait_quietly([this] { queue_->wait_for_mark(); });
 }
 
 void RunnerState::run(const Items& items) {
@@ -62,8 +62,8 @@ void RunnerState::enqueue(const Items& items) {
   } catch (const Error&) {
     // What was queued must not touch the caller's memory after the caller hears of the failure.
     bool capturing = false;
-    backend::wait_quietly([&] { capturing = queue_->capturing(); });
-    if (!capturing) backend::wait_quietly([this] { wait(); });
+    wait_quietly([&] { capturing = queue_->capturing(); });
+    if (!capturing) wait_quietly([this] { wait(); });
     throw;
   }
 }

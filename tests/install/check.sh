@@ -98,7 +98,7 @@ headers_compile_after_the_standard_library() {
 
 headers_need_only_the_standard_library() {
   core_headers | xargs grep -h '#include' >includes
-  if grep -vE '^#include <([a-z_]+|texflow/[a-z_0-9]+\.hpp)>' includes; then return 1; fi
+  if grep -vE '^#include <([a-z_]+|texflow/[a-z_0-9/]+\.hpp)>' includes; then return 1; fi
 }
 
 headers_compile_under_nvcc() {

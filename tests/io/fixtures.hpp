@@ -16,7 +16,7 @@ std::filesystem::path new_folder();
 
 bool has_pillow();
 #define SKIP_WITHOUT_PILLOW() \
-  if (!has_pillow()) SKIP_TEST("it needs Python with Pillow and tifffile")
+  if (!::texflow::test::has_pillow()) SKIP_TEST("it needs Python with Pillow and tifffile")
 void run_python(const Source& script, std::initializer_list<std::filesystem::path> arguments);
 
 /// What make_fixtures.py writes. These need Pillow.

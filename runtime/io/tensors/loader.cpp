@@ -1,6 +1,6 @@
 #include <texflow/devices.hpp>
 
-#include "runtime/backend/quiet_wait.hpp"
+#include "runtime/core/quiet_wait.hpp"
 #include "runtime/core/report.hpp"
 #include "runtime/io/tensors/decoding.hpp"
 #include "runtime/io/tensors/filtering.hpp"
@@ -70,8 +70,8 @@ class TensorLoader::State {
     }
     ~Lease() {
       if (std::uncaught_exceptions() > 0) {  // Queued work must not outlast the call's memory.
-        backend::wait_quietly([&] { state.pipeline_.device().wait(lane->decoding); });
-        backend::wait_quietly([&] { lane->filter.wait(); });
+        wait_quietly([&] { state.pipeline_.device().wait(lane->decoding); });
+        wait_quietly([&] { lane->filter.wait(); });
       }
       const std::lock_guard lock(state.idle_mutex_);
       state.idle_.push_back(lane);

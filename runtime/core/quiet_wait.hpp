@@ -2,7 +2,7 @@
 
 #include "runtime/core/report.hpp"
 
-namespace texflow::backend {
+namespace texflow {
 
 /// For destructors and clean-up, where the first error is the one to report.
 template <class Wait>
@@ -14,4 +14,4 @@ void wait_quietly(Wait wait) {
   }
 }
 
-}  // namespace texflow::backend
+}  // namespace texflow
