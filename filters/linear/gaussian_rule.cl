@@ -22,7 +22,8 @@ FUNCTION bool is_quantised(GaussianAxis x, GaussianAxis y, bool bytes, bool like
 // At this distance from the centre, before the weights are made to add up to 1.
 FUNCTION double bell(GaussianAxis axis, int taps, int distance) {
   const int small[5][5] = {{1}, {2, 1}, {6, 4, 1}, {18, 14, 7, 2}, {60, 51, 30, 13, 4}};
-  if (axis.sigma <= 0 && taps / 2 < 5) return small[taps / 2][distance];
+  const int reach = taps / 2;
+  if (axis.sigma <= 0 && reach < 5) return small[reach][distance];
   const double x = distance / sigma_of(axis);
   return exp(-0.5 * (x * x));
 }

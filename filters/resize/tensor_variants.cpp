@@ -126,8 +126,7 @@ std::optional<kernel::Variant> tensor_warps(const Banded& x, const Banded& y, co
                                               {{"tiles", tiles}, {"stacked", stacked}}),
                          .threads = 32 * warps,
                          .block = {32 * (stacked ? 1 : warps), 16 * (stacked ? warps : tiles)},
-                         .span = 8,
-                         .spares_registers = x->steps > 1};
+                         .span = 8};
 }
 
 std::optional<kernel::Variant> tensor_strips(const Banded& x, const Banded& y, const kernel::Situation& situation) {

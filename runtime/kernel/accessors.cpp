@@ -29,7 +29,6 @@ void AccessorWriter::write(const Candidate& candidate) {
   const std::vector<int> spine = candidate.general ? std::vector{last} : fusion_.spine;
   const std::vector<int> inputs = candidate.general ? std::vector{last} : fusion_.terms[spine.front()].inputs;
   text_.define("THREADS", variant.threads);
-  if (!variant.spares_registers) text_.define("LAUNCH_BOUNDS", "THREADS, 1");
 
   // A texture's filtering is fixed when it is bound, so it is settled before any read of it is written.
   std::vector<Code> functions(fusion_.terms.size());

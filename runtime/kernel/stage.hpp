@@ -143,7 +143,6 @@ struct Variant {
   int span = 0;          ///< Samples in one `dst_store`; 0 for none.
   bool rows = false;     ///< Gives `dst_store_row`, for CPU devices.
   Pattern pattern = Pattern::stream;
-  bool spares_registers = true;  ///< False keeps CUDA's compiler from spilling a few so that more groups fit.
 };
 
 class Stage;

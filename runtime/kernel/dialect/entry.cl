@@ -1,8 +1,5 @@
 #if CUDA
-#ifndef LAUNCH_BOUNDS
-#define LAUNCH_BOUNDS THREADS
-#endif
-extern "C" __global__ void __launch_bounds__(LAUNCH_BOUNDS) KERNEL_NAME(const __grid_constant__ Arguments arguments, HANDLE_PARAMS) {
+extern "C" __global__ void __launch_bounds__(THREADS) KERNEL_NAME(const __grid_constant__ Arguments arguments, HANDLE_PARAMS) {
   extern __shared__ __align__(16) uint shared[];
 #if EARLY_LAUNCH
   // Waits for the kernel before, then lets the next be set up. No memory may be touched above this.
