@@ -30,7 +30,8 @@ cv::Rect changed_area(const cv::Mat& first, const cv::Mat& second) {
 void check_spread(const Pipeline& resize, double wild) {
   const cv::Point at(37, 20);
   const cv::Mat clean = picture({75, 41}, Format::f32x1);
-  const cv::Mat_<float> weights = result_of(resize, with_pixel(cv::Mat::zeros(clean.size(), CV_32F), at, 1));
+  // So tall that the product of two of Lanczos's faintest weights still shows.
+  const cv::Mat_<float> weights = result_of(resize, with_pixel(cv::Mat::zeros(clean.size(), CV_32F), at, 1e38));
   const cv::Mat_<float> expected = result_of(resize, clean);
   const cv::Mat_<float> result = result_of(resize, with_pixel(clean, at, wild));
   int hidden = 0;
