@@ -84,6 +84,7 @@ CudaContext::CudaContext(Abilities abilities, CUdevice device, CUcontext borrowe
 
 CudaContext::~CudaContext() {
   kernels().clear();
+  staging_.release();
   if (retained_) driver().cuDevicePrimaryCtxRelease(device_);
 }
 
@@ -127,6 +128,16 @@ std::shared_ptr<std::byte> CudaContext::allocate_pinned(std::size_t bytes) {
   check(driver().cuMemHostAlloc(&pointer, bytes, CU_MEMHOSTALLOC_PORTABLE), fmt::format("pin {} bytes", bytes));
   ++counters().allocations;
   return std::static_pointer_cast<std::byte>(own(pointer, bytes, [](void* owned) { driver().cuMemFreeHost(owned); }));
+}
+
+std::shared_ptr<std::byte> CudaContext::pin_for_staging(std::size_t bytes) {
+  const BesideCapture scope(context_);
+  void* pointer = nullptr;
+  check(driver().cuMemHostAlloc(&pointer, bytes, 0), fmt::format("pin {} bytes", bytes));
+  return {static_cast<std::byte*>(pointer), [context = context_](void* owned) {
+            const BesideCapture freeing(context);
+            driver().cuMemFreeHost(owned);
+          }};
 }
 
 Inspection CudaContext::inspect(const View& view, bool written) {

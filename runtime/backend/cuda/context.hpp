@@ -2,6 +2,7 @@
 
 #include "runtime/backend/backend.hpp"
 #include "runtime/backend/cuda/driver.hpp"
+#include "runtime/backend/staging.hpp"
 
 namespace texflow::backend::cuda {
 
@@ -25,6 +26,7 @@ class CudaContext final : public Context {
   ~CudaContext() override;
 
   [[nodiscard]] CUcontext handle() const { return context_; }
+  [[nodiscard]] Staging& staging() { return staging_; }
 
   Allocation allocate_linear(std::size_t bytes) override;
   Allocation allocate_tiled(Size texels, Format texel) override;
@@ -42,10 +44,13 @@ class CudaContext final : public Context {
   /// Owns `handle`, which `release` is later given with this context current.
   template <class Release>
   std::shared_ptr<void> own(void* handle, std::size_t bytes, Release release);
+  /// The context itself owns this, so it does not keep the context alive.
+  std::shared_ptr<std::byte> pin_for_staging(std::size_t bytes);
 
   CUdevice device_;
   CUcontext context_;
   bool retained_;
+  Staging staging_{std::bind_front(&CudaContext::pin_for_staging, this)};
 };
 
 }  // namespace texflow::backend::cuda

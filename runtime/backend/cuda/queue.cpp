@@ -32,6 +32,31 @@ struct CopySide {
   std::size_t y = 0;
 };
 
+void queue_copy(CUstream stream, const View& from, const View& to) {
+  const std::size_t row = row_bytes(from.size(), from.format());
+  const auto packed = [&](const View& view) { return !is_tiled(view.memory()) && view.pitch() == row; };
+  if (packed(from) && packed(to)) {
+    check(driver().cuMemcpyAsync(address_of(to), address_of(from), extent_of(from), stream), "copy an image");
+    return;
+  }
+  const CopySide source(from);
+  const CopySide target(to);
+  const CUDA_MEMCPY2D shape{source.x_bytes, source.y,     source.type,  source.host,
+                            source.device,  source.array, from.pitch(), target.x_bytes,
+                            target.y,       target.type,  target.host,  target.device,
+                            target.array,   to.pitch(),   row,          static_cast<std::size_t>(from.size().height)};
+  check(driver().cuMemcpy2DAsync(&shape, stream), "copy an image");
+}
+
+/// The driver knows pinned and managed memory, and gives other addresses no type.
+bool is_pageable(const View& host) {
+  CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+  unsigned type = 0;
+  void* value = &type;
+  check(driver().cuPointerGetAttributes(1, &attribute, &value, address_of(host)), "describe the pointer");
+  return type == 0;
+}
+
 template <class Handle>
 using CudaOwner = std::unique_ptr<std::remove_pointer_t<Handle>, CUresult (*)(Handle)>;
 
@@ -59,19 +84,14 @@ class CudaQueue final : public Queue {
   void copy(const View& from, const View& to) override {
     const Current current(context_->handle());
     context_->counters().count_copy(from, to);
-    const std::size_t row = row_bytes(from.size(), from.format());
-    const auto packed = [&](const View& view) { return !is_tiled(view.memory()) && view.pitch() == row; };
-    if (packed(from) && packed(to)) {
-      check(driver().cuMemcpyAsync(address_of(to), address_of(from), extent_of(from), stream_), "copy an image");
-      return;
+    if (Staging::repays(from, to) && is_pageable(from.memory() == Memory::host ? from : to) && !capturing()) {
+      const auto finish = [this] {
+        const BesideCapture scope(context_->handle());
+        check(driver().cuStreamSynchronize(stream_), "copy an image");
+      };
+      if (context_->staging().copy(from, to, {std::bind_front(queue_copy, stream_), finish})) return;
     }
-    const CopySide source(from);
-    const CopySide target(to);
-    const CUDA_MEMCPY2D shape{source.x_bytes, source.y,     source.type,  source.host,
-                              source.device,  source.array, from.pitch(), target.x_bytes,
-                              target.y,       target.type,  target.host,  target.device,
-                              target.array,   to.pitch(),   row,          static_cast<std::size_t>(from.size().height)};
-    check(driver().cuMemcpy2DAsync(&shape, stream_), "copy an image");
+    queue_copy(stream_, from, to);
   }
 
   // The driver has staged pageable memory by the time that the call returns. Up to 64 KiB travel with the command;

@@ -3,7 +3,7 @@
 
 #include <texflow/io/gpu_jpeg.hpp>
 
-#include "runtime/io/tensors/core_pool.hpp"
+#include "runtime/core/core_pool.hpp"
 #include "runtime/io/tensors/file_item.hpp"
 
 namespace texflow::io {

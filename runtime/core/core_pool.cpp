@@ -1,8 +1,8 @@
-#include "runtime/io/tensors/core_pool.hpp"
+#include "runtime/core/core_pool.hpp"
 
 #include <iterator>
 
-namespace texflow::io {
+namespace texflow {
 
 CorePool::Tasks::Tasks(CorePool& pool, std::size_t count, std::function<void(std::size_t)> work)
     : work_(std::move(work)) {
@@ -44,4 +44,4 @@ void CorePool::serve(const std::stop_token& stop) {
   }
 }
 
-}  // namespace texflow::io
+}  // namespace texflow

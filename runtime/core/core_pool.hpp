@@ -4,13 +4,15 @@
 #include <deque>
 #include <functional>
 #include <future>
+#include <texflow/export.hpp>
 #include <thread>
 #include <vector>
 
-namespace texflow::io {
+namespace texflow {
 
 /// Threads that take tasks in the order in which they came, so that the earliest of several calls ends first.
-class CorePool {
+/// It is exported for our other libraries alone.
+class TEXFLOW_API CorePool {
  public:
   /// Calls of `work` for 0 to `count - 1`. The destructor waits for them.
   class Tasks {
@@ -44,4 +46,4 @@ class CorePool {
   std::vector<std::jthread> threads_;
 };
 
-}  // namespace texflow::io
+}  // namespace texflow
