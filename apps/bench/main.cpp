@@ -43,7 +43,7 @@ int run_suite(const Suite& suite, const Options& options, const std::string& jso
   if (report.rows.empty()) throw std::runtime_error("no row matches --only; --list shows the labels");
   print_summary(report);
   if (!json_path.empty()) replace_file(std::filesystem::absolute(json_path), to_json(report));
-  return failures(report) == 0 ? 0 : 1;
+  return failures(report, false) == 0 ? 0 : 1;
 }
 
 void write_charts(const std::vector<std::string>& json_paths, const std::filesystem::path& folder) {
@@ -68,7 +68,7 @@ int run_command_line(int argc, char** argv) {
   ncu texflow-bench npp --only "bilateral 9 u8x3" --once
   texflow-bench charts npp.json -o charts
 
-The exit status is 0 when every result was right, 1 when one was wrong or failed, and 2 for a wrong command.)");
+The exit status is 0 when every result of texflow's was right, 1 when one was wrong or failed, and 2 for a wrong command.)");
 
   set_log_handler([](LogLevel level, std::string_view message) {
     if (level == LogLevel::warning) fmt::print(stderr, "texflow-bench: {:.600}\n", message);

@@ -30,6 +30,12 @@ struct Route {
 };
 }  // namespace npp
 
+/// An operation as cvcuda_frames.py knows it. With no kind, CV-CUDA lacks it.
+struct CvCudaWork {
+  std::string kind;
+  std::vector<double> numbers;
+};
+
 struct Operation {
   Filter filter;
   /// The reference, and a peer. It gets a Mat or a UMat, or a vector of them if there are several inputs.
@@ -38,6 +44,7 @@ struct Operation {
   std::vector<npp::Route> npp_routes;
   /// How NPP's work differs from texflow's. Where it does, NPP's result is held only to a likeness.
   std::string npp_difference;
+  CvCudaWork cvcuda{};
 };
 
 struct Input {

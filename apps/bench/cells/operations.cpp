@@ -16,7 +16,8 @@ bool is_8_bit(Format format) { return depth_of(format) == Depth::u8; }
 
 /// The library's promise for a linear filter whose weights' magnitudes add up to `gain`.
 Tolerance linear_tolerance(Format format, double gain = 1) {
-  return is_8_bit(format) ? Tolerance{.max = 2, .share_above_one = 0.001} : Tolerance{.max = 1e-5 * gain};
+  if (depth_of(format) == Depth::f32) return {.max = 1e-5 * gain};
+  return {.max = 2, .share_above_one = is_8_bit(format) ? 0.001 : 1};
 }
 
 int opencv_flag(Resize::Method method) {
@@ -40,7 +41,8 @@ Operation gaussian(int taps, Format format) {
                           [=](cv::InputArray in, cv::OutputArray out) {
                             cv::GaussianBlur(in, out, {taps, taps}, sigma, sigma, cv::BORDER_REPLICATE);
                           },
-                      .tolerance = is_8_bit(format) ? Tolerance{.max = 0} : linear_tolerance(format)};
+                      .tolerance = is_8_bit(format) ? Tolerance{.max = 0} : linear_tolerance(format),
+                      .cvcuda = {"gaussian", {1.0 * taps, sigma}}};
   if constexpr (npp::available) operation.npp_routes = npp::gaussian(cv::getGaussianKernel(taps, sigma, CV_32F));
   return operation;
 }
@@ -68,7 +70,8 @@ Operation bilateral(int diameter, Format format) {
             cv::bilateralFilter(in, out, diameter, sigma_color, sigma_space, cv::BORDER_REPLICATE);
           },
       .tolerance = {.max = is_8_bit(format) ? 2 : 1e-4},
-      .npp_difference = "NPP's window is square; texflow's, like OpenCV's, is round (49 taps, not 81, at diameter 9)."};
+      .npp_difference = "NPP's window is square; texflow's, like OpenCV's, is round (49 taps, not 81, at diameter 9).",
+      .cvcuda = {"bilateral", {1.0 * diameter, sigma_color, sigma_space}}};
   if constexpr (npp::available) operation.npp_routes = npp::bilateral(diameter / 2, sigma_color, sigma_space);
   return operation;
 }
@@ -83,7 +86,8 @@ Operation resize(Resize::Method method, Size to, Format format) {
       .tolerance = linear_tolerance(format, method == Resize::Method::lanczos ? 3 : 1),
       .npp_difference = method == Resize::Method::lanczos
                             ? "NPP's Lanczos has three lobes; texflow's, like OpenCV's, has four (8 taps an axis)."
-                            : "NPP places and weighs its samples in its own way; the work is of the same size."};
+                            : "NPP places and weighs its samples in its own way; the work is of the same size.",
+      .cvcuda = {"resize", {1.0 * static_cast<int>(method)}}};
   if constexpr (npp::available) operation.npp_routes = npp::resize(method);
   return operation;
 }
@@ -102,6 +106,7 @@ Cell chain(const std::string& name, const std::vector<Link>& links, Tolerance to
     }
   }
   whole.tolerance = tolerance;
+  whole.cvcuda = {};
   whole.npp_difference = "NPP's resizing and its square bilateral window differ from texflow's as in the main table.";
   return {.name = name, .operation = whole, .inputs = {links.front().input}};
 }

@@ -29,4 +29,19 @@ void run_beside_npp(const std::vector<Cell>& cells, const Options& options, Repo
             report);
 }
 
+void run_beside_peers(const std::vector<Cell>& cells, const Options& options, Report& report) {
+  const Rig rig(options.device);
+  describe(rig, report);
+  report.ratios = {{"OpenCV", "texflow"},
+                   {"NPP or CV-CUDA", "texflow"},
+                   {"NPP", "texflow"},
+                   {"CV-CUDA", "texflow"},
+                   {"texflow", "copy"}};
+  const bool on_cpu = rig.device.info().kind == DeviceKind::cpu;
+  run_cells(cells,
+            {texflow_contender("texflow", rig, options), on_cpu ? opencv_contender(rig) : npp_contender(rig),
+             cvcuda_contender(rig, options), floor_contender(rig)},
+            options, report);
+}
+
 }  // namespace texflow::bench

@@ -24,6 +24,9 @@ Contender floor_contender(const Rig& rig);
 /// The column "NPP": its fastest route. It has no column where the build or the rig cannot run NPP.
 Contender npp_contender(const Rig& rig);
 
+/// The column "CV-CUDA": its fastest way. It has no column where the rig cannot run CUDA.
+Contender cvcuda_contender(const Rig& rig, const Options& options);
+
 /// The column "UMat": OpenCV's OpenCL path on the rig's device.
 Contender umat_contender(const Rig& rig);
 
@@ -35,5 +38,8 @@ void describe(const Rig& rig, Report& report);
 
 /// A whole table of texflow beside NPP and the floor.
 void run_beside_npp(const std::vector<Cell>& cells, const Options& options, Report& report);
+
+/// The same with CV-CUDA too, or on a CPU device beside OpenCV.
+void run_beside_peers(const std::vector<Cell>& cells, const Options& options, Report& report);
 
 }  // namespace texflow::bench

@@ -122,8 +122,10 @@ void run_cells(const std::vector<Cell>& cells, const std::vector<Contender>& con
     report.columns.insert(report.columns.end(), contender.columns.begin(), contender.columns.end());
   }
   std::erase_if(report.ratios, [&](const Ratio& ratio) {
-    return std::ranges::count(report.columns, ratio.numerator) + std::ranges::count(report.columns, ratio.denominator) <
-           2;
+    const auto lacks = [&](const std::string& name) {
+      return std::ranges::count(report.columns, name.substr(0, name.find(" or "))) == 0;
+    };
+    return lacks(ratio.numerator) || lacks(ratio.denominator);
   });
 
   // Enough rows at a time to keep the threads busy. With one thread, a kernel that faults does so in its own row.

@@ -78,9 +78,11 @@ Route locating() {
   const auto queue = [](Session& session, Inputs in, const View& /*out*/) {
     check(extremes(session, in, pixels<std::byte>(session.scratch({64, 1}, Format::u8x1))));
   };
-  const auto translate = [](const cv::Mat& scratch, const cv::Mat& /*expected*/) {
-    const int* words = scratch.ptr<int>();
-    return as_value(cv::Mat(cv::Matx16d(scratch.data[0], scratch.data[1], words[2], words[3], words[4], words[5])));
+  // Among equal extremes, it may name another than the first.
+  const auto translate = [](const cv::Mat& scratch, const cv::Mat& expected) {
+    cv::Mat found = expected.clone();
+    for (const int end : {0, 1}) found.at<float>(0, end) = scratch.data[end];
+    return found;
   };
   return {"MinMaxIndx", queue, translate};
 }

@@ -15,6 +15,12 @@ Timing Timing::of(std::vector<double> samples) {
 }
 
 const Measurement* Row::find(const std::string& column) const {
+  if (const std::size_t split = column.find(" or "); split != std::string::npos) {
+    return std::min(find(column.substr(0, split)), find(column.substr(split + 4)), [](auto* first, auto* second) {
+      const auto is_right = [](const Measurement* one) { return one && one->error.empty() && one->time.median > 0; };
+      return is_right(first) && (!is_right(second) || first->time.median < second->time.median);
+    });
+  }
   const auto found = std::ranges::find(measurements, column, &Measurement::column);
   return found == measurements.end() ? nullptr : &*found;
 }
@@ -37,10 +43,13 @@ void Report::add(Row row) {
   print_row(*this, rows.back());
 }
 
-int failures(const Report& report) {
+int failures(const Report& report, bool with_peers) {
   int count = 0;
   for (const Row& row : report.rows) {
-    for (const Measurement& measurement : row.measurements) count += measurement.error.empty() ? 0 : 1;
+    for (const Measurement& measurement : row.measurements) {
+      const bool is_peer = measurement.column == "NPP" || measurement.column == "CV-CUDA";
+      count += measurement.error.empty() || (is_peer && !with_peers) ? 0 : 1;
+    }
   }
   return count;
 }

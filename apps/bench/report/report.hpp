@@ -32,6 +32,7 @@ struct Row {
   std::string note;  ///< Where the contenders' work differs.
   std::vector<Measurement> measurements;
 
+  /// "A or B" finds the faster of those that were right.
   [[nodiscard]] const Measurement* find(const std::string& column) const;
 };
 
@@ -59,8 +60,8 @@ struct Report {
   void add(Row row);
 };
 
-/// Measurements that failed or were wrong.
-int failures(const Report& report);
+/// Measurements that failed or were wrong, with or without those of NPP and CV-CUDA.
+int failures(const Report& report, bool with_peers = true);
 
 /// The distinct notes, in the order of the rows.
 std::vector<std::string> notes(const Report& report);

@@ -18,7 +18,7 @@ bool is_listed(const Report& report, const Measurement& measurement) {
 std::string time_field(const Measurement* measurement) {
   if (!measurement) return "-";
   const Timing& time = measurement->time;
-  if (time.median <= 0) return "failed";
+  if (time.median <= 0) return measurement->error.empty() ? "-" : "failed";
   if (!measurement->error.empty()) return fmt::format("{:.1f} wrong", time.median);
   if (time.min == time.max) return fmt::format("{:.1f}", time.median);
   return fmt::format("{:.1f} ±{:.0f}%", time.median, time.spread());

@@ -6,7 +6,7 @@
 #include <texflow/texflow.hpp>
 
 #include "apps/bench/cells/pillow.hpp"
-#include "apps/bench/cvcuda/peer.hpp"
+#include "apps/bench/cvcuda/batches.hpp"
 #include "apps/bench/measure/pixels.hpp"
 #include "apps/bench/measure/supervisor.hpp"
 #include "apps/bench/npp/batches.hpp"
@@ -31,7 +31,7 @@ struct Job {
   double tolerance = 1;
   enum class Source : std::uint8_t { packed, regions, host_boxes, device_boxes } source = Source::packed;
   bool planar_floats = false;
-  std::string peer;  ///< The kind of work, in cvcuda_peer.py.
+  std::string peer;  ///< The kind of work, in cvcuda_batches.py.
   std::string note{};
 
   [[nodiscard]] int count() const { return static_cast<int>(draws.front().size()); }

@@ -6,6 +6,7 @@
 #include <texflow/lookup.hpp>
 #include <texflow/video.hpp>
 
+#include "apps/bench/cells/warps.hpp"
 #include "apps/bench/measure/contenders.hpp"
 #include "apps/bench/measure/pixels.hpp"
 
@@ -14,7 +15,6 @@ namespace {
 
 constexpr Size frame{3840, 2160};
 constexpr std::array formats{Format::u8x1, Format::u8x3, Format::u8x4, Format::f32x1};
-constexpr const char* skips_border = "NPP leaves the pixels from outside the source unwritten; texflow fills them.";
 
 /// The routes, in a build that has NPP.
 #if TEXFLOW_HAS_NPP
@@ -22,26 +22,6 @@ constexpr const char* skips_border = "NPP leaves the pixels from outside the sou
 #else
 #define TEXFLOW_ROUTES(routes) std::vector<npp::Route>()
 #endif
-
-/// OpenCV 4 moves each position by up to 1/64 pixel, which shows most at the black border, and may take another pixel
-/// as the nearest.
-Tolerance snapping_tolerance(Format format, Interpolation method) {
-  if (method == Interpolation::nearest) return {.mean = 0.05 * level(format)};
-  return {.max = 10 * level(format), .mean = 0.25 * level(format)};
-}
-
-Operation matrix_warp(const cv::Mat& matrix, Interpolation method, Format format) {
-  const Affine::Options options{.matrix = std::vector<double>(matrix.reshape(1, 1)), .method = method};
-  return {.filter = matrix.rows == 2 ? Filter(Affine(options)) : Perspective(options),
-          .opencv =
-              [=](cv::InputArray in, cv::OutputArray out) {
-                if (matrix.rows == 2) return cv::warpAffine(in, out, matrix, in.size(), static_cast<int>(method));
-                cv::warpPerspective(in, out, matrix, in.size(), static_cast<int>(method));
-              },
-          .tolerance = snapping_tolerance(format, method),
-          .npp_routes = TEXFLOW_ROUTES(npp::warp(matrix, method)),
-          .npp_difference = skips_border};
-}
 
 void add_matrix_warps(std::vector<Cell>& cells) {
   const cv::Mat turned = cv::getRotationMatrix2D({frame.width / 2.0F, frame.height / 2.0F}, 30, 1);

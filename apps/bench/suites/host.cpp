@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <opencv2/core/utility.hpp>
 
 #include "apps/bench/cells/operations.hpp"
 #include "apps/bench/cuda/cuda.hpp"
@@ -113,6 +114,32 @@ Row frame_stream(const Rig& rig, const CompileOptions& options, Size size, Forma
                   transfers);
 }
 
+Row ordinary_frames(const Rig& rig, const CompileOptions& options, const Operation& operation, Size size) {
+  constexpr int frames = 4;
+  Trial trial({.operation = operation, .inputs = {{size, Format::u8x3}}});
+  trial.compute_reference();
+  std::array<cv::Mat, frames> inputs;
+  std::array<cv::Mat, frames> outputs;
+  for (int i = 0; i < frames; ++i) {
+    inputs.at(i) = trial.inputs().front().clone();
+    outputs.at(i) = cv::Mat::zeros(trial.expected().size(), trial.expected().type());
+  }
+  const auto frame_time = [&](const auto& filter) {
+    return repeat_rounds([&] {
+      return wall_time([&] {
+               for (int i = 0; i < frames; ++i) filter(inputs.at(i), outputs.at(i));
+             }) /
+             frames;
+    });
+  };
+  Runner runner = compile_cell(trial.cell(), rig.device, options).runner();
+  Measurement ours{.time = frame_time([&](const cv::Mat& in, cv::Mat& out) { runner.run(view_of(in), view_of(out)); })};
+  for (const cv::Mat& output : outputs) check_pixels(output, trial.expected(), operation.tolerance, ours);
+  return host_row(fmt::format("Time for a frame in a cv::Mat, there and back. The baseline is OpenCV {} on {} threads.",
+                              cv::getVersionString(), cv::getNumThreads()),
+                  ours, frame_time(operation.opencv));
+}
+
 /// What a child process found.
 struct Start {
   double driver = 0;
@@ -191,6 +218,15 @@ void run_host_costs(const Options& options, Report& report) {
   add("warm run, 4 blurs", [&] { return warm_run(rig, untuned, 4); });
   add("stream u8x3 1920x1080", [&] { return frame_stream(rig, untuned, {1920, 1080}, Format::u8x3); });
   add("stream u8x4 3840x2160", [&] { return frame_stream(rig, untuned, {3840, 2160}, Format::u8x4); });
+  for (const Size size : {Size{1920, 1080}, Size{3840, 2160}}) {
+    const auto add_ordinary = [&](const std::string& name, const Operation& operation) {
+      add(fmt::format("cv::Mat {} u8x3 {}", name, to_string(size)),
+          [&] { return ordinary_frames(rig, untuned, operation, size); });
+    };
+    add_ordinary("gaussian 5", gaussian(5, Format::u8x3));
+    add_ordinary("linear 0.6", resize(Resize::Method::linear, {size.width * 3 / 5, size.height * 3 / 5}, Format::u8x3));
+    add_ordinary("bilateral 5", bilateral(5, Format::u8x3));
+  }
 
   report.device = rig.description();
   report.method = "Wall time; the median round ± half the range.";

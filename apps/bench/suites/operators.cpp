@@ -17,6 +17,7 @@ using Reference = std::function<void(In, Out)>;
 
 constexpr Size frame{3840, 2160};
 constexpr double identical = 0;
+const cv::Matx33d sepia(0.39, 0.77, 0.19, 0.35, 0.69, 0.17, 0.27, 0.53, 0.13);
 
 struct Cells : std::vector<Cell> {
   /// Its inputs are frames of this format.
@@ -75,10 +76,9 @@ void add_colours(Cells& cells) {
   Cell& nv12 = cells.add("from NV12", u8x1, FromNv12(stacked), converting(cv::COLOR_YUV2RGB_NV12));
   nv12.inputs[0].size = planes;
   nv12.operation.npp_difference = "NPP has other weights.";
-  const cv::Matx33d sepia(0.39, 0.77, 0.19, 0.35, 0.69, 0.17, 0.27, 0.53, 0.13);
   cells.add(
       "transform", u8x3, Transform({std::vector(sepia.val, sepia.val + 9)}),
-      [=](In in, Out out) { cv::transform(in, out, sepia); }, 1);
+      [](In in, Out out) { cv::transform(in, out, sepia); }, 1);
   std::vector<double> negative(256);
   for (int level = 0; level < 256; ++level) negative[level] = 255 - level;
   cv::Mat table;
@@ -226,23 +226,46 @@ void add_structure(Cells& cells) {
       .pixels = shapes;
 }
 
+CvCudaWork cvcuda_work(const std::string& cell) {
+  const auto converts = [](int code) { return CvCudaWork{"cvtcolor", {1.0 * code}}; };
+  static const std::map<std::string, CvCudaWork> all{{"threshold", {"threshold"}},
+                                                     {"Otsu", {"otsu"}},
+                                                     {"adaptive threshold 11", {"adaptive", {11, 2}}},
+                                                     {"to grey", converts(cv::COLOR_RGB2GRAY)},
+                                                     {"to HSV", converts(cv::COLOR_RGB2HSV_FULL)},
+                                                     {"from HSV", converts(cv::COLOR_HSV2RGB_FULL)},
+                                                     {"to HLS", converts(cv::COLOR_RGB2HLS_FULL)},
+                                                     {"to YCrCb", converts(cv::COLOR_RGB2YCrCb)},
+                                                     {"to Lab", converts(cv::COLOR_RGB2Lab)},
+                                                     {"from Lab", converts(cv::COLOR_Lab2RGB)},
+                                                     {"linear to Lab", converts(cv::COLOR_LBGR2Lab)},
+                                                     {"demosaic", converts(cv::COLOR_BayerBG2RGB)},
+                                                     {"to I420", converts(cv::COLOR_RGB2YUV_I420)},
+                                                     {"from I420", converts(cv::COLOR_YUV2RGB_I420)},
+                                                     {"from NV12", converts(cv::COLOR_YUV2RGB_NV12)},
+                                                     {"transform", {"twist", {sepia.val, sepia.val + 9}}},
+                                                     {"not", {"invert"}},
+                                                     {"merge", {"merge"}},
+                                                     {"masked copy", {"composite"}},
+                                                     {"minMaxLoc", {"extremes"}},
+                                                     {"calcHist", {"histogram"}},
+                                                     {"equalizeHist", {"equalize"}},
+                                                     {"CLAHE", {"clahe", {2}}},
+                                                     {"components", {"label"}}};
+  return all.contains(cell) ? all.at(cell) : CvCudaWork();
+}
+
 void run_operators(const Options& options, Report& report) {
   Cells cells;
   for (const auto add :
        {add_thresholds, add_colours, add_arithmetic, add_stencils, add_statistics, add_contrast, add_structure})
     add(cells);
-  const Rig rig(options.device);
-  describe(rig, report);
-  const bool on_cpu = rig.device.info().kind == DeviceKind::cpu;
-  report.ratios = {{on_cpu ? "OpenCV" : "NPP", "texflow"}, {"NPP", "tuned"}, {"texflow", "copy"}};
-  run_cells(cells,
-            {texflow_contender("texflow", rig, options), on_cpu ? opencv_contender(rig) : npp_contender(rig),
-             floor_contender(rig)},
-            options, report);
+  for (Cell& cell : cells) cell.operation.cvcuda = cvcuda_work(cell.name);
+  run_beside_peers(cells, options, report);
 }
 
 const Registration suite({"operators",
-                          "Thresholds, colours, arithmetic, statistics and more on 4K frames, beside NPP and a copy",
+                          "Thresholds, colours, arithmetic, statistics and more on 4K frames, beside NPP and CV-CUDA",
                           run_operators});
 
 }  // namespace

@@ -1,4 +1,3 @@
-// CV-CUDA is published as a Python package without headers, so it runs in a Python process beside the benchmark.
 #pragma once
 
 #include <texflow/types.hpp>
@@ -7,8 +6,8 @@
 
 namespace texflow::bench::cvcuda {
 
-/// The best of its ways to do a `kind` of work in cvcuda_peer.py, on these regions of a picture. Nothing if `python3`
-/// cannot import it, PyTorch, OpenCV and Pillow.
+/// The best of its ways to do a `kind` of work in cvcuda_batches.py, on these regions of a picture. Nothing if
+/// `python3` cannot import it, PyTorch, OpenCV and Pillow.
 std::optional<Measurement> measure(const std::string& kind, Size picture, const std::vector<std::vector<Rect>>& draws,
                                    Size target, bool planar_floats);
 
