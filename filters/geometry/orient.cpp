@@ -56,7 +56,7 @@ class OrientStage final : public kernel::Stage {
     return {};
   }
   [[nodiscard]] MapHelpers map_helpers() const override {
-    return {.place = true, .shift = !change_.mirror_x && !change_.swap};
+    return {.place = true, .shift = !change_.mirror_x && !change_.swap, .transposes = change_.swap};
   }
   [[nodiscard]] std::string workload(const kernel::Situation& /*situation*/) const override {
     return change_.swap ? "swap" : change_.mirror_x ? "mirror" : "rows";

@@ -44,6 +44,9 @@ PipelineState::PipelineState(std::shared_ptr<const graph::Description> graph, De
       gains_from_sizes_(std::ranges::any_of(
           graph_->vertices,
           [](const graph::Vertex& vertex) { return vertex.stage && vertex.stage->gains_from_sizes(); })),
+      splits_by_sizes_(std::ranges::any_of(
+          graph_->vertices,
+          [](const graph::Vertex& vertex) { return vertex.stage && vertex.stage->splits_by_sizes(); })),
       records_(std::move(records)) {
   require(!graph_->outputs.empty(), "the graph has no output; call Graph::output");
   require(!settings_.tune || settings_.tune->budget.count() >= 0, "tune: the budget must not be negative");
@@ -57,9 +60,9 @@ void PipelineState::settle(planner::Request& request, const Likeness& likeness) 
   using enum planner::Reach;
   const bool is_prepared = !settings_.prepared.empty();
   // Whether a plan is fitted must not change a byte under `reproducible`, and it does change the arithmetic.
-  const bool may_fit = gains_from_sizes_ && likeness.same_sizes && !likeness.follows_parameters &&
-                       !settings_.reproducible && !is_prepared;
-  request.fitted = likeness.outsized || (may_fit && settings_.fit.value_or(likeness.large));
+  const bool may_fit = likeness.same_sizes && !likeness.follows_parameters && !settings_.reproducible && !is_prepared;
+  const bool repays = splits_by_sizes_ || (gains_from_sizes_ && settings_.fit.value_or(likeness.large));
+  request.fitted = likeness.outsized || (may_fit && repays);
   request.reach = request.fitted                                        ? exact
                   : is_prepared || (request.batched && !likeness.large) ? any
                   : likeness.same_classes                               ? size_class

@@ -70,6 +70,7 @@ class PipelineState {
   planner::Settings settings_;
   planner::SizeRules rules_;
   bool gains_from_sizes_;
+  bool splits_by_sizes_;
 
   std::mutex tuning_;  ///< Taken before `mutex_`.
   mutable std::mutex mutex_;

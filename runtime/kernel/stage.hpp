@@ -168,6 +168,8 @@ class Stage {
     /// `bool $shift(CONTEXT_PARAMS, int* x, int* y, int count)` moves an output position to its input position, if
     /// `count` pixels from there lie in a row inside the input. It lets wide loads pass through the map.
     bool shift = false;
+    /// It turns rows into columns, which a GPU does quickly only in the map's own kernel.
+    bool transposes = false;
   };
 
   Stage(std::string name, Kind kind) : name_(std::move(name)), kind_(kind) {}
@@ -188,6 +190,8 @@ class Stage {
   [[nodiscard]] virtual Code function(const Situation& situation) const = 0;
   /// Faster forms that apply here, the default first. Those beyond the device's threads or shared memory are dropped.
   [[nodiscard]] virtual std::vector<Variant> variants(const Situation& /*situation*/) const { return {}; }
+  /// Whether the sizes may spare it so many launches that even a small image gets a `fitted` plan.
+  [[nodiscard]] virtual bool splits_by_sizes() const { return false; }
   /// A chain of stages to run instead, such as rows and then columns. The first takes this stage's inputs. The answer
   /// must not depend on what is plain.
   [[nodiscard]] virtual std::vector<StagePtr> split(const Situation& /*situation*/) const { return {}; }
