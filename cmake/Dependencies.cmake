@@ -1,11 +1,11 @@
 # What the core library needs. The other parts find their own dependencies.
 find_package(Threads REQUIRED)
-find_package(OpenCL REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_path(TEXFLOW_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-# Only headers are needed: the driver and NVRTC are loaded at run time.
+# Only headers are needed: OpenCL, the CUDA driver and NVRTC are loaded at run time.
+find_path(TEXFLOW_OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 set(TEXFLOW_HAS_CUDA OFF)
 if(TEXFLOW_CUDA)
   # Debian 12's CMake 3.25.1 fails on a toolkit without nvToolsExt, such as CUDA 13, if the project requires 3.25.

@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+find_package(OpenCL REQUIRED)
 find_package(OpenCV REQUIRED COMPONENTS core imgproc)
 
 add_library(texflow_test_support STATIC)

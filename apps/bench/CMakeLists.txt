@@ -8,6 +8,7 @@ if(NOT OpenCV_FOUND)
   return()
 endif()
 find_package(CLI11 REQUIRED)
+find_package(OpenCL REQUIRED)
 
 add_executable(texflow-bench)
 texflow_defaults(texflow-bench)
@@ -15,7 +16,7 @@ target_compile_options(texflow-bench PRIVATE $<$<CONFIG:Release>:-Og>) # It only
 texflow_sources(texflow-bench . cells cvcuda measure report suites)
 texflow_embed(texflow-bench apps/bench/cvcuda *.py)
 target_link_libraries(texflow-bench PRIVATE texflow_io_internal opencv_core opencv_imgproc opencv_photo CLI11::CLI11
-                      nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+                      nlohmann_json::nlohmann_json OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 if(TEXFLOW_HAS_CUDA)
   texflow_sources(texflow-bench cuda)

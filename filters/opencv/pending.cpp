@@ -7,9 +7,28 @@
 #include <mutex>
 
 #include "runtime/core/report.hpp"
+#include "runtime/core/shared_library.hpp"
 
 namespace texflow::ocv {
 namespace {
+
+#define TEXFLOW_MARKER_FUNCTIONS(X) \
+  X(clEnqueueMarkerWithWaitList) X(clGetEventInfo) X(clReleaseEvent) X(clFlush) X(clFinish)
+
+struct MarkerApi {
+  TEXFLOW_MARKER_FUNCTIONS(TEXFLOW_DECLARE_IMPORT)
+};
+
+/// The queue's device is open by now, so the loader is there.
+const MarkerApi& opencl() {
+  static const MarkerApi loaded = [] {
+    MarkerApi api;
+    SharedLibrary library = SharedLibrary::opencl();
+    TEXFLOW_MARKER_FUNCTIONS(TEXFLOW_FIND_IMPORT)
+    return api;
+  }();
+  return loaded;
+}
 
 struct PendingUse {
   std::shared_ptr<_cl_event> done;
@@ -17,7 +36,7 @@ struct PendingUse {
 
   [[nodiscard]] bool finished() const {
     cl_int status = CL_COMPLETE;
-    clGetEventInfo(done.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    opencl().clGetEventInfo(done.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
     return status <= CL_COMPLETE;
   }
 };
@@ -37,14 +56,14 @@ PendingUses& pending_uses() {
 void hold_until_done(cl_command_queue queue, std::vector<cv::UMat> arrays) {
   release_finished();
   cl_event done = nullptr;
-  if (const cl_int status = clEnqueueMarkerWithWaitList(queue, 0, nullptr, &done); status != CL_SUCCESS) {
-    clFinish(queue);
+  if (const cl_int status = opencl().clEnqueueMarkerWithWaitList(queue, 0, nullptr, &done); status != CL_SUCCESS) {
+    opencl().clFinish(queue);
     fail(ErrorKind::device, "OpenCL could not queue a marker: error {}", status);
   }
-  clFlush(queue);
+  opencl().clFlush(queue);
   PendingUses& uses = pending_uses();
   const std::lock_guard lock(uses.mutex);
-  uses.by_queue[queue].push_back({{done, clReleaseEvent}, std::move(arrays)});
+  uses.by_queue[queue].push_back({{done, opencl().clReleaseEvent}, std::move(arrays)});
 }
 
 void release_finished() {

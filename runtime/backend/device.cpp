@@ -5,6 +5,7 @@
 #include "runtime/backend/discovery.hpp"
 #include "runtime/backend/transfer.hpp"
 #include "runtime/core/checks.hpp"
+#include "runtime/core/forks.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/quiet_wait.hpp"
@@ -13,6 +14,7 @@ namespace texflow {
 namespace {
 
 std::vector<DeviceInfo> best_first(Api api) {
+  refuse_if_forked();
   auto devices = api == Api::cuda ? backend::cuda::list_devices() : backend::opencl::list_devices();
   std::stable_sort(devices.begin(), devices.end(), [](const auto& a, const auto& b) { return a.kind < b.kind; });
   return devices;
@@ -47,6 +49,13 @@ bool is_named(const DeviceInfo& info, std::string_view id) {
   return id.empty() || id == info.id || id == (info.api == Api::cuda ? "cuda" : "opencl");
 }
 
+std::string what_to_install() {
+  const std::string loader = backend::opencl::loader_problem();
+  return "there is no CUDA or OpenCL device. To run on the CPU, install PoCL (the package pocl-opencl-icd, or pocl in "
+         "conda). For a GPU, install NVIDIA's driver, AMD's ROCm or Intel's intel-opencl-icd" +
+         (loader.empty() ? "" : ". Also, " + loader);
+}
+
 // Each driver takes a while to start, so one that cannot have the device is not asked.
 Device open_best(std::string_view id) {
   std::vector<DeviceInfo> unusable;
@@ -73,9 +82,7 @@ Device open_best(std::string_view id) {
     fail(could_exist ? ErrorKind::device : ErrorKind::invalid_argument,
          "there is no device \"{}\"; this machine has {}", id, present);
   }
-  fail(ErrorKind::device,
-       "there is no CUDA or OpenCL device; install the GPU's driver, or PoCL (the package pocl-opencl-icd) to run on "
-       "the CPU");
+  throw Error(ErrorKind::device, what_to_install());
 }
 
 }  // namespace
@@ -103,11 +110,13 @@ Device Device::best() {
 
 Device Device::adopt(CUctx_st* context) {
   require(context != nullptr, "the CUDA context is null");
+  refuse_if_forked();
   return Device(backend::cuda::adopt(context));
 }
 
 Device Device::adopt(_cl_command_queue* queue) {
   require(queue != nullptr, "the OpenCL queue is null");
+  refuse_if_forked();
   return Device(backend::opencl::adopt(queue));
 }
 

@@ -13,6 +13,8 @@ std::shared_ptr<Context> adopt(CUctx_st* context);
 }  // namespace cuda
 
 namespace opencl {
+/// Why no driver can be reached, and the remedy. Empty if the loader is there.
+std::string loader_problem();
 std::vector<DeviceInfo> list_devices();
 std::shared_ptr<Context> open_device(int index);
 std::shared_ptr<Context> adopt(_cl_command_queue* queue);

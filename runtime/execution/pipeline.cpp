@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/core/forks.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/limits.hpp"
 #include "runtime/core/numbers.hpp"
@@ -48,6 +49,7 @@ PipelineState::PipelineState(std::shared_ptr<const graph::Description> graph, De
           graph_->vertices,
           [](const graph::Vertex& vertex) { return vertex.stage && vertex.stage->splits_by_sizes(); })),
       records_(std::move(records)) {
+  refuse_if_forked();
   require(!graph_->outputs.empty(), "the graph has no output; call Graph::output");
   require(!settings_.tune || settings_.tune->budget.count() >= 0, "tune: the budget must not be negative");
   if (!records_ && settings_.use_records) records_ = tuning::load_records(Internals::context(device_).abilities());
@@ -105,6 +107,7 @@ planner::Outline PipelineState::outline(const planner::Request& request,
 }
 
 std::shared_ptr<const planner::Records> PipelineState::records() const {
+  refuse_if_forked();
   const std::lock_guard lock(mutex_);
   return records_;
 }
@@ -163,6 +166,7 @@ std::shared_ptr<const LoadedPlan> PipelineState::build(const planner::Request& r
 }
 
 void PipelineState::run(const Items& items) {
+  refuse_if_forked();
   std::unique_ptr<RunnerState> runner;
   if (const std::lock_guard lock(mutex_); !idle_runners_.empty()) {
     runner = std::move(idle_runners_.back());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/core/forks.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/quiet_wait.hpp"
 #include "runtime/core/report.hpp"
@@ -43,6 +44,7 @@ void RunnerState::run(const Items& items) {
 }
 
 void RunnerState::enqueue(const Items& items) {
+  refuse_if_forked();
   if (items.count == 0) return;
   parameters_.start(items, context_);
   survey_.take(items, parameters_);

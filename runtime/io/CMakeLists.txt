@@ -59,7 +59,6 @@ if(TEXFLOW_HAS_CUDA AND TEXFLOW_JPEG_FOUND AND CUDAToolkit_VERSION VERSION_GREAT
   if(TEXFLOW_NVJPEG_INCLUDE_DIR)
     set(has_nvjpeg ON)
     list(APPEND includes ${TEXFLOW_NVJPEG_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
-    list(APPEND definitions TEXFLOW_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
   endif()
 endif()
 texflow_io_part(NVJPEG has_nvjpeg "libjpeg-dev and the CUDA Toolkit 12.1 or later, with nvJPEG"

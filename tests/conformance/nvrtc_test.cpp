@@ -13,7 +13,8 @@ namespace {
 
 Device card_with_nvrtc(int compute_capability) {
   backend::Abilities card = cuda_card(compute_capability);
-  card.info.driver = fmt::format("NVRTC {} {} {}", backend::cuda::compiler_version(), card.info.id, is_full_run());
+  card.info.driver =
+      fmt::format("NVRTC {} {} {}", backend::cuda::compiler_version(compute_capability), card.info.id, is_full_run());
   return described_device(card, [compute_capability](const std::string& name, const std::string& source) {
     return backend::cuda::compile_cubin(name, source, compute_capability, is_full_run());
   });

@@ -53,6 +53,12 @@ command_runs() {
   unpacked/bin/texflow explain -p @web --size 4000x3000 --pixel u8x3 | grep resize
 }
 
+command_needs_no_driver() {
+  readelf -d unpacked/bin/texflow >needed
+  if grep -E 'NEEDED.*(OpenCL|cuda|nvrtc|nvjpeg)' needed; then return 1; fi
+  if grep -re -lOpenCL package --include='*.cmake' --include='*.pc'; then return 1; fi
+}
+
 # Takes the build folder and CMake's options.
 consumer_runs() {
   cmake -S consumer -B "$1" -G Ninja "${@:2}"
@@ -126,6 +132,7 @@ only_the_api_is_exported() {
 check install_and_move "$build" package
 check archive_holds_the_package
 check command_runs
+check command_needs_no_driver
 check consumer_runs found -DCMAKE_PREFIX_PATH="$work/package"
 check missing_component_is_named
 check pkg_config_links package

@@ -7,6 +7,7 @@
 
 #include "tests/io/fixtures.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/forks.hpp"
 
 namespace texflow::test {
 namespace {
@@ -115,6 +116,20 @@ TEST_CASE("Colour files reach a grey pipeline as OpenCV's grey", "[tensors]") {
   Image grey = patches[0];
   CHECK(cv::norm(cv::Mat(patch.height, patch.width, CV_8UC1, grey.data()), wanted, cv::NORM_INF) <= 1);
   CHECK(identical(patches[1], filled_with(patch, Format::u8x1, 150)));
+}
+
+TEST_CASE("A forked child is refused by its parent's loader, and can destroy it", "[tensors][fork]") {
+  const std::vector<Bytes> files = jpegs_of_many_sizes(2);
+  auto cropping = std::make_unique<Cropping>(devices().front(), Format::u8x3);
+  const PatchTensor patches(*cropping, 2);
+  const auto load_them = [&] { (void)cropping->loader.start(spans_of(files), patches.tensor).get(); };
+  REQUIRE(error_of(load_them) == "no error");
+  CHECK_HAS(in_forked_child([&] {
+              const std::string error = error_of(load_them);
+              cropping.reset();
+              return error;
+            }),
+            "forked");
 }
 
 TEST_CASE("A bad file gets its error and zeros in the tensor, and the others are done", "[tensors]") {

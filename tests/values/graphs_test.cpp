@@ -129,7 +129,7 @@ TEST_CASE("NVRTC compiles the kernels of values", "[nvrtc]") {
 #if TEXFLOW_HAS_CUDA
   if (const auto problem = backend::cuda::compiler_problem(90); !problem.empty()) SKIP_TEST(problem);
   backend::Abilities card = cuda_card(90);
-  card.info.driver = fmt::format("NVRTC {} values {}", backend::cuda::compiler_version(), is_full_run());
+  card.info.driver = fmt::format("NVRTC {} values {}", backend::cuda::compiler_version(90), is_full_run());
   const Device device = described_device(card, [](const std::string& name, const std::string& source) {
     return backend::cuda::compile_cubin(name, source, 90, is_full_run());
   });

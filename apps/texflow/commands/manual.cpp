@@ -55,7 +55,7 @@ std::string manual_page() {
          manual_entry("TEXFLOW_DEVICE", "The device to use without --device.") +
          manual_entry("TEXFLOW_CACHE_DIR",
                       "Holds compiled kernels and tuning records. Default: texflow in XDG_CACHE_HOME or ~/.cache.") +
-         manual_entry("CUDA_PATH", "A CUDA Toolkit in which to look for NVRTC.");
+         manual_entry("CUDA_PATH", "A CUDA Toolkit, or the folder nvidia of NVIDIA's wheels, with NVRTC and nvJPEG.");
 }
 
 }  // namespace

@@ -2,13 +2,13 @@
 
 #include <nvrtc.h>
 
-#include <array>
-#include <cstdlib>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <vector>
 
-#include "runtime/backend/cuda/symbols.hpp"
-#include "runtime/core/cuda_folders.hpp"
+#include "runtime/backend/cuda/driver.hpp"
+#include "runtime/core/cuda_libraries.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow::backend::cuda {
@@ -21,114 +21,118 @@ namespace {
   X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
 // clang-format on
 
+/// Kernels use Turing's instructions, and `__grid_constant__`.
+constexpr int oldest_card = 75;
+constexpr int oldest_nvrtc = 11080;
+
 struct Nvrtc {
-#define TEXFLOW_DECLARE(name) decltype(&::name) name = nullptr;
-  TEXFLOW_NVRTC_FUNCTIONS(TEXFLOW_DECLARE)
-#undef TEXFLOW_DECLARE
+  TEXFLOW_NVRTC_FUNCTIONS(TEXFLOW_DECLARE_IMPORT)
   int version = 0;
-  std::vector<int> architectures;  ///< Ascending.
+  int target = 0;  ///< The architecture that it builds for.
 };
 
-void* open_nvrtc_library() {
-  for (const auto& folder : cuda_library_folders(TEXFLOW_CUDA_LIBRARY_DIR)) {
-    for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"}) {
-      if (void* library = dlopen((folder + name).c_str(), RTLD_LAZY | RTLD_LOCAL)) return library;
-    }
-  }
-  return nullptr;
-}
-
-/// NVRTC looks for its built-ins on the system's path alone, but takes them if they are already loaded.
-void preload_builtins(const Nvrtc& api, int major, int minor) {
-  Dl_info found{};
-  if (dladdr(reinterpret_cast<void*>(api.nvrtcVersion), &found) == 0) return;
-  const std::string path = found.dli_fname;
-  const std::string folder = path.substr(0, path.rfind('/') + 1);
-  dlopen(fmt::format("{}libnvrtc-builtins.so.{}.{}", folder, major, minor).c_str(), RTLD_LAZY | RTLD_LOCAL);
-}
-
-Nvrtc load_nvrtc() {
-  Nvrtc api;
-  void* library = open_nvrtc_library();
-  if (library == nullptr) return api;
-  std::string missing;
-#define TEXFLOW_FIND(name) find_symbol(library, TEXFLOW_SYMBOL_NAME(name), api.name, missing);
-  TEXFLOW_NVRTC_FUNCTIONS(TEXFLOW_FIND)
-#undef TEXFLOW_FIND
-  if (!missing.empty()) return api;
-
-  int major = 0;
-  int minor = 0;
-  int count = 0;
-  api.nvrtcVersion(&major, &minor);
-  api.nvrtcGetNumSupportedArchs(&count);
-  api.architectures.resize(count);
-  api.nvrtcGetSupportedArchs(api.architectures.data());
-  api.version = major * 1000 + minor * 10;
-  preload_builtins(api, major, minor);
-  return api;
-}
-
-const Nvrtc& nvrtc() {
-  static const auto* api = new Nvrtc(load_nvrtc());
-  return *api;
-}
+std::string release_name(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
 
 /// A cubin runs on later cards of its own major version. 0 if there is no such target.
-int target_for(int compute_capability) {
+int target_for(const Nvrtc& api, int compute_capability) {
+  int count = 0;
+  api.nvrtcGetNumSupportedArchs(&count);
+  std::vector<int> ascending(count);
+  api.nvrtcGetSupportedArchs(ascending.data());
   int target = 0;
-  for (const int known : nvrtc().architectures) {
+  for (const int known : ascending) {
     if (known <= compute_capability && known / 10 == compute_capability / 10) target = known;
   }
   return target;
 }
 
-void check_nvrtc(nvrtcResult result, const std::string& name) {
-  if (result != NVRTC_SUCCESS) {
-    fail(result == NVRTC_ERROR_OUT_OF_MEMORY ? ErrorKind::out_of_memory : ErrorKind::compilation,
-         "NVRTC could not build {}: {}", name, nvrtc().nvrtcGetErrorString(result));
+/// Gives the `version` of one that is of no use, too.
+std::optional<Nvrtc> load_nvrtc(SharedLibrary& library, int compute_capability, int& version) {
+  Nvrtc api;
+  TEXFLOW_NVRTC_FUNCTIONS(TEXFLOW_FIND_IMPORT)
+  if (!library.missing().empty()) return {};
+  int major = 0;
+  int minor = 0;
+  api.nvrtcVersion(&major, &minor);
+  version = api.version = major * 1000 + minor * 10;
+  api.target = target_for(api, compute_capability);
+  if (api.version < oldest_nvrtc || api.target == 0) return {};
+  // Some releases look for their built-ins on the system's path alone, but all take them if they are already loaded.
+  const SharedLibrary builtins(library.folder_of("nvrtcVersion") /
+                               ("libnvrtc-builtins.so." + release_name(api.version)));
+  return api;
+}
+
+struct Search {
+  std::optional<Nvrtc> found;
+  std::string problem;
+};
+
+Search seek_nvrtc(int compute_capability) {
+  if (compute_capability < oldest_card) {
+    return {.problem = fmt::format("its compute capability is {}.{}, and on CUDA texflow needs 7.5; use the card "
+                                   "through OpenCL, which comes with NVIDIA's driver",
+                                   compute_capability / 10, compute_capability % 10)};
   }
+  int seen = 0;
+  const auto load = [&](SharedLibrary& library) { return load_nvrtc(library, compute_capability, seen); };
+  if (auto found = first_cuda_library("nvrtc", driver().version, load)) return {found};
+  const std::string remedy = cuda_library_remedy(driver().version);
+  if (const auto newer = first_cuda_library("nvrtc", 0, load)) {
+    return {.problem = fmt::format("NVRTC {} is newer than the driver, which runs CUDA {}; update the driver, or {}",
+                                   release_name(newer->version), release_name(driver().version), remedy)};
+  }
+  if (seen == 0) return {.problem = "NVRTC (libnvrtc.so) was not found; " + remedy};
+  return {.problem = fmt::format("NVRTC {} is too old to build for sm_{}; for a newer one, {}", release_name(seen),
+                                 compute_capability, remedy)};
+}
+
+/// A search that failed is made again, since a folder may have been added.
+Search nvrtc_for(int compute_capability) {
+  refuse_if_forked();
+  static std::mutex mutex;
+  static auto& searches = *new std::map<int, Search>;
+  const std::lock_guard lock(mutex);
+  Search& search = searches[compute_capability];
+  if (!search.found) search = seek_nvrtc(compute_capability);
+  return search;
 }
 
 }  // namespace
 
-int compiler_version() { return nvrtc().version; }
+int compiler_version(int compute_capability) { return nvrtc_for(compute_capability).found.value_or(Nvrtc()).version; }
 
-std::string compiler_problem(int compute_capability) {
-  if (compiler_version() == 0) {
-    return "NVRTC (libnvrtc.so) was not found; install the CUDA Toolkit, or set CUDA_PATH to where it is";
-  }
-  if (target_for(compute_capability) != 0) return {};
-  return fmt::format("NVRTC {}.{} cannot build for sm_{}; install {} CUDA Toolkit", compiler_version() / 1000,
-                     compiler_version() % 1000 / 10, compute_capability,
-                     compute_capability < nvrtc().architectures.front() ? "an older" : "a newer");
-}
+std::string compiler_problem(int compute_capability) { return nvrtc_for(compute_capability).problem; }
 
 std::string compile_cubin(const std::string& name, const std::string& source, int compute_capability, bool optimised) {
-  if (const auto problem = compiler_problem(compute_capability); !problem.empty()) {
-    fail(ErrorKind::unsupported, "{}", problem);
-  }
-  const Nvrtc& api = nvrtc();
+  const Search search = nvrtc_for(compute_capability);
+  if (!search.found) fail(ErrorKind::unsupported, "{}", search.problem);
+  const Nvrtc& api = *search.found;
+  const auto check_nvrtc = [&](nvrtcResult result) {
+    if (result == NVRTC_SUCCESS) return;
+    fail(result == NVRTC_ERROR_OUT_OF_MEMORY ? ErrorKind::out_of_memory : ErrorKind::compilation,
+         "NVRTC could not build {}: {}", name, api.nvrtcGetErrorString(result));
+  };
   nvrtcProgram program = nullptr;
-  check_nvrtc(api.nvrtcCreateProgram(&program, source.c_str(), name.c_str(), 0, nullptr, nullptr), name);
+  check_nvrtc(api.nvrtcCreateProgram(&program, source.c_str(), name.c_str(), 0, nullptr, nullptr));
   const std::unique_ptr<nvrtcProgram, decltype(api.nvrtcDestroyProgram)> owner(&program, api.nvrtcDestroyProgram);
 
   // Kernels say `fma` where they mean it, so that fusing stages never changes their rounding.
-  const std::string architecture = fmt::format("--gpu-architecture=sm_{}", target_for(compute_capability));
+  const std::string architecture = fmt::format("--gpu-architecture=sm_{}", api.target);
   std::vector options{architecture.c_str(), "--std=c++17", "--fmad=false", "--disable-warnings"};
-  if (!optimised && compiler_version() >= 13000) options.push_back("--Ofast-compile=max");
+  if (!optimised && api.version >= 13000) options.push_back("--Ofast-compile=max");
   std::size_t size = 0;
   if (const auto result = api.nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
       result != NVRTC_SUCCESS) {
-    if (result == NVRTC_ERROR_OUT_OF_MEMORY) check_nvrtc(result, name);  // The source may be sound.
-    check_nvrtc(api.nvrtcGetProgramLogSize(program, &size), name);
+    if (result == NVRTC_ERROR_OUT_OF_MEMORY) check_nvrtc(result);  // The source may be sound.
+    check_nvrtc(api.nvrtcGetProgramLogSize(program, &size));
     std::string text(size, '\0');
-    check_nvrtc(api.nvrtcGetProgramLog(program, text.data()), name);
+    check_nvrtc(api.nvrtcGetProgramLog(program, text.data()));
     fail(ErrorKind::compilation, "{} did not compile ({}):\n{}", name, api.nvrtcGetErrorString(result), text.c_str());
   }
-  check_nvrtc(api.nvrtcGetCUBINSize(program, &size), name);
+  check_nvrtc(api.nvrtcGetCUBINSize(program, &size));
   std::string cubin(size, '\0');
-  check_nvrtc(api.nvrtcGetCUBIN(program, cubin.data()), name);
+  check_nvrtc(api.nvrtcGetCUBIN(program, cubin.data()));
   return cubin;
 }
 

@@ -210,8 +210,8 @@ Bound CudaContext::bind_volume(const Volume& volume) {
 }
 
 std::string CudaContext::compiler_identity() {
-  return fmt::format("cuda sm_{} nvrtc {} driver {}", abilities().compute_capability, compiler_version(),
-                     abilities().info.driver);
+  return fmt::format("cuda sm_{} nvrtc {} driver {}", abilities().compute_capability,
+                     compiler_version(abilities().compute_capability), abilities().info.driver);
 }
 
 std::unique_ptr<Kernel> CudaContext::compile(const std::string& name, const std::string& source, std::string& binary) {

@@ -6,13 +6,6 @@
 namespace texflow::backend::cuda {
 namespace {
 
-std::string problem_with(int compute_capability) {
-  if (auto problem = compiler_problem(compute_capability); !problem.empty()) return problem;
-  if (compiler_version() / 1000 <= driver().version / 1000) return {};
-  return fmt::format("NVRTC {0} is newer than the driver, which runs CUDA {1}; update the driver or install CUDA {1}",
-                     compiler_version() / 1000, driver().version / 1000);
-}
-
 Abilities query_device(CUdevice device) {
   const auto attribute = [device](CUdevice_attribute name) {
     int value = 0;
@@ -34,7 +27,7 @@ Abilities query_device(CUdevice device) {
       .api = Api::cuda,
       .kind = attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0 ? DeviceKind::integrated_gpu : DeviceKind::discrete_gpu,
       .memory_bytes = memory,
-      .problem = problem_with(able.compute_capability)};
+      .problem = compiler_problem(able.compute_capability)};
   able.compute_units = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   able.max_group_threads = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
   able.max_shared_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);

@@ -1,6 +1,5 @@
 #include "runtime/backend/cuda/driver.hpp"
 
-#include "runtime/backend/cuda/symbols.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow::backend::cuda {
@@ -16,24 +15,29 @@ std::string describe(const Driver& api, CUresult result) {
 
 Driver load_driver() {
   Driver api;
-  void* library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) return api;
+  SharedLibrary library("libcuda.so.1");
+  if (!library.is_open()) return api;
   api.installed = true;
 
-  std::string missing;
-#define TEXFLOW_FIND(name) find_symbol(library, TEXFLOW_SYMBOL_NAME(name), api.name, missing);
-  TEXFLOW_CUDA_FUNCTIONS(TEXFLOW_FIND)
-#undef TEXFLOW_FIND
-  find_symbol(library, "cuEventElapsedTime", api.elapsed_time, missing);
-  if (!missing.empty()) {
-    api.problem = fmt::format("the NVIDIA driver lacks {}; install driver 525 or later", missing);
+  TEXFLOW_CUDA_FUNCTIONS(TEXFLOW_FIND_IMPORT)
+  library.find("cuEventElapsedTime", api.elapsed_time);
+  if (!library.missing().empty()) {
+    api.problem = fmt::format("the NVIDIA driver lacks {}; install driver 525 or later", library.missing());
     return api;
   }
 
   const CUresult started = api.cuInit(0);
   if (started == CUDA_ERROR_NO_DEVICE || started == CUDA_ERROR_STUB_LIBRARY) {
     api.installed = false;
-  } else if (started != CUDA_SUCCESS) {
+    return api;
+  }
+  if (started == CUDA_SUCCESS) {
+    note_driver_started();
+  } else if (started == CUDA_ERROR_NOT_INITIALIZED) {
+    // Another library, such as PyTorch, may have started it in the parent.
+    api.problem = fmt::format("the NVIDIA driver did not start: {}; if this process was forked, {}",
+                              describe(api, started), fork_remedy);
+  } else {
     api.problem = fmt::format("the NVIDIA driver did not start: {}; reinstall it or restart", describe(api, started));
   }
   api.cuDriverGetVersion(&api.version);
@@ -49,6 +53,7 @@ const Driver& driver() {
 
 void check(CUresult result, std::string_view action) {
   if (result == CUDA_SUCCESS) return;
+  refuse_if_forked();
   fail(result == CUDA_ERROR_OUT_OF_MEMORY ? ErrorKind::out_of_memory : ErrorKind::device, "CUDA could not {}: {}",
        action, describe(driver(), result));
 }

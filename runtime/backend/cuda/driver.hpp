@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/core/shared_library.hpp"
+
 namespace texflow::backend::cuda {
 
 // clang-format off
@@ -26,11 +28,9 @@ namespace texflow::backend::cuda {
 // clang-format on
 
 struct Driver {
-#define TEXFLOW_DECLARE(name) decltype(&::name) name = nullptr;
-  TEXFLOW_CUDA_FUNCTIONS(TEXFLOW_DECLARE)
-#undef TEXFLOW_DECLARE
+  TEXFLOW_CUDA_FUNCTIONS(TEXFLOW_DECLARE_IMPORT)
   /// CUDA 13's headers name a version of cuEventElapsedTime that older drivers lack.
-  CUresult (*elapsed_time)(float*, CUevent, CUevent) = nullptr;
+  Imported<CUresult(float*, CUevent, CUevent)> elapsed_time;
 
   bool installed = false;
   int version = 0;

@@ -58,7 +58,7 @@ bool is_pageable(const View& host) {
 }
 
 template <class Handle>
-using CudaOwner = std::unique_ptr<std::remove_pointer_t<Handle>, CUresult (*)(Handle)>;
+using CudaOwner = std::unique_ptr<std::remove_pointer_t<Handle>, Imported<CUresult(Handle)>>;
 
 CudaOwner<CUevent> create_event(unsigned flags) {
   CUevent event = nullptr;
@@ -138,6 +138,7 @@ class CudaQueue final : public Queue {
   }
 
   void wait_for_mark() override {
+    if (forked_from_devices()) return;
     if (owned_) wait();
     if (!mark_) return;
     const BesideCapture scope(context_->handle());
@@ -199,7 +200,7 @@ class CudaQueue final : public Queue {
   bool owned_;
   /// Older drivers cannot capture such a launch into a graph.
   bool launches_early_ = context_->abilities().has_early_launch() && driver().version >= 12030;
-  CudaOwner<CUevent> mark_{nullptr, nullptr};
+  CudaOwner<CUevent> mark_;
 };
 
 }  // namespace

@@ -28,6 +28,7 @@ std::string status_name(cl_int status) {
 
 void check(cl_int status, std::string_view action) {
   if (status == CL_SUCCESS) return;
+  refuse_if_forked();
   const bool memory =
       status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY || status == CL_INVALID_BUFFER_SIZE;
   fail(memory ? ErrorKind::out_of_memory : ErrorKind::device, "OpenCL could not {}: {}{}", action,

@@ -1,13 +1,13 @@
 // Errors, ownership and queries for the OpenCL C API.
 #pragma once
 
-#include <CL/cl.h>
-
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <texflow/types.hpp>
+
+#include "runtime/backend/opencl/driver.hpp"
 
 namespace texflow::backend::opencl {
 
@@ -15,12 +15,12 @@ namespace texflow::backend::opencl {
 void check(cl_int status, std::string_view action);
 
 struct Release {
-  void operator()(cl_context handle) const { clReleaseContext(handle); }
-  void operator()(cl_command_queue handle) const { clReleaseCommandQueue(handle); }
-  void operator()(cl_program handle) const { clReleaseProgram(handle); }
-  void operator()(cl_kernel handle) const { clReleaseKernel(handle); }
-  void operator()(cl_mem handle) const { clReleaseMemObject(handle); }
-  void operator()(cl_event handle) const { clReleaseEvent(handle); }
+  void operator()(cl_context handle) const { driver().clReleaseContext(handle); }
+  void operator()(cl_command_queue handle) const { driver().clReleaseCommandQueue(handle); }
+  void operator()(cl_program handle) const { driver().clReleaseProgram(handle); }
+  void operator()(cl_kernel handle) const { driver().clReleaseKernel(handle); }
+  void operator()(cl_mem handle) const { driver().clReleaseMemObject(handle); }
+  void operator()(cl_event handle) const { driver().clReleaseEvent(handle); }
 };
 
 template <class Handle>
@@ -45,12 +45,12 @@ Value query(Getter getter, Object object, cl_uint name) {
 
 /// Whether the command is complete, or has failed.
 inline bool has_ended(cl_event event) {
-  return query<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
+  return query<cl_int>(driver().clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
 }
 
 inline bool is_pocl(cl_device_id device) {
-  auto* platform = query<cl_platform_id>(clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
-  return query<std::string>(clGetPlatformInfo, platform, CL_PLATFORM_NAME) == "Portable Computing Language";
+  auto* platform = query<cl_platform_id>(driver().clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
+  return query<std::string>(driver().clGetPlatformInfo, platform, CL_PLATFORM_NAME) == "Portable Computing Language";
 }
 
 /// With `normalized`, integers are seen as fractions.

@@ -17,16 +17,18 @@ constexpr cl_uint image_pitch_alignment = 0x104A;
 const std::vector<cl_device_id>& all_devices() {
   static const auto devices = [] {
     std::vector<cl_device_id> found;
+    if (!driver().problem.empty()) return found;
     cl_uint count = 0;
-    if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return found;
+    if (driver().clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return found;
     std::vector<cl_platform_id> platforms(count);
-    check(clGetPlatformIDs(count, platforms.data(), nullptr), "list its platforms");
+    check(driver().clGetPlatformIDs(count, platforms.data(), nullptr), "list its platforms");
     for (auto* platform : platforms) {
-      if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) continue;
+      if (driver().clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) continue;
       found.resize(found.size() + count);
-      check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, &found[found.size() - count], nullptr),
+      check(driver().clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, &found[found.size() - count], nullptr),
             "list its devices");
     }
+    if (!found.empty()) note_driver_started();
     return found;
   }();
   return devices;
@@ -34,7 +36,7 @@ const std::vector<cl_device_id>& all_devices() {
 
 template <class Value>
 Value ask(cl_device_id device, cl_uint name) {
-  return query<Value>(clGetDeviceInfo, device, name);
+  return query<Value>(driver().clGetDeviceInfo, device, name);
 }
 
 bool has_extension(cl_device_id device, const char* name) {
@@ -67,10 +69,11 @@ DeviceInfo describe_device(cl_device_id device) {
 std::bitset<format_count> supported_texels(cl_context context, cl_mem_object_type type, cl_mem_flags access) {
   std::bitset<format_count> supported;
   cl_uint count = 0;
-  if (clGetSupportedImageFormats(context, access, type, 0, nullptr, &count) != CL_SUCCESS || count == 0)
+  if (driver().clGetSupportedImageFormats(context, access, type, 0, nullptr, &count) != CL_SUCCESS || count == 0)
     return supported;
   std::vector<cl_image_format> formats(count);
-  check(clGetSupportedImageFormats(context, access, type, count, formats.data(), nullptr), "list its image formats");
+  check(driver().clGetSupportedImageFormats(context, access, type, count, formats.data(), nullptr),
+        "list its image formats");
   for (std::size_t index = 0; index < format_count; ++index) {
     const cl_image_format wanted = image_format(static_cast<Format>(index));
     supported[index] =
@@ -124,6 +127,8 @@ SharedContexts<std::pair<cl_context, cl_device_id>>& opencl_contexts() {
 
 }  // namespace
 
+std::string loader_problem() { return driver().problem; }
+
 std::vector<DeviceInfo> list_devices() {
   std::vector<DeviceInfo> devices;
   for (auto* device : all_devices()) devices.push_back(describe_device(device));
@@ -133,16 +138,18 @@ std::vector<DeviceInfo> list_devices() {
 std::shared_ptr<Context> open_device(int index) {
   auto* device = all_devices().at(index);
   cl_int status = CL_SUCCESS;
-  Owned<cl_context> context(clCreateContext(nullptr, 1, &device, nullptr, nullptr, &status));
+  Owned<cl_context> context(driver().clCreateContext(nullptr, 1, &device, nullptr, nullptr, &status));
   check(status, "open the device");
   return opencl_contexts().get({context.get(), device}, [&] { return make_context(device, std::move(context)); });
 }
 
 std::shared_ptr<Context> adopt(_cl_command_queue* queue) {
-  auto* context = query<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
-  auto* device = query<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
+  if (!driver().problem.empty()) fail(ErrorKind::device, "{}", driver().problem);
+  note_driver_started();
+  auto* context = query<cl_context>(driver().clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
+  auto* device = query<cl_device_id>(driver().clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
   return opencl_contexts().get({context, device}, [&] {
-    check(clRetainContext(context), "retain the context");
+    check(driver().clRetainContext(context), "retain the context");
     return make_context(device, Owned<cl_context>(context));
   });
 }

@@ -13,8 +13,8 @@ using Triple = std::array<std::size_t, 3>;
 
 cl_mem memory_of(const View& view) { return static_cast<cl_mem>(view.handle()); }
 void* host_pixels(const View& view) {
-  return reinterpret_cast<void*>(address_of(view));
-}  // NOLINT(performance-no-int-to-ptr)
+  return reinterpret_cast<void*>(address_of(view));  // NOLINT(performance-no-int-to-ptr)
+}
 
 /// In texels for an image, in bytes for a buffer.
 Triple origin_of(const View& view) {
@@ -45,8 +45,8 @@ class OpenclQueue final : public Queue {
     std::erase_if(writes_, [](const PendingWrite& pending) { return has_ended(pending.done.get()); });
     std::vector<std::byte> kept(bytes.begin(), bytes.end());
     cl_event done = nullptr;
-    check(clEnqueueWriteBuffer(queue_.get(), static_cast<cl_mem>(buffer), CL_FALSE, offset, kept.size(), kept.data(), 0,
-                               nullptr, &done),
+    check(driver().clEnqueueWriteBuffer(queue_.get(), static_cast<cl_mem>(buffer), CL_FALSE, offset, kept.size(),
+                                        kept.data(), 0, nullptr, &done),
           "upload a table");
     writes_.push_back({Owned<cl_event>(done), std::move(kept)});
   }
@@ -59,28 +59,32 @@ class OpenclQueue final : public Queue {
                         static_cast<std::size_t>(std::min(grid.groups.height, max_grid_height)),
                         static_cast<std::size_t>(divide_up(grid.groups.height, max_grid_height))};
     const std::lock_guard lock(loaded.launching);
-    check(clSetKernelArg(loaded.kernel.get(), 0, arguments.size(), arguments.data()), "pass a kernel's arguments");
+    check(driver().clSetKernelArg(loaded.kernel.get(), 0, arguments.size(), arguments.data()),
+          "pass a kernel's arguments");
     for (cl_uint index = 0; index < handles.size(); ++index) {
-      check(clSetKernelArg(loaded.kernel.get(), index + 1, sizeof handles[index], &handles[index]), "pass an image");
+      check(driver().clSetKernelArg(loaded.kernel.get(), index + 1, sizeof handles[index], &handles[index]),
+            "pass an image");
     }
     const std::size_t width = std::max(global[0], global[1]);
     const auto before = loaded.order ? loaded.order->predecessors(width) : std::vector<cl_event>();
     cl_event done = nullptr;
-    check(clEnqueueNDRangeKernel(queue_.get(), loaded.kernel.get(), 3, nullptr, global.data(), local.data(),
-                                 static_cast<cl_uint>(before.size()), before.empty() ? nullptr : before.data(),
-                                 loaded.order ? &done : nullptr),
+    check(driver().clEnqueueNDRangeKernel(queue_.get(), loaded.kernel.get(), 3, nullptr, global.data(), local.data(),
+                                          static_cast<cl_uint>(before.size()), before.empty() ? nullptr : before.data(),
+                                          loaded.order ? &done : nullptr),
           "launch a kernel");
     if (loaded.order) loaded.order->add(queue_.get(), width, Owned<cl_event>(done));
     ++context_->counters().launches;
   }
 
   // The queue is retained, so there is always one to wait on.
-  void mark() override { check(clFlush(queue_.get()), "submit the queued work"); }
-  void wait_for_mark() override { wait(); }
+  void mark() override { check(driver().clFlush(queue_.get()), "submit the queued work"); }
+  void wait_for_mark() override {
+    if (!forked_from_devices()) wait();
+  }
 
   void wait() override {
     ++context_->counters().waits;
-    check(clFinish(queue_.get()), "finish the queued work");
+    check(driver().clFinish(queue_.get()), "finish the queued work");
   }
 
   bool capturing() override { return false; }
@@ -107,40 +111,42 @@ class OpenclQueue final : public Queue {
     const std::size_t bytes = region[0] * region[1];
     if (from.memory() == Memory::host) {
       if (packed)
-        return clEnqueueWriteBuffer(queue, memory_of(to), CL_FALSE, to.offset(), bytes, host_pixels(from), 0, nullptr,
-                                    nullptr);
-      return clEnqueueWriteBufferRect(queue, memory_of(to), CL_FALSE, origin_of(to).data(), zero.data(), region.data(),
-                                      to.pitch(), 0, from.pitch(), 0, host_pixels(from), 0, nullptr, nullptr);
+        return driver().clEnqueueWriteBuffer(queue, memory_of(to), CL_FALSE, to.offset(), bytes, host_pixels(from), 0,
+                                             nullptr, nullptr);
+      return driver().clEnqueueWriteBufferRect(queue, memory_of(to), CL_FALSE, origin_of(to).data(), zero.data(),
+                                               region.data(), to.pitch(), 0, from.pitch(), 0, host_pixels(from), 0,
+                                               nullptr, nullptr);
     }
     if (to.memory() == Memory::host) {
       if (packed)
-        return clEnqueueReadBuffer(queue, memory_of(from), CL_FALSE, from.offset(), bytes, host_pixels(to), 0, nullptr,
-                                   nullptr);
-      return clEnqueueReadBufferRect(queue, memory_of(from), CL_FALSE, origin_of(from).data(), zero.data(),
-                                     region.data(), from.pitch(), 0, to.pitch(), 0, host_pixels(to), 0, nullptr,
-                                     nullptr);
+        return driver().clEnqueueReadBuffer(queue, memory_of(from), CL_FALSE, from.offset(), bytes, host_pixels(to), 0,
+                                            nullptr, nullptr);
+      return driver().clEnqueueReadBufferRect(queue, memory_of(from), CL_FALSE, origin_of(from).data(), zero.data(),
+                                              region.data(), from.pitch(), 0, to.pitch(), 0, host_pixels(to), 0,
+                                              nullptr, nullptr);
     }
     if (packed)
-      return clEnqueueCopyBuffer(queue, memory_of(from), memory_of(to), from.offset(), to.offset(), bytes, 0, nullptr,
-                                 nullptr);
-    return clEnqueueCopyBufferRect(queue, memory_of(from), memory_of(to), origin_of(from).data(), origin_of(to).data(),
-                                   region.data(), from.pitch(), 0, to.pitch(), 0, 0, nullptr, nullptr);
+      return driver().clEnqueueCopyBuffer(queue, memory_of(from), memory_of(to), from.offset(), to.offset(), bytes, 0,
+                                          nullptr, nullptr);
+    return driver().clEnqueueCopyBufferRect(queue, memory_of(from), memory_of(to), origin_of(from).data(),
+                                            origin_of(to).data(), region.data(), from.pitch(), 0, to.pitch(), 0, 0,
+                                            nullptr, nullptr);
   }
 
   cl_int copy_with_image(const View& from, const View& to) {
     auto* queue = queue_.get();
     const Triple region = texel_region(from);
     if (from.memory() == Memory::host) {
-      return clEnqueueWriteImage(queue, memory_of(to), CL_FALSE, origin_of(to).data(), region.data(), from.pitch(), 0,
-                                 host_pixels(from), 0, nullptr, nullptr);
+      return driver().clEnqueueWriteImage(queue, memory_of(to), CL_FALSE, origin_of(to).data(), region.data(),
+                                          from.pitch(), 0, host_pixels(from), 0, nullptr, nullptr);
     }
     if (to.memory() == Memory::host) {
-      return clEnqueueReadImage(queue, memory_of(from), CL_FALSE, origin_of(from).data(), region.data(), to.pitch(), 0,
-                                host_pixels(to), 0, nullptr, nullptr);
+      return driver().clEnqueueReadImage(queue, memory_of(from), CL_FALSE, origin_of(from).data(), region.data(),
+                                         to.pitch(), 0, host_pixels(to), 0, nullptr, nullptr);
     }
     if (from.memory() == to.memory()) {
-      return clEnqueueCopyImage(queue, memory_of(from), memory_of(to), origin_of(from).data(), origin_of(to).data(),
-                                region.data(), 0, nullptr, nullptr);
+      return driver().clEnqueueCopyImage(queue, memory_of(from), memory_of(to), origin_of(from).data(),
+                                         origin_of(to).data(), region.data(), 0, nullptr, nullptr);
     }
     return copy_between_buffer_and_image(from, to);
   }
@@ -157,11 +163,11 @@ class OpenclQueue final : public Queue {
       return status;
     }
     if (to_image) {
-      return clEnqueueCopyBufferToImage(queue_.get(), memory_of(from), memory_of(to), from.offset(),
-                                        origin_of(to).data(), texel_region(to).data(), 0, nullptr, nullptr);
+      return driver().clEnqueueCopyBufferToImage(queue_.get(), memory_of(from), memory_of(to), from.offset(),
+                                                 origin_of(to).data(), texel_region(to).data(), 0, nullptr, nullptr);
     }
-    return clEnqueueCopyImageToBuffer(queue_.get(), memory_of(from), memory_of(to), origin_of(from).data(),
-                                      texel_region(from).data(), to.offset(), 0, nullptr, nullptr);
+    return driver().clEnqueueCopyImageToBuffer(queue_.get(), memory_of(from), memory_of(to), origin_of(from).data(),
+                                               texel_region(from).data(), to.offset(), 0, nullptr, nullptr);
   }
 
   std::shared_ptr<Context> context_;
@@ -173,7 +179,7 @@ class OpenclQueue final : public Queue {
 
 std::shared_ptr<Queue> OpenclContext::create_queue(Ordering /*ordering*/) {
   cl_int status = CL_SUCCESS;
-  Owned<cl_command_queue> queue(clCreateCommandQueue(context_.get(), device_, 0, &status));
+  Owned<cl_command_queue> queue(driver().clCreateCommandQueue(context_.get(), device_, 0, &status));
   check(status, "create a queue");
   return std::make_shared<OpenclQueue>(shared_from_this(), std::move(queue));
 }
@@ -181,12 +187,13 @@ std::shared_ptr<Queue> OpenclContext::create_queue(Ordering /*ordering*/) {
 std::shared_ptr<Queue> OpenclContext::borrow_queue(void* handle) {
   auto* queue = static_cast<cl_command_queue>(handle);
   require(queue != nullptr, "the OpenCL queue is null");
-  require(query<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT) == context_.get() &&
-              query<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE) == device_,
+  require(query<cl_context>(driver().clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT) == context_.get() &&
+              query<cl_device_id>(driver().clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE) == device_,
           "the queue belongs to another OpenCL context or device than {}; see Device::adopt", abilities().info.id);
-  const auto properties = query<cl_command_queue_properties>(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES);
+  const auto properties =
+      query<cl_command_queue_properties>(driver().clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES);
   require((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0, "the queue must run its work in order");
-  check(clRetainCommandQueue(queue), "retain the queue");
+  check(driver().clRetainCommandQueue(queue), "retain the queue");
   return std::make_shared<OpenclQueue>(shared_from_this(), Owned<cl_command_queue>(queue));
 }
 

@@ -1,46 +1,40 @@
 #include "runtime/io/gpu/nvjpeg.hpp"
 
-#include <dlfcn.h>
-
 #include <array>
 
-#include "runtime/core/cuda_folders.hpp"
+#include "runtime/core/cuda_libraries.hpp"
 #include "runtime/core/report.hpp"
 
 namespace texflow::io {
 namespace {
 
-void* nvjpeg_symbol(void* library, const char* name) {
-  void* symbol = dlsym(library, name);
-  if (symbol == nullptr) fail(ErrorKind::unsupported, "nvJPEG or the NVIDIA driver is too old: it lacks {}", name);
-  return symbol;
+NvjpegApi load_driver_for_nvjpeg() {
+  SharedLibrary library("libcuda.so.1");
+  NvjpegApi api;
+  TEXFLOW_NVJPEG_DRIVER_FUNCTIONS(TEXFLOW_FIND_IMPORT)
+  if (!library.missing().empty()) fail(ErrorKind::device, "nvJPEG needs an NVIDIA GPU and driver 525 or later");
+  return api;
 }
 
+// The functions that are used here are the same in CUDA 12 and 13, so either serves, whichever the headers are from.
 NvjpegApi load_nvjpeg() {
-  void* driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (driver == nullptr) fail(ErrorKind::device, "nvJPEG needs an NVIDIA GPU and its driver");
-  const std::string name = fmt::format("libnvjpeg.so.{}", NVJPEG_VER_MAJOR);
-  void* library = nullptr;
-  for (const std::string& folder : cuda_library_folders(TEXFLOW_CUDA_LIBRARY_DIR)) {
-    if (library == nullptr) library = dlopen((folder + name).c_str(), RTLD_NOW | RTLD_LOCAL);
+  NvjpegApi api = load_driver_for_nvjpeg();
+  int driver_version = 0;
+  api.cuDriverGetVersion(&driver_version);
+  const bool found = first_cuda_library("nvjpeg", driver_version, [&](SharedLibrary& library) {
+    TEXFLOW_NVJPEG_FUNCTIONS(TEXFLOW_FIND_IMPORT)
+    return library.missing().empty();
+  });
+  if (!found) {
+    fail(ErrorKind::unsupported, "no nvJPEG (libnvjpeg.so) was found that the driver can run; {}",
+         cuda_library_remedy(driver_version));
   }
-  if (library == nullptr) {
-    fail(ErrorKind::unsupported, "{} was not found; install the CUDA Toolkit, or name it in CUDA_PATH", name);
-  }
-
-  NvjpegApi api;
-  void* from = driver;
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define TEXFLOW_LOAD(function) api.function = reinterpret_cast<decltype(api.function)>(nvjpeg_symbol(from, #function));
-  TEXFLOW_NVJPEG_DRIVER_FUNCTIONS(TEXFLOW_LOAD)
-  from = library;
-  TEXFLOW_NVJPEG_FUNCTIONS(TEXFLOW_LOAD)
-#undef TEXFLOW_LOAD
   return api;
 }
 
 void check_driver_for_nvjpeg(CUresult result, std::string_view action) {
   if (result == CUDA_SUCCESS) return;
+  refuse_if_forked();
   const char* text = nullptr;
   nvjpeg_api().cuGetErrorString(result, &text);
   fail(ErrorKind::device, "nvJPEG cannot {}: {}", action, text != nullptr ? text : "an unknown CUDA error");
@@ -55,6 +49,7 @@ const NvjpegApi& nvjpeg_api() {
 
 void check_nvjpeg(nvjpegStatus_t status, std::string_view action) {
   if (status == NVJPEG_STATUS_SUCCESS) return;
+  refuse_if_forked();
   constexpr std::array causes = {"unknown error",      "not initialised", "invalid parameter",   "bad JPEG",
                                  "JPEG not supported", "out of memory",   "execution failed",    "not on this GPU",
                                  "internal error",     "not implemented", "incomplete bitstream"};

@@ -9,13 +9,15 @@
 #include <texflow/device.hpp>
 #include <vector>
 
+#include "runtime/core/shared_library.hpp"
+
 namespace texflow::io {
 
 // clang-format off
 #define TEXFLOW_NVJPEG_DRIVER_FUNCTIONS(X) \
-  X(cuInit) X(cuGetErrorString) X(cuDeviceGet) X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease_v2) \
-  X(cuCtxPushCurrent_v2) X(cuCtxPopCurrent_v2) X(cuEventCreate) X(cuEventRecord) X(cuEventSynchronize) \
-  X(cuEventDestroy_v2) X(cuStreamIsCapturing) X(cuStreamGetCtx) X(cuPointerGetAttribute)
+  X(cuInit) X(cuDriverGetVersion) X(cuGetErrorString) X(cuDeviceGet) X(cuDevicePrimaryCtxRetain) \
+  X(cuDevicePrimaryCtxRelease_v2) X(cuCtxPushCurrent_v2) X(cuCtxPopCurrent_v2) X(cuEventCreate) X(cuEventRecord) \
+  X(cuEventSynchronize) X(cuEventDestroy_v2) X(cuStreamIsCapturing) X(cuStreamGetCtx) X(cuPointerGetAttribute)
 #define TEXFLOW_NVJPEG_FUNCTIONS(X) \
   X(nvjpegCreateEx) X(nvjpegDestroy) X(nvjpegGetImageInfo) X(nvjpegJpegStateCreate) X(nvjpegJpegStateDestroy) \
   X(nvjpegSetDeviceMemoryPadding) X(nvjpegSetPinnedMemoryPadding) X(nvjpegJpegStreamCreate) \
@@ -26,11 +28,8 @@ namespace texflow::io {
 // clang-format on
 
 struct NvjpegApi {
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define TEXFLOW_MEMBER(name) decltype(&::name) name = nullptr;
-  TEXFLOW_NVJPEG_DRIVER_FUNCTIONS(TEXFLOW_MEMBER)
-  TEXFLOW_NVJPEG_FUNCTIONS(TEXFLOW_MEMBER)
-#undef TEXFLOW_MEMBER
+  TEXFLOW_NVJPEG_DRIVER_FUNCTIONS(TEXFLOW_DECLARE_IMPORT)
+  TEXFLOW_NVJPEG_FUNCTIONS(TEXFLOW_DECLARE_IMPORT)
 };
 
 /// Throws, with the remedy, if a library is missing.
@@ -63,7 +62,7 @@ class NvjpegContext {
   };
 
   template <class Handle>
-  NvjpegObject<Handle> adopt(Handle handle, nvjpegStatus_t (*destroy)(Handle)) const {
+  NvjpegObject<Handle> adopt(Handle handle, Imported<nvjpegStatus_t(Handle)> destroy) const {
     return {handle, [this, destroy](Handle owned) {
               const Current current(*this);
               destroy(owned);

@@ -1,5 +1,6 @@
 #include <texflow/devices.hpp>
 
+#include "runtime/core/forks.hpp"
 #include "runtime/core/quiet_wait.hpp"
 #include "runtime/core/report.hpp"
 #include "runtime/io/tensors/decoding.hpp"
@@ -23,6 +24,7 @@ class TensorLoader::State {
   [[nodiscard]] bool uses_nvjpeg() const { return decoder_.uses_nvjpeg(); }
 
   Loaded load(std::span<const ByteSpan> files, const Tensor& tensor, const Draw& draw) {
+    refuse_if_forked();
     require(std::ssize(files) == tensor.count(), "tensor loader: there are {} files, but the tensor has {} images",
             files.size(), tensor.count());
     if (files.empty()) return {};
@@ -109,7 +111,10 @@ TensorLoader::TensorLoader(const Pipeline& pipeline, const TensorLoaderOptions& 
           options.threads);
   require(options.arena_bytes <= most_arena_bytes, "tensor loader: arena_bytes is at most {}, not {}", most_arena_bytes,
           options.arena_bytes);
-  state_ = std::make_shared<State>(pipeline, options);
+  refuse_if_forked();
+  state_.reset(new State(pipeline, options), [](const State* state) {
+    if (!forked_from_devices()) delete state;  // A child would wait for threads that it does not have.
+  });
 }
 
 bool TensorLoader::uses_nvjpeg() const { return state_->uses_nvjpeg(); }

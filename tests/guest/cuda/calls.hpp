@@ -2,7 +2,6 @@
 #pragma once
 
 #include "runtime/backend/cuda/driver.hpp"
-#include "runtime/backend/cuda/symbols.hpp"
 
 namespace texflow::test {
 
