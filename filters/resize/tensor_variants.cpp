@@ -143,7 +143,7 @@ std::optional<kernel::Variant> tensor_strips(const Banded& x, const Banded& y, c
   // OpenCL bakes the size in, and a folder of photos must not compile a kernel for each ratio.
   const int room = static_cast<int>(situation.device.max_shared_bytes / 4);
   if (shared_words > room) return {};
-  if (situation.device.info.api != Api::cuda) shared_words = std::min(round_up(shared_words, 4096), room);
+  if (!situation.device.sizes_shared_at_launch()) shared_words = std::min(round_up(shared_words, 4096), room);
 
   const Size blocks{divide_up(static_cast<int>(x->starts.size()), warps), static_cast<int>(y->starts.size())};
   constexpr int most_groups_per_unit = 16;

@@ -58,6 +58,20 @@ struct Abilities {
   [[nodiscard]] bool has_async_copies() const { return compute_capability >= 80; }
   /// Whether a kernel may be started while the one before it ends, and wait for that itself.
   [[nodiscard]] bool has_early_launch() const { return info.api == Api::cuda && compute_capability >= 90; }
+  /// Whether its texture unit interpolates 2D images with 8-bit fractions. OpenCL promises no precision.
+  [[nodiscard]] bool has_known_filtering() const { return info.api == Api::cuda; }
+  /// Whether a kernel's shared memory is sized with each launch, and not in its source.
+  [[nodiscard]] bool sizes_shared_at_launch() const { return info.api == Api::cuda; }
+  /// Most OpenCL drivers compile one program at a time.
+  [[nodiscard]] bool compiles_in_parallel() const { return info.api == Api::cuda; }
+  /// Whether a texture over the caller's memory keeps that from being freed.
+  [[nodiscard]] bool textures_hold_memory() const { return info.api == Api::opencl; }
+  /// Whether queued work may wait until `Queue::mark` submits it.
+  [[nodiscard]] bool defers_work() const { return info.api == Api::opencl; }
+  /// The one storage that `is_tiled` here.
+  [[nodiscard]] Storage tiled_storage() const { return info.api == Api::cuda ? Storage::array : Storage::image; }
+  /// As in a device's id.
+  [[nodiscard]] const char* api_name() const { return info.api == Api::cuda ? "cuda" : "opencl"; }
   /// Whether kernels can use the 8-bit `mma.m16n8k32`.
   [[nodiscard]] bool has_integer_mma() const { return compute_capability >= 80; }
 

@@ -68,7 +68,7 @@ class Racetrack {
 
   /// Each stage alone, on a copy of its input in an array or image.
   TimedWay naive() {
-    const Storage tiled = device_.info().api == Api::cuda ? Storage::array : Storage::image;
+    const Storage tiled = Internals::context(device_).abilities().tiled_storage();
     TimedWay way{.name = "naive", .is_storage = false};
     std::vector<NaiveStage> stages;
     Size size = subject_.size;

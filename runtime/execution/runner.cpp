@@ -55,8 +55,7 @@ void RunnerState::enqueue(const Items& items) {
     return !reads_after_writing(plans_[group]->plan, input, output);
   });
 
-  // An OpenCL image keeps the caller's buffer from being freed, so fewer of those are kept.
-  const std::size_t max_textures = stream_.api() == Api::cuda ? 1024 : 64;
+  const std::size_t max_textures = context_.abilities().textures_hold_memory() ? 64 : 1024;
   if (binder_.object_count() > std::max(max_textures, 2 * textures_in_last_run_)) release_textures();
   textures_in_last_run_ = 0;
   try {
@@ -195,7 +194,7 @@ void RunnerState::transfer(const planner::Plan& plan, const Items& items, std::s
 void RunnerState::keep_alive(ReadyPlan& ready) {
   kernel::TableMemory& tables = ready.dispatch.memory();
   const bool owns_nothing = ready.loaded->plan.slots.empty() && tables.is_empty() && binder_.object_count() == 0;
-  if (owns_nothing && stream_.api() == Api::cuda) return;
+  if (owns_nothing && !context_.abilities().defers_work()) return;
   if (!queue_->capturing()) return queue_->mark();
   scratch_.share(captured_);
   binder_.share(captured_);

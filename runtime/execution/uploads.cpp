@@ -49,7 +49,7 @@ std::vector<TimedUpload> time_uploads(Size size, Format format, const Device& de
   add("2D, aligned pitch", aligned, backend::linear_view(api, buffer.get(), size, format, aligned));
   add("2D, unaligned pitch", unaligned, backend::linear_view(api, buffer.get(), size, format, unaligned));
 
-  const Storage tiled = api == Api::cuda ? Storage::array : Storage::image;
+  const Storage tiled = context.abilities().tiled_storage();
   if (!device.supports(tiled, format, size)) return uploads;
   const DeviceImage image = device.allocate(size, format, tiled);
   const std::string to_tiled = "to an " + std::string(to_string(tiled));

@@ -66,8 +66,7 @@ std::string whole_source(const Program& program, const Body& body, const backend
   for (const Source& helper : body.helpers) text.include(helper);
   text.append(body.text);
   text.define("KERNEL_NAME", program.name);
-  // CUDA takes the size with each launch.
-  if (device.info.api == Api::opencl) text.define("SHARED_WORDS", std::max<std::size_t>(program.shared_bytes / 4, 1));
+  if (!device.sizes_shared_at_launch()) text.define("SHARED_WORDS", std::max<std::size_t>(program.shared_bytes / 4, 1));
   text.include(embedded::entry);
   return text.str();
 }

@@ -109,7 +109,7 @@ class Outliner {
           outline_.is_size_bound || (!is_tiled(placement.memory) && outgrows_a_texture(image, device_));
     }
     // The texture unit interpolates with 8 fractional bits, which is within tolerance only for 8-bit pixels.
-    image.traits.can_interpolate = device_.info.api == Api::cuda && !settings_.reproducible &&
+    image.traits.can_interpolate = device_.has_known_filtering() && !settings_.reproducible &&
                                    depth_of(image.format) == Depth::u8 && channels_of(image.format) != 3 &&
                                    image.storages.back() != Storage::buffer;
     image_of_[index] = static_cast<int>(outline_.images.size());

@@ -10,8 +10,8 @@ namespace texflow::tuning {
 
 void compile_in_parallel(const backend::Context& context, std::size_t count,
                          const std::function<void(std::size_t)>& work) {
-  // Most OpenCL drivers compile one program at a time, and each thread that waits there would overrun the budget.
-  const std::size_t threads = context.abilities().info.api == Api::cuda ? usable_cores() : 2;
+  // Each thread that waits for its turn in the driver would overrun the budget.
+  const std::size_t threads = context.abilities().compiles_in_parallel() ? usable_cores() : 2;
   std::atomic<std::size_t> next = 0;
   parallel_for(std::min(threads, count), [&](std::size_t /*thread*/) {
     for (std::size_t index = next++; index < count; index = next++) work(index);

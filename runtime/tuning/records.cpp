@@ -28,9 +28,8 @@ std::string dump(const json& value) { return value.dump(-1, ' ', true, json::err
 /// A part of a card has fewer compute units than the whole. The release is left out, so that records outlast an
 /// upgrade.
 std::string identity_of(const backend::Abilities& device) {
-  const std::string text =
-      fmt::format("{} {}, {} compute units, driver {}", device.info.api == Api::cuda ? "cuda" : "opencl",
-                  device.info.name, device.compute_units, device.info.driver);
+  const std::string text = fmt::format("{} {}, {} compute units, driver {}", device.api_name(), device.info.name,
+                                       device.compute_units, device.info.driver);
   return json::parse(dump(text)).get<std::string>();  // As it reads back, should a driver's text not be UTF-8.
 }
 
