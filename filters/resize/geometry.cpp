@@ -10,7 +10,7 @@ namespace {
 
 int resized_side(double pixels) {
   if (pixels > limits::side) {
-    fail(ErrorKind::limit, "resize: a side of {:.0f} is beyond the limit of {} pixels", pixels, limits::side);
+    fail(ErrorKind::limit, "resize: a side of {:.12g} is beyond the limit of {} pixels", pixels, limits::side);
   }
   return static_cast<int>(std::max(pixels, 1.0));
 }

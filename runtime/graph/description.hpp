@@ -22,6 +22,7 @@ struct Description {
   std::vector<int> outputs;
   std::vector<Parameter> parameters;
   int distinct_stages = 0;  ///< Without the copies that `repeat` makes.
+  std::size_t all_stages = 0;
 
   int add(Vertex vertex);
 };

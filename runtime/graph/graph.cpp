@@ -27,7 +27,12 @@ Description& common_graph(const std::vector<Node>& nodes, std::string_view user)
 }  // namespace
 
 int Description::add(Vertex vertex) {
-  check_stage_count(vertices.size() + 1 - inputs.size());
+  if (vertex.stage) check_stage_count(all_stages + 1);
+  // A repeat adds two vertices that are no stages, and one inside another does so in every turn.
+  if (vertices.size() >= 4 * std::size_t{limits::stages}) {
+    fail(ErrorKind::limit, "the graph's repeats lie too deep inside one another for so many turns");
+  }
+  all_stages += vertex.stage ? 1 : 0;
   vertices.push_back(std::move(vertex));
   return static_cast<int>(vertices.size()) - 1;
 }
@@ -99,7 +104,9 @@ std::vector<Node> repeat(int count, std::vector<Node> carried,
 
   const int end = static_cast<int>(graph.vertices.size() - carried.size());
   const int body = first + static_cast<int>(carried.size());
-  graph::check_stage_count(static_cast<std::size_t>(std::max(end - body, 1)) * count);
+  const auto stages = std::count_if(graph.vertices.begin() + body, graph.vertices.begin() + end,
+                                    [](const graph::Vertex& vertex) { return vertex.stage != nullptr; });
+  graph::check_stage_count(std::max<std::size_t>(stages, 1) * count);
   std::vector<int> copy_of(end - first);
   const auto renamed = [&](int vertex) { return vertex < first ? vertex : copy_of[vertex - first]; };
   for (int turn = 1; turn < count; ++turn) {

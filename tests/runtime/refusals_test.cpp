@@ -96,6 +96,10 @@ void check_huge_values() {
 void check_stages() {
   const Filter blur = Gaussian({.sigma = 1});
   CHECK_REFUSED(blur.times(-1), "negative");
+  const auto add_to_graph = [](const Filter& filter) { return Graph().input(Format::u8x1) | filter; };
+  CHECK(error_of([&] { add_to_graph(Gain({}).times(1000).times(1000)); }) == "no error");
+  CHECK_REFUSED(add_to_graph(Gain({}).times(1000).times(1000) | Gain({})), "limit of 1000000 stages");
+  CHECK_REFUSED(planned("resize scale=1e300"), "e+30");
   CHECK_REFUSED(planned(blur.times(2'000'000'000)), "limit of 1000000 stages");
   CHECK_REFUSED(planned(blur.times(2000).times(2000).times(2000)), "limit of 1000000 stages");
   CHECK_REFUSED(planned("open shape=ellipse iterations=2000 times=2000"), "limit of 1000000 stages");
