@@ -4,6 +4,9 @@
 #include <atomic>
 #include <bit>
 #include <cstring>
+#include <optional>
+#include <texflow/drivers.hpp>
+#include <tuple>
 
 #include "runtime/core/layout.hpp"
 #include "runtime/core/numbers.hpp"
@@ -90,7 +93,7 @@ bool Staging::copy(const View& from, const View& to, const Link& link) {
     capacity_ = std::bit_ceil(row * rows);
     pinned_ = pin_(capacity_);
   }
-  if (!pool_) pool_.emplace(helper_count());
+  if (!pool_) pool_ = std::make_unique<CorePool>(helper_count());
   for (int top = 0; top < height;) {
     const int end = top + std::min(rows, height - top);
     const View pinned = View::host(pinned_.get(), {width, end - top}, from.format());
@@ -104,10 +107,16 @@ bool Staging::copy(const View& from, const View& to, const Link& link) {
   return true;
 }
 
+void Staging::release() {
+  pinned_.reset();
+  if (forked_from_devices()) std::ignore = pool_.release();  // A child would wait for threads that it does not have.
+  pool_.reset();
+}
+
 void Staging::upload(const View& host, const View& pinned, const View& device, const Link& link) {
   Pieces pieces(host, pinned);
   pieces.offer(pieces.count());
-  const CorePool::Tasks helpers(pool_.value(), pieces.helpers(), [&](std::size_t /*helper*/) { pieces.copy_all(); });
+  const CorePool::Tasks helpers(*pool_, pieces.helpers(), [&](std::size_t /*helper*/) { pieces.copy_all(); });
   // Each transfer costs a few microseconds, so pieces leave in fours.
   for (int sent = 0, ready = 0; sent < pieces.count();) {
     while (ready < pieces.count() && pieces.is_done(ready)) ++ready;
@@ -132,7 +141,7 @@ void Staging::download(const View& device, const View& pinned, const View& host,
       const auto [top, end] = std::pair(pieces.top(first), pieces.top(last));
       link.queue(rows_of(device, top, end), rows_of(pinned, top, end));
       // Not sooner, since the first wait is also for the kernels before it.
-      if (first == stride) helpers.emplace(pool_.value(), pieces.helpers(), [&](std::size_t) { pieces.copy_all(); });
+      if (first == stride) helpers.emplace(*pool_, pieces.helpers(), [&](std::size_t) { pieces.copy_all(); });
       link.wait();
       pieces.offer(last);
     }

@@ -2,8 +2,8 @@
 // it on several, piece by piece, while the link carries the pieces that are ready.
 #pragma once
 
+#include <memory>
 #include <mutex>
-#include <optional>
 #include <texflow/view.hpp>
 
 #include "runtime/core/core_pool.hpp"
@@ -27,8 +27,8 @@ class Staging {
   /// Copies and waits, or returns false at once if another thread is staging, and so has the link busy.
   bool copy(const View& from, const View& to, const Link& link);
 
-  /// Gives the pinned memory back.
-  void release() { pinned_.reset(); }
+  /// Gives back the pinned memory and the threads.
+  void release();
 
  private:
   void upload(const View& host, const View& pinned, const View& device, const Link& link);
@@ -38,7 +38,7 @@ class Staging {
   std::mutex mutex_;
   std::shared_ptr<std::byte> pinned_;
   std::size_t capacity_ = 0;
-  std::optional<CorePool> pool_;
+  std::unique_ptr<CorePool> pool_;
 };
 
 }  // namespace texflow::backend
