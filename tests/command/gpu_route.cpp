@@ -83,7 +83,9 @@ TEST_CASE("files decoded on the device give what the CPU's do, whichever of them
   for (const std::uint64_t memory : {1 << 30, 200'000}) {
     DecoderTally tally;
     const auto open = [&](const auto& /*options*/, const Device& device, const auto& /*inputs*/) {
-      return command::GpuCodecs{std::make_unique<StandInDecoder>(device, tally)};
+      return std::async(std::launch::async,
+                        [&] { return command::GpuCodecs{std::make_unique<StandInDecoder>(device, tally)}; })
+          .share();
     };
     CHECK(command::run_files(options_for("gpu", command::JpegCodec::nvjpeg, memory), open) == command::all_worked);
     CHECK(tally.decoded > count / 2);
@@ -94,6 +96,25 @@ TEST_CASE("files decoded on the device give what the CPU's do, whichever of them
     }
     fs::remove_all(folder / "gpu");
   }
+  fs::remove_all(folder);
+}
+
+TEST_CASE("the cores decode while nvJPEG starts") {
+  const fs::path folder = fs::temp_directory_path() / ("texflow-start-" + std::to_string(getpid()));
+  write_file(folder / "in.jpg", noisy_jpeg({1000, 600}, Format::u8x3, 1));
+  command::RunOptions options{.inputs = {folder / "in.jpg"}, .quiet = true};
+  options.outputs.push_back({Script("resize size=21x13"), folder / "out"});
+  bool written_meanwhile = false;
+  const auto start_slowly = [&] {
+    for (int look = 0; look < 6000 && !written_meanwhile; ++look) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      written_meanwhile = fs::exists(folder / "out/in.jpg");
+    }
+    return command::GpuCodecs{};
+  };
+  const auto open = [&](const auto&... /*run*/) { return std::async(std::launch::async, start_slowly).share(); };
+  CHECK(command::run_files(options, open) == command::all_worked);
+  CHECK(written_meanwhile);
   fs::remove_all(folder);
 }
 

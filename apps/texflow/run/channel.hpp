@@ -40,6 +40,11 @@ class Channel {
     return item;
   }
 
+  [[nodiscard]] bool is_full() const {
+    const std::lock_guard lock(mutex_);
+    return items_.size() >= capacity_;
+  }
+
   void close() {
     const std::lock_guard lock(mutex_);
     closed_ = true;
@@ -50,7 +55,7 @@ class Channel {
   std::size_t capacity_;
   std::deque<Item> items_;
   bool closed_ = false;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable has_item_;
   std::condition_variable has_room_;
 };

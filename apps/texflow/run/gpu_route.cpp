@@ -1,7 +1,6 @@
 #include "apps/texflow/run/gpu_route.hpp"
 
 #include <algorithm>
-#include <future>
 #include <texflow/devices.hpp>
 
 #include "apps/texflow/common/errors.hpp"
@@ -14,8 +13,7 @@ namespace {
 constexpr int decoding_threads = 3;
 constexpr int slab_count = decoding_threads + 2;  // Two are being emptied while the rest are filled.
 constexpr std::size_t largest_batch = 64;
-// Enough for the cores to go on checking files while nvJPEG loads its kernels and buffers.
-constexpr std::size_t most_waiting = 8 * largest_batch;
+constexpr std::size_t most_waiting = decoding_threads * largest_batch;
 constexpr std::uint64_t largest_slab = std::uint64_t{3} << 29;
 constexpr std::chrono::milliseconds longest_gathering{30};
 
@@ -41,16 +39,8 @@ bool repays_start_up(const RunOptions& options, const std::vector<const Input*>&
 const io::Frame& frame_of(const Job& job) { return job.source.header().frames.front(); }
 std::uint64_t stored_bytes(const Job& job) { return slab_bytes(io::stored_size(frame_of(job)), frame_of(job).format); }
 
-}  // namespace
-
-GpuCodecs open_nvjpeg(const RunOptions& options, const Device& device, const std::vector<const Input*>& inputs) {
+GpuCodecs opened_codecs(const RunOptions& options, const Device& device) {
   const bool asked = options.decoder == JpegCodec::nvjpeg;
-  const std::string& id = device.info().id;
-  const bool on_cuda = device.info().api == Api::cuda;
-  require(!asked || on_cuda, "nvjpeg needs a CUDA device, and {} is not one", id);
-  if (options.decoder == JpegCodec::cpu || !on_cuda || options.dry_run) return {};
-  if (!asked && !repays_start_up(options, inputs)) return {};
-
   GpuCodecs codecs;
   try {
     std::future<std::unique_ptr<io::GpuJpegEncoder>> encoder;
@@ -65,7 +55,21 @@ GpuCodecs open_nvjpeg(const RunOptions& options, const Device& device, const std
   return codecs;
 }
 
-GpuRoute::GpuRoute(Workshop& shop, GpuCodecs codecs)
+}  // namespace
+
+std::shared_future<GpuCodecs> open_nvjpeg(const RunOptions& options, const Device& device,
+                                          const std::vector<const Input*>& inputs) {
+  const bool asked = options.decoder == JpegCodec::nvjpeg;
+  const bool on_cuda = device.info().api == Api::cuda;
+  require(!asked || on_cuda, "nvjpeg needs a CUDA device, and {} is not one", device.info().id);
+  if (options.decoder == JpegCodec::cpu || !on_cuda || options.dry_run) return {};
+  if (!asked && !repays_start_up(options, inputs)) return {};
+  auto codecs = std::async(std::launch::async, opened_codecs, std::cref(options), device).share();
+  if (asked) codecs.get();  // Its failure stops the run.
+  return codecs;
+}
+
+GpuRoute::GpuRoute(Workshop& shop, std::shared_future<GpuCodecs> codecs)
     : shop_(shop),
       codecs_(std::move(codecs)),
       slab_bytes_(std::min(largest_slab, shop.device.info().memory_bytes / 4 / slab_count)),
@@ -93,10 +97,14 @@ void GpuRoute::stop() {
 bool GpuRoute::takes(const Job& job) const {
   const io::Contents& header = job.source.header();
   if (header.file_format != io::FileFormat::jpeg || header.frames.size() > 1) return false;
-  if (shop_.options.decoder != JpegCodec::nvjpeg && area_of(frame_of(job).size) < fewest_pixels) return false;
+  if (shop_.options.decoder != JpegCodec::nvjpeg) {
+    const bool has_started = codecs_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    if (!has_started || waiting_.is_full() || area_of(frame_of(job).size) < fewest_pixels) return false;
+  }
   try {
-    return stored_bytes(job) <= slab_bytes_ &&
-           shop_.report.timed(Phase::checking, [&] { return codecs_.decoder->supports(job.source.bytes()); });
+    io::GpuJpegDecoder* decoder = codecs_.get().decoder.get();
+    return decoder != nullptr && stored_bytes(job) <= slab_bytes_ &&
+           shop_.report.timed(Phase::checking, [&] { return decoder->supports(job.source.bytes()); });
   } catch (const std::exception&) {
     return false;  // The CPU's decoder says what is wrong with it.
   }
@@ -148,7 +156,7 @@ std::vector<io::GpuDecodeJob> GpuRoute::decode(const Jobs& jobs, Slab& slab, std
       offset += stored_bytes(*job);
     }
     const auto start = std::chrono::steady_clock::now();
-    shop_.report.timed(Phase::decoding, [&] { codecs_.decoder->decode(batch, *stream); });
+    shop_.report.timed(Phase::decoding, [&] { codecs_.get().decoder->decode(batch, *stream); });
     const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
     print_detail(fmt::format("nvJPEG: {} files in {:.0f} ms", batch.size(), took.count()));
     return batch;
@@ -164,7 +172,7 @@ void GpuRoute::finish_jobs() {
     if (interrupted()) {
       shop_.report.add(decoded->job->input, {Status::interrupted});
     } else if (decoded->pixels) {
-      worker.finish(*decoded->job, *decoded->pixels, codecs_.encoder.get());
+      worker.finish(*decoded->job, *decoded->pixels, codecs_.get().encoder.get());
     } else {
       worker.take(std::move(decoded->job));
     }

@@ -2,9 +2,11 @@
 //
 // The run's threads read files and hand them over. A few decoding threads each gather a batch, decode it into a slab
 // of device memory, and pass its images on. Finishing threads filter, encode and write them; the last to finish with
-// a slab returns it.
+// a slab returns it. Unless nvJPEG was asked for, the run's threads decode files themselves while it starts, and
+// whenever it has enough to do.
 #pragma once
 
+#include <future>
 #include <thread>
 
 #include "apps/texflow/run/channel.hpp"
@@ -17,12 +19,14 @@ struct GpuCodecs {
   std::unique_ptr<io::GpuJpegEncoder> encoder;  ///< Likewise.
 };
 
-/// Opens nvJPEG if it was asked for, or if these inputs are enough to repay its start.
-GpuCodecs open_nvjpeg(const RunOptions& options, const Device& device, const std::vector<const Input*>& inputs);
+/// Opens nvJPEG if it was asked for, and starts to if these inputs are enough to repay that. Otherwise the result is
+/// not `valid`.
+std::shared_future<GpuCodecs> open_nvjpeg(const RunOptions& options, const Device& device,
+                                          const std::vector<const Input*>& inputs);
 
 class GpuRoute {
  public:
-  GpuRoute(Workshop& shop, GpuCodecs codecs);
+  GpuRoute(Workshop& shop, std::shared_future<GpuCodecs> codecs);
   /// Finishes every job that it was given.
   ~GpuRoute();
   GpuRoute(const GpuRoute&) = delete;
@@ -47,7 +51,7 @@ class GpuRoute {
   void stop();
 
   Workshop& shop_;
-  GpuCodecs codecs_;
+  const std::shared_future<GpuCodecs> codecs_;
   std::uint64_t slab_bytes_;
   std::vector<Slab> slabs_;
   Channel<Slab*> free_slabs_;

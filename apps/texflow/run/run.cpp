@@ -98,11 +98,12 @@ void work_through(Backlog& backlog, Workshop& shop, GpuRoute* gpu) {
   worker.finish_held();
 }
 
-void work_in_all(const std::vector<const Input*>& inputs, std::deque<Workshop>& shops, std::vector<GpuCodecs> codecs) {
+void work_in_all(const std::vector<const Input*>& inputs, std::deque<Workshop>& shops,
+                 std::vector<std::shared_future<GpuCodecs>> codecs) {
   const RunOptions& options = shops.front().options;
   std::deque<std::optional<GpuRoute>> routes(shops.size());
   for (std::size_t i = 0; i < shops.size(); ++i) {
-    if (codecs[i].decoder) routes[i].emplace(shops[i], std::move(codecs[i]));
+    if (codecs[i].valid()) routes[i].emplace(shops[i], std::move(codecs[i]));
   }
   Backlog backlog(inputs, options.jobs);
   // A dry run lists the inputs in order.
@@ -144,7 +145,7 @@ ExitStatus run_files(RunOptions options, const std::function<decltype(open_nvjpe
       others_have_images = io::has_image_extension(input.path);
     }
   }
-  std::vector<GpuCodecs> codecs;
+  std::vector<std::shared_future<GpuCodecs>> codecs;
   codecs.reserve(count);
   for (const Device& device : devices) codecs.push_back(open_codecs(options, device, ours));
   Report report(options, devices, ours.size(), start);
