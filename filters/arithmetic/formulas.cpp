@@ -39,6 +39,14 @@ Filter bitwise_filter(const Bitwise::Options& options) {
       {"bitwise", expressions[static_cast<std::size_t>(options.operation)], {{"a"}, {"b", options.value}}, bits});
 }
 
+Filter divide_filter(const ProductOptions& options) {
+  const char* of_images =
+      "b == 0.0f && !IS_FLOAT(DST_DEPTH) ? 0.0f : "
+      "IN1_DEPTH == U8 && DST_DEPTH == U8 ? $over_whole(a * scale, b) : a * scale / b";
+  const char* with_value = "b == 0.0f && !IS_FLOAT(DST_DEPTH) ? 0.0f : a * scale / b";
+  return scaled_filter("divide", options.value.initial().empty() ? of_images : with_value, options);
+}
+
 Filter blend_filter(const Blend::Options& options) {
   const auto number = [](const char* key, const Number& value) { return Term::number("blend", key, value); };
   return formula_filter(
@@ -68,9 +76,7 @@ AbsDiff::AbsDiff(const Options& options)
 Min::Min(const Options& options) : Filter(arithmetic::exact_filter("min", "b < a ? b : a", options)) {}
 Max::Max(const Options& options) : Filter(arithmetic::exact_filter("max", "b > a ? b : a", options)) {}
 Multiply::Multiply(const Options& options) : Filter(arithmetic::scaled_filter("multiply", "a * b * scale", options)) {}
-Divide::Divide(const Options& options)
-    : Filter(arithmetic::scaled_filter("divide", "b == 0.0f && !IS_FLOAT(DST_DEPTH) ? 0.0f : a * scale / b", options)) {
-}
+Divide::Divide(const Options& options) : Filter(arithmetic::divide_filter(options)) {}
 Magnitude::Magnitude(const Options& options)
     : Filter(common::formula_filter({.name = "magnitude",
                                      .expression = "sqrt(a * a + b * b)",

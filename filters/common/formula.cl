@@ -20,6 +20,12 @@ FUNCTION float $number(int depth, float v) { return numbers_in(depth, splat(v)).
 FUNCTION float $sample(float v) { return holding(DST_DEPTH, splat(v)).x; }
 #endif
 
+// For a whole divisor. One correction rounds as a division does, in a third of its time.
+FUNCTION float $over_whole(float dividend, float divisor) {
+  const float held = fmin(dividend, 1e30f), reciprocal = fast_reciprocal(divisor), guess = held * reciprocal;
+  return fma(fma(-guess, divisor, held), reciprocal, guess);
+}
+
 // A parameter that lies on the device, as the host would have prepared it. `fit` is a `Term::Fit`.
 FUNCTION $Number $fitted(float v, int fit) {
   if (!IS_FLOAT(IN0_DEPTH) && fit != 0) v = fit == 1 ? rint(v) : fit == 3 ? ceil(v) : fit == 4 && v != floor(v) ? INFINITY : floor(v);

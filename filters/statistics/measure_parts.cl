@@ -18,6 +18,21 @@ FUNCTION void $take(CONTEXT_PARAMS, struct $State* state, int x, int y, const ui
       $offer(state->totals + CHANNELS + c, ~rank, index + i);
     }
 #else
+#if CUDA && SRC_DEPTH == U8 && CHANNELS == 1 && !MASKED
+    if (count > 1) {
+      // A byte above its place is a key of 16 bits, and one instruction compares two.
+      uint lows = 0xffffffffu, highs = 0;
+      UNROLL for (int i = 0; i < 2 * SRC_WORDS; ++i) {
+        const uint places = 0x03020100 + i / 2 * 0x04040404, order = i % 2 == 0 ? 0x1504 : 0x3726;
+        lows = __vminu2(lows, permute_bytes(words[i / 2], places, order));
+        highs = __vmaxu2(highs, permute_bytes(words[i / 2], ~places, order));
+      }
+      const int least = min(lows & 65535, lows >> 16), greatest = ~(int)max(highs & 65535, highs >> 16);
+      $offer(state->totals, least >> 8, index + (least & 255));
+      $offer(state->totals + 1, greatest >> 8, index + (greatest & 255));
+      continue;
+    }
+#endif
     // Within a span, 32 bits hold a key.
     int low = 0x7fffffff, high = 0x7fffffff;
     UNROLL for (int i = 0; i < count; ++i) {
