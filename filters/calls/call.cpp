@@ -57,7 +57,9 @@ CompiledCall::CompiledCall(Pipeline plain) : pipeline(std::move(plain)) {
 Pipeline CompiledCall::compiled(const Call& call, const std::vector<ArrayType>& inputs, const Device& device) {
   Graph graph;
   for (const std::vector<double>& numbers : call.values) {
-    values.push_back(numbers.empty() ? std::nullopt : std::optional(graph.parameter("of the call", finite(numbers))));
+    const Range range = values.size() < call.ranges.size() ? call.ranges[values.size()] : Range();
+    values.push_back(numbers.empty() ? std::nullopt
+                                     : std::optional(graph.parameter("of the call", finite(numbers), range)));
   }
   Given given{{}, values};
   for (const ArrayType type : inputs) {

@@ -71,6 +71,7 @@ struct Call {
   /// The result as it was follows the other inputs, for `BORDER_TRANSPARENT`. The key says so.
   bool draws_over = false;
   std::vector<ArrayType> results{};  ///< If given, `build` gives the carriers of these, and `depth` is not used.
+  std::vector<Range> ranges{};       ///< Of the first `values`. They are part of the key.
   std::string key{};                 ///< Calls with the same key, masking and types of inputs share a pipeline.
 };
 
@@ -93,6 +94,7 @@ Call translated(std::string_view name, Call (*function)(Arguments...), std::type
   Call call = function(arguments...);
   call.key = name;
   (add_to_key(call.key, arguments), ...);
+  for (const Range range : call.ranges) add_to_key(call.key, range);
   return call;
 }
 

@@ -7,7 +7,7 @@
 namespace texflow::calls {
 
 // stencils.cpp
-TEXFLOW_API Call GaussianBlur(Size ksize, double sigma_x, double sigma_y, int border_type);
+TEXFLOW_API Call GaussianBlur(Size ksize, const Varying& sigma_x, const Varying& sigma_y, int border_type);
 TEXFLOW_API Call boxFilter(int ddepth, Size ksize, Point anchor, bool normalize, int border_type);
 TEXFLOW_API Call filter2D(int ddepth, const Matrix& kernel, Point anchor, double delta, int border_type);
 TEXFLOW_API Call sepFilter2D(int ddepth, const Matrix& x, const Matrix& y, Point anchor, double delta, int border_type);

@@ -1,5 +1,6 @@
 // OpenCV's functions that read a window around each pixel.
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <texflow/bilateral.hpp>
 #include <texflow/box.hpp>
@@ -18,20 +19,40 @@ NlMeans::Options nl_means_windows(int template_size, int search_size) {
   return {.patch = template_size / 2 * 2 + 1, .search = search_size / 2 * 2 + 1};
 }
 
+/// The sigmas that share a pipeline with this one: those with the same window in floats, or above 65 taps, where no
+/// kernel has its window baked in, those within a factor of two.
+Range kindred_sigmas(double sigma) {
+  if (!(sigma > 0 && sigma <= 2000)) return {sigma, sigma};
+  const double radius = std::floor(4 * sigma + 0.75);
+  const double last = radius <= 32 ? radius : std::exp2(std::ceil(std::log2(radius)));
+  const double first = radius <= 32 ? radius : last / 2 + 1;
+  return {std::max((first - 0.75) / 4, DBL_MIN), (last + 0.25) / 4 - 1e-12};
+}
+
 }  // namespace
 
-Call GaussianBlur(Size ksize, double sigma_x, double sigma_y, int border_type) {
+Call GaussianBlur(Size ksize, const Varying& sigma_x, const Varying& sigma_y, int border_type) {
+  const Size size{std::max(ksize.width, 0), std::max(ksize.height, 0)};
+  const double across = std::max(sigma_x.values.at(0), 0.0);
+  const double down = sigma_y.values.at(0) > 0 ? sigma_y.values[0] : across;
+  require(std::isfinite(across + down), "the sigmas must be finite");
   const auto taps = [](int given, double sigma) { return given > 0 ? given : 8 * sigma + 3; };
   const auto build = [=](const Given& given) {
-    return given | Gaussian({.sigma = std::max(sigma_x, 0.0),
-                             .sigma_y = std::max(sigma_y, 0.0),
-                             .size = {std::max(ksize.width, 0), std::max(ksize.height, 0)},
+    return given | Gaussian({.sigma = given.number(0),
+                             .sigma_y = given.number(1),
+                             .size = size,
                              .border = border_of(border_type),
                              .like = Gaussian::Like::opencv});
   };
-  return {.build = build,
-          .reach = window_reach(border_type, taps(ksize.width, sigma_x),
-                                taps(ksize.height, sigma_y > 0 ? sigma_y : sigma_x))};
+  Call call{.build = build};
+  for (const double sigma : {across, down}) {
+    const Range range = size.width > 0 && size.height > 0 ? Range{.min = 0} : kindred_sigmas(sigma);
+    call.ranges.push_back(range);
+    call.values.push_back({std::clamp(sigma, range.min, range.max)});
+  }
+  // That of the whole range, since a plan serves one margin.
+  call.reach = window_reach(border_type, taps(size.width, call.ranges[0].max), taps(size.height, call.ranges[1].max));
+  return call;
 }
 
 Call boxFilter(int ddepth, Size ksize, Point anchor, bool normalize, int border_type) {

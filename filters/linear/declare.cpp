@@ -49,7 +49,7 @@ void declare_linear(std::vector<StageDeclaration>& stages) {
       .example("gaussian sigma=2")
       .reference(
           "cv::GaussianBlur. 8-bit results are identical up to sigma 20, and beyond it within 1 level of unquantised "
-          "weights. A NaN spreads over the window, which for a parameter is that of its largest value.");
+          "weights. A NaN spreads over the window, which for a parameter may be up to that of its largest value.");
 
   Declare<Convolve> convolve(stages, "convolve", Role::spatial, "Filters with any 2D kernel, unflipped.");
   convolve.key("kernel", &Convolve::Options::kernel, "Rows of weights. One of rank 1 runs as two 1D passes.")

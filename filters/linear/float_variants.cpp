@@ -67,13 +67,30 @@ kernel::Variant two_pass_tile(const Stencil& stencil, const kernel::Situation& s
 }
 
 kernel::Variant cpu_strips(const Stencil& stencil, const kernel::Situation& situation) {
-  const bool ring = std::max(stencil.taps.width, stencil.taps.height) <= max_fused_taps;
-  // The ring should stay in the first-level cache.
-  const int width = std::clamp(round_up(6000 / (stencil.taps.height * situation.output.channels()), 32), 64, 1024);
-  const Size strip = ring ? Size{width, std::max(64, 8 * stencil.taps.height)} : Size{256, 1};
-  kernel::Code code = stencil_code(stencil, situation, ring ? embedded::stencil_strips : embedded::stencil_long, ring);
-  code.defines.insert(code.defines.end(), {{"WIDTH", strip.width}, {"HEIGHT", strip.height}, {"CHUNK", 512}});
-  return common::strip_variant(std::move(code), situation, strip);
+  if (std::max(stencil.taps.width, stencil.taps.height) > max_fused_taps) {
+    constexpr Size run{256, 1};
+    kernel::Code code = stencil_code(stencil, situation, embedded::stencil_long, false);
+    code.defines.insert(code.defines.end(), {{"WIDTH", run.width}, {"CHUNK", 512}});
+    return common::strip_variant(std::move(code), situation, run);
+  }
+  constexpr int cached_floats = 6000;  // The ring should stay in the first-level cache.
+  static constexpr int widest = 1024;
+  const int channels = situation.output.channels();
+  kernel::Code code = stencil_code(stencil, situation, embedded::stencil_strips, false);
+  code.defines.insert(code.defines.end(), {{"MOST_TAPS", max_fused_taps},
+                                           {"LINE", (widest + max_fused_taps + 8) * channels},
+                                           {"RING", cached_floats + max_fused_taps * (128 * channels + 8)}});
+  code.arguments = [weights = code.arguments, most = stencil.taps, own = code.setup ? nullptr : stencil.own_taps,
+                    channels](kernel::Arguments& arguments) {
+    weights(arguments);
+    const int lines = own ? std::min(own(arguments).height, most.height) : most.height;
+    const Size strip{std::clamp(round_up(cached_floats / (lines * channels), 32), 64, widest), std::max(64, 8 * lines)};
+    arguments.set_int("width", strip.width);
+    arguments.set_int("height", strip.height);
+    const Size size = arguments.output_size();
+    arguments.set_groups({divide_up(size.width, strip.width), divide_up(size.height, strip.height)});
+  };
+  return common::strip_variant(std::move(code), situation, {});
 }
 
 }  // namespace
@@ -86,7 +103,7 @@ std::vector<kernel::Variant> float_variants(const Stencil& stencil, const kernel
 
   const bool two_passes = stencil.separable && taps_x > 1 && taps_y > 7;
   // A window has to fit in registers.
-  const bool window_fits = taps_x * situation.output.channels() <= (taps_y == 1 ? 512 : 160) && taps_y <= 257;
+  const bool window_fits = taps_x * situation.output.channels() <= (taps_y == 1 ? 260 : 160) && taps_y <= 257;
   if (two_passes) {
     variants.push_back(two_pass_tile(stencil, situation, 4, 32, 128));
     if (cpu) return variants;

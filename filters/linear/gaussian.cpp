@@ -56,6 +56,16 @@ GaussianAxes widest_axes(const Gaussian::Options& options, Depth depth) {
   return {options, sigma, std::max(common::largest(options.sigma_y), may_take_sigma ? sigma : 0), depth};
 }
 
+/// No run has fewer on its longer axis.
+int fewest_taps(const Gaussian::Options& options, Depth depth) {
+  const auto least = [](const Number& sigma) {
+    return sigma.parameter() ? sigma.parameter()->range().min : sigma.initial();
+  };
+  const bool bytes = depth == Depth::u8;
+  return std::max(taps_of({least(options.sigma), options.size.width}, bytes),
+                  taps_of({least(options.sigma_y), options.size.height}, bytes));
+}
+
 std::optional<kernel::Setup> weights_on_device(const Gaussian::Options& options, Depth depth, Size room,
                                                const kernel::Situation& situation) {
   // Without doubles, asking for the values says that the host must have them.
@@ -87,6 +97,43 @@ std::optional<kernel::Setup> weights_on_device(const Gaussian::Options& options,
     arguments.set_work(2);
   };
   return kernel::Setup{.source = embedded::gaussian_setup, .uses = {embedded::gaussian_rule}, .arguments = write};
+}
+
+Stencil gaussian_stencil(const std::string& name, const Gaussian::Options& options, Depth depth, Size room) {
+  const auto axes = [options, depth](const kernel::OptionReader& values) {
+    return GaussianAxes(options, values.value(options.sigma), values.value(options.sigma_y), depth);
+  };
+  const GaussianAxes widest = widest_axes(options, depth);
+  // A sigma that derives so few taps is below 20.
+  const bool is_narrow = options.size == Size{} && std::max(room.width, room.height) <= max_fused_taps;
+  return {.name = name,
+          .taps = room,
+          .anchor = {room.width / 2, room.height / 2},
+          .border = options.border,
+          .border_value = options.border_value,
+          .rounds_half_up = depth == Depth::u8,
+          .byte_weights = widest.quantised() || (depth == Depth::u8 && is_narrow),
+          .weights = [axes, room](const auto& values) { return axes(values).weights(room); },
+          .own_taps = [axes](const auto& values) { return axes(values).taps(); },
+          .setup = std::bind_front(weights_on_device, options, depth)};
+}
+
+/// A sigma that moves gets a few windows, each about twice the last, so that a run costs about what its own would.
+kernel::StagePtr gaussian_stage(const std::string& name, const Gaussian::Options& options, Depth depth, Size widest) {
+  constexpr std::array windows{9, 17, 33, max_fused_taps};
+  const bool moves = (options.sigma.parameter() || options.sigma_y.parameter()) && options.size == Size{};
+  std::vector<Stencil> narrower;
+  for (const int window : windows) {
+    if (!moves || window < fewest_taps(options, depth)) continue;
+    if (window >= std::max(widest.width, widest.height)) {
+      // The drop-in has many narrow ranges, which so share their kernels. In floats, the padding would spread a NaN.
+      if (options.like == Gaussian::Like::opencv && depth <= Depth::s16) widest = {window, window};
+      break;
+    }
+    narrower.push_back(
+        gaussian_stencil(name, options, depth, {std::min(window, widest.width), std::min(window, widest.height)}));
+  }
+  return stencil_stage(gaussian_stencil(name, options, depth, widest), std::move(narrower));
 }
 
 void check_gaussian_taps(const std::string& name, Size taps) {
@@ -129,23 +176,9 @@ Filter gaussian(const std::string& name, const Gaussian::Options& options) {
   check_gaussian(name, options);
   return {name, 1, [name, options](const std::vector<Node>& inputs) {
             const Depth depth = depth_of(inputs[0].format());
-            const GaussianAxes widest = widest_axes(options, depth);
-            const Size taps = widest.taps();
+            const Size taps = widest_axes(options, depth).taps();
             check_gaussian_taps(name, taps);
-            const auto weights = [options, depth, taps](const kernel::OptionReader& arguments) {
-              return GaussianAxes(options, arguments.value(options.sigma), arguments.value(options.sigma_y), depth)
-                  .weights(taps);
-            };
-            return graph::add_stage(stencil_stage({.name = name,
-                                                   .taps = taps,
-                                                   .anchor = {taps.width / 2, taps.height / 2},
-                                                   .border = options.border,
-                                                   .border_value = options.border_value,
-                                                   .rounds_half_up = depth == Depth::u8,
-                                                   .byte_weights = widest.quantised(),
-                                                   .weights = weights,
-                                                   .setup = std::bind_front(weights_on_device, options, depth)}),
-                                    inputs);
+            return graph::add_stage(gaussian_stage(name, options, depth, taps), inputs);
           }};
 }
 

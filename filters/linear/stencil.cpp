@@ -17,9 +17,40 @@ Margin rows_between_passes(const Stencil& stencil, const Margin& margin) {
   return {.top = margin.top + constant_row, .bottom = margin.bottom + constant_row};
 }
 
+/// The taps of one axis, and a single weight for the `other`. The delta is left to the columns.
+Stencil one_pass(const Stencil& both, int Size::*axis, std::vector<double> Weights::*other, double weight) {
+  const auto along = [axis](Size taps) { return axis == &Size::width ? Size{taps.width, 1} : Size{1, taps.height}; };
+  Stencil pass = both;
+  pass.taps = along(both.taps);
+  pass.in_words = weight != 1;
+  pass.byte_weights = both.byte_weights && pass.in_words;
+  pass.weights = [all = both.weights, other, weight](const kernel::OptionReader& options) {
+    Weights weights = all(options);
+    weights.*other = {weight};
+    if (other == &Weights::y) weights.delta = 0;
+    return weights;
+  };
+  if (both.own_taps) pass.own_taps = [all = both.own_taps, along](const auto& options) { return along(all(options)); };
+  return pass;
+}
+
 class StencilStage final : public kernel::Stage {
  public:
-  explicit StencilStage(Stencil stencil) : Stage(stencil.name, Kind::neighbourhood), stencil_(std::move(stencil)) {}
+  explicit StencilStage(Stencil stencil, std::vector<Stencil> narrower = {})
+      : Stage(stencil.name, Kind::neighbourhood), stencil_(std::move(stencil)) {
+    for (Stencil& each : narrower) {
+      narrower_taps_.push_back(each.taps);
+      narrower_.push_back(std::make_shared<StencilStage>(std::move(each)));
+    }
+  }
+
+  [[nodiscard]] std::span<const kernel::StagePtr> cheaper_forms() const override { return narrower_; }
+
+  [[nodiscard]] std::size_t cheapest_form(const kernel::OptionReader& options) const override {
+    const Size own = stencil_.own_taps(options);
+    const auto holds = [own](Size room) { return own.width <= room.width && own.height <= room.height; };
+    return std::ranges::find_if(narrower_taps_, holds) - narrower_taps_.begin();
+  }
 
   [[nodiscard]] Format output_format(std::span<const Format> inputs) const override {
     return common::with_depth(inputs[0], stencil_.to);
@@ -36,6 +67,13 @@ class StencilStage final : public kernel::Stage {
 
   // The tensor cores do a kernel of many taps in the time that the other variants need for a few.
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
+    const auto [fewer, more] = std::minmax(stencil_.taps.width, stencil_.taps.height);
+    const bool is_wide = stencil_.separable && fewer == 1 && (more > max_fused_taps || stencil_.in_words);
+    if (is_wide) {
+      auto all = wide_variants(stencil_, situation);
+      if (situation.device.is_cpu()) all.insert(all.begin(), float_variants(stencil_, situation).front());
+      return all;
+    }
     auto all = float_variants(stencil_, situation);
     const auto tensor = tensor_variants(stencil_, situation);
     // Stores that start inside a word cost them more than the other variants.
@@ -49,33 +87,22 @@ class StencilStage final : public kernel::Stage {
     const auto [fewer, more] = std::minmax(stencil_.taps.width, stencil_.taps.height);
     if (!stencil_.separable || fewer == 1 || more <= max_fused_taps) return {};
     const Margin extra = rows_between_passes(stencil_, situation.inputs[0].margin);
-    const auto both = stencil_.weights;
-    return {stencil_stage({.name = name() + " rows",
-                           .taps = {stencil_.taps.width, 1},
-                           .anchor = {stencil_.anchor.x, extra.top},
-                           .border = stencil_.border,
-                           .border_value = stencil_.border_value,
-                           .to = Depth::f32,
-                           .added_rows = extra.top + extra.bottom,
-                           .weights =
-                               [both](const auto& arguments) {
-                                 return Weights{both(arguments).x, {1}};
-                               },
-                           .setup = stencil_.setup}),
-            stencil_stage({.name = name() + " columns",
-                           .taps = {1, stencil_.taps.height},
-                           .anchor = {0, stencil_.anchor.y - extra.top},
-                           .border = stencil_.border == Border::constant ? Border::replicate : stencil_.border,
-                           .to = situation.output.depth(),
-                           .rounds_half_up = stencil_.rounds_half_up,
-                           .added_rows = -extra.top - extra.bottom,
-                           .weights =
-                               [both](const auto& arguments) {
-                                 Weights weights = both(arguments);
-                                 weights.x = {1};
-                                 return weights;
-                               },
-                           .setup = stencil_.setup})};
+    const bool in_words = stencil_.rounds_half_up && !stencil_.setup_for(situation);
+    Stencil rows = one_pass(stencil_, &Size::width, &Weights::y, in_words ? 256 : 1);
+    rows.name += " rows";
+    rows.anchor.y = extra.top;
+    rows.to = in_words ? Depth::u16 : Depth::f32;
+    rows.rounds_half_up = false;
+    rows.added_rows = extra.top + extra.bottom;
+
+    Stencil columns = one_pass(stencil_, &Size::height, &Weights::x, in_words ? 0x1p-8 : 1);
+    columns.name += " columns";
+    columns.anchor = {0, stencil_.anchor.y - extra.top};
+    if (stencil_.border == Border::constant) columns.border = Border::replicate;
+    columns.border_value = {};
+    columns.to = situation.output.depth();
+    columns.added_rows = -rows.added_rows;
+    return {stencil_stage(rows), stencil_stage(columns)};
   }
 
   [[nodiscard]] bool is_exact(const kernel::Situation& /*situation*/) const override { return stencil_.byte_weights; }
@@ -86,11 +113,35 @@ class StencilStage final : public kernel::Stage {
 
  private:
   Stencil stencil_;
+  std::vector<kernel::StagePtr> narrower_;
+  std::vector<Size> narrower_taps_;
 };
 
 }  // namespace
 
-kernel::StagePtr stencil_stage(Stencil stencil) { return std::make_shared<StencilStage>(std::move(stencil)); }
+bool Stencil::has_parameters() const {
+  const kernel::OptionReader probe;
+  weights(probe);
+  return probe.asked() != 0;
+}
+
+AnchoredWeights Stencil::own_weights(const kernel::OptionReader& options) const {
+  AnchoredWeights own{weights(options), anchor};
+  if (!own_taps) return own;
+  const auto trim = [](std::vector<double>& all, int& centre, int kept) {
+    const int padding = std::max(static_cast<int>(all.size()) - kept, 0) / 2;
+    all = {all.begin() + padding, all.end() - padding};
+    centre -= padding;
+  };
+  const Size kept = own_taps(options);
+  trim(own.weights.x, own.anchor.x, kept.width);
+  trim(own.weights.y, own.anchor.y, kept.height);
+  return own;
+}
+
+kernel::StagePtr stencil_stage(Stencil stencil, std::vector<Stencil> narrower) {
+  return std::make_shared<StencilStage>(std::move(stencil), std::move(narrower));
+}
 
 kernel::Code stencil_code(const Stencil& stencil, const kernel::Situation& situation, const Source& source,
                           bool baked) {
@@ -101,10 +152,12 @@ kernel::Code stencil_code(const Stencil& stencil, const kernel::Situation& situa
   if (baked) code.defines.insert(code.defines.end(), {{"TAPS_X", stencil.taps.width}, {"TAPS_Y", stencil.taps.height}});
   code.setup = stencil.setup_for(situation);
   code.arguments = [stencil, baked, on_host = !code.setup](kernel::Arguments& arguments) {
-    const Weights weights = on_host ? stencil.weights(arguments) : Weights{};
-    arguments.set_float("start", stencil.rounds_half_up ? -128 + 0x1p-17 : weights.delta);
-    arguments.set_int("anchor_x", stencil.anchor.x);
-    arguments.set_int("anchor_y", stencil.anchor.y);
+    const auto [weights, anchor] = !on_host ? AnchoredWeights{{}, stencil.anchor}
+                                   : baked  ? AnchoredWeights{stencil.weights(arguments), stencil.anchor}
+                                            : stencil.own_weights(arguments);
+    arguments.set_float("start", stencil.rounds_half_up ? half_up_start : weights.delta);
+    arguments.set_int("anchor_x", anchor.x);
+    arguments.set_int("anchor_y", anchor.y);
     const auto pass = [&](const char* name, const std::vector<double>& values) {
       if (baked) return arguments.set_array(name, values);
       arguments.set_table(name, std::vector<float>(values.begin(), values.end()));
@@ -112,8 +165,8 @@ kernel::Code stencil_code(const Stencil& stencil, const kernel::Situation& situa
     if (on_host) pass("x", weights.x);
     if (on_host && stencil.separable) pass("y", weights.y);
     if (baked) return;
-    arguments.set_int("taps_x", stencil.taps.width);
-    arguments.set_int("taps_y", stencil.taps.height);
+    arguments.set_int("taps_x", stencil.taps.width - 2 * (stencil.anchor.x - anchor.x));
+    arguments.set_int("taps_y", stencil.taps.height - 2 * (stencil.anchor.y - anchor.y));
   };
   return code;
 }

@@ -13,6 +13,15 @@ struct Weights {
   double delta = 0;
 };
 
+/// Weights without their padding.
+struct AnchoredWeights {
+  Weights weights;
+  Point anchor;
+};
+
+/// Where the sums of an 8-bit Gaussian start. stencil_rounding.cl says why.
+inline constexpr double half_up_start = -128 + 0x1p-17;
+
 struct Stencil {
   std::string name;
   Size taps;
@@ -25,17 +34,24 @@ struct Stencil {
   bool rounds_half_up = false;
   /// Besides, they are multiples of 1/256 in every run.
   bool byte_weights = false;
+  /// It is one of the two passes of an 8-bit Gaussian, between which lie 256ths of a level in 16 bits.
+  bool in_words = false;
   int added_rows = 0;  ///< How much taller the result is.
   std::function<Weights(const kernel::OptionReader&)> weights{};
+  /// Where the taps follow a parameter: how many of them are not padding, which is equal on both sides.
+  std::function<Size(const kernel::OptionReader&)> own_taps{};
   /// Where parameters on the device keep the host from knowing the weights: what makes `x` and `y` for so many taps.
   std::function<std::optional<kernel::Setup>(Size taps, const kernel::Situation&)> setup{};
 
   [[nodiscard]] std::optional<kernel::Setup> setup_for(const kernel::Situation& situation) const {
     return setup ? setup(taps, situation) : std::nullopt;
   }
+  [[nodiscard]] bool has_parameters() const;
+  [[nodiscard]] AnchoredWeights own_weights(const kernel::OptionReader& options) const;
 };
 
-kernel::StagePtr stencil_stage(Stencil stencil);
+/// `narrower` are the same with fewer taps, the fewest first, for runs whose `own_taps` they hold.
+kernel::StagePtr stencil_stage(Stencil stencil, std::vector<Stencil> narrower = {});
 
 /// A kernel file with the port, the constants and the weights that all float variants share. With `baked`, the number
 /// of taps is a constant and the weights travel with the launch.
@@ -44,6 +60,8 @@ kernel::Code stencil_code(const Stencil& stencil, const kernel::Situation& situa
 /// The best first.
 std::vector<kernel::Variant> float_variants(const Stencil& stencil, const kernel::Situation& situation);
 std::vector<kernel::Variant> tensor_variants(const Stencil& stencil, const kernel::Situation& situation);
+/// For one row or one column of taps.
+std::vector<kernel::Variant> wide_variants(const Stencil& stencil, const kernel::Situation& situation);
 
 /// Separable kernels with more taps than this on an axis run as two passes.
 inline constexpr int max_fused_taps = 65;

@@ -172,12 +172,6 @@ kernel::Variant dense_convolution(const Stencil& stencil, const Bands& bands, Si
           .span = 16};
 }
 
-bool has_parameters(const Stencil& stencil) {
-  const kernel::OptionReader probe;
-  stencil.weights(probe);
-  return probe.asked() != 0;
-}
-
 std::vector<kernel::Variant> dense_variants(const Stencil& stencil, const kernel::Situation& situation) {
   const kernel::Operand& input = situation.inputs[0];
   if (situation.reproducible || input.depth() != Depth::u8 || situation.output.depth() != Depth::u8) return {};
@@ -189,7 +183,7 @@ std::vector<kernel::Variant> dense_variants(const Stencil& stencil, const kernel
   if (bands.steps * stencil.taps.height > max_matrices) return {};
 
   // Weights that change from run to run might come to need more than 16 bits.
-  if (has_parameters(stencil) || WordWeights(stencil.weights(kernel::OptionReader()).x).worst_error > 0.5) return {};
+  if (stencil.has_parameters() || WordWeights(stencil.weights(kernel::OptionReader()).x).worst_error > 0.5) return {};
   const auto variant = [&](Size warps, int rows, int turns) {
     return dense_convolution(stencil, bands, warps, rows, turns);
   };
@@ -203,7 +197,7 @@ std::vector<kernel::Variant> tensor_variants(const Stencil& stencil, const kerne
   if (!stencil.separable) return dense_variants(stencil, situation);
   if (!stencil.byte_weights || std::max(stencil.taps.width, stencil.taps.height) > max_fused_taps) return {};
   // Making each item's matrices would take the host longer than they save the device.
-  if (situation.batched && has_parameters(stencil)) return {};
+  if (situation.batched && stencil.has_parameters()) return {};
   std::vector all{exact_gaussian(stencil, situation, 4, 2, 32), exact_gaussian(stencil, situation, 4, 1, 64),
                   exact_gaussian(stencil, situation, 4, 2, 64)};
   // Tall tiles repay a long reach; narrow ones keep enough groups where a row has few samples.

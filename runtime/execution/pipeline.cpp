@@ -52,11 +52,40 @@ PipelineState::PipelineState(std::shared_ptr<const graph::Description> graph, De
   refuse_if_forked();
   require(!graph_->outputs.empty(), "the graph has no output; call Graph::output");
   require(!settings_.tune || settings_.tune->budget.count() >= 0, "tune: the budget must not be negative");
+  for (const graph::Vertex& vertex : graph_->vertices) {
+    // Forms differ in how far a NaN spreads.
+    const bool has_forms = vertex.stage && !vertex.stage->cheaper_forms().empty() && !settings_.reproducible;
+    if (has_forms) with_forms_.push_back(vertex.stage.get());
+  }
   if (!records_ && settings_.use_records) records_ = tuning::load_records(Internals::context(device_).abilities());
   if (!records_) records_ = std::make_shared<const planner::Records>();
 }
 
 PipelineState::~PipelineState() = default;
+
+void PipelineState::choose_forms(const kernel::ParameterValues& parameters, planner::Request& request) const {
+  request.forms.clear();
+  if (!request.on_device.empty()) return;
+  for (const kernel::Stage* stage : with_forms_) {
+    request.forms.push_back(stage->cheapest_form(kernel::OptionReader(parameters)));
+  }
+}
+
+std::vector<planner::Request> PipelineState::with_all_forms(const planner::Request& request) const {
+  std::vector<planner::Request> requests;
+  for (std::size_t form = 0; !request.forms.empty(); ++form) {
+    planner::Request other = request;
+    std::ranges::transform(with_forms_, other.forms.begin(), [form](const kernel::Stage* stage) {
+      return std::min(form, stage->cheaper_forms().size());
+    });
+    if (std::ranges::max(other.forms) < form) break;
+    requests.push_back(std::move(other));
+  }
+  if (std::ranges::count(requests, request.forms, &planner::Request::forms) == 0) {
+    requests.insert(requests.begin(), request);
+  }
+  return requests;
+}
 
 void PipelineState::settle(planner::Request& request, const Likeness& likeness) const {
   using enum planner::Reach;
@@ -70,7 +99,7 @@ void PipelineState::settle(planner::Request& request, const Likeness& likeness) 
                   : likeness.same_classes                               ? size_class
                                                                         : large;
   if (!is_prepared || request.fitted) return;
-  const auto serves = [&](const planner::Request& built) { return built.serves(request); };
+  const auto serves = [&](const planner::Request& built) { return built.serves_views(request); };
   request.forgo_textures();
   if (std::ranges::none_of(settings_.prepared, serves)) request.forgo_alignment();
 }
@@ -83,6 +112,7 @@ planner::Request PipelineState::host_request(const std::vector<Size>& input_size
   rules_.complete(request.sizes, initial);
   for (const Size size : input_sizes) request.inputs.push_back({.size = size});
   for (const int output : graph_->outputs) request.outputs.push_back({.size = request.sizes[rules_.id_of(output)]});
+  choose_forms(*kernel::ParameterValues::none(), request);
   settle(request, Likeness::of_one(request.sizes, initial.asked() != 0));
   return request;
 }
@@ -136,17 +166,35 @@ planner::Plan PipelineState::plan(const planner::Request& request, const planner
 std::shared_ptr<const LoadedPlan> PipelineState::load(const planner::Request& request,
                                                       const kernel::ParameterValues& parameters) {
   std::unique_lock lock(mutex_);
-  if (const auto* found = plans_.find([&](const auto& kept) { return kept->request.serves(request); })) return *found;
+  const auto kept_for = [this](const planner::Request& wanted) {
+    const auto* found = plans_.find([&](const auto& kept) { return kept->request.serves(wanted); });
+    return found == nullptr ? nullptr : *found;
+  };
+  if (auto kept = kept_for(request)) return kept;
+  // All at once, so that no later value of a parameter waits for a compiler.
+  std::vector<planner::Request> requests = with_all_forms(request);
+  std::shared_ptr<const LoadedPlan> general = kept_for(requests.back());
+  if (general) requests = {request};
   lock.unlock();
-  auto built = build(request, parameters);
+  const auto asked =
+      static_cast<std::size_t>(std::ranges::find(requests, request.forms, &planner::Request::forms) - requests.begin());
+  std::vector<std::shared_ptr<LoadedPlan>> built(requests.size());
+  parallel_for(requests.size(),
+               [&](std::size_t index) { built[index] = build(requests[index], parameters, index == asked); });
+  if (!general) general = built.back();
   lock.lock();
-  return plans_.take() = std::move(built);
+  for (const auto& plan : built) {
+    if (plan != general) plan->general = general;
+    plans_.take() = plan;
+  }
+  return built[asked];
 }
 
-std::shared_ptr<const LoadedPlan> PipelineState::build(const planner::Request& request,
-                                                       const kernel::ParameterValues& parameters) {
+std::shared_ptr<LoadedPlan> PipelineState::build(const planner::Request& request,
+                                                 const kernel::ParameterValues& parameters, bool may_tune) {
   const planner::Outline jobs = outline(request, &parameters);
-  if (settings_.tune && request.reach <= planner::Reach::size_class && request.on_device.empty()) tune(jobs);
+  if (may_tune && settings_.tune && request.reach <= planner::Reach::size_class && request.on_device.empty())
+    tune(jobs);
   auto loaded = std::make_shared<LoadedPlan>(LoadedPlan{request, plan(request, jobs)});
   if (jobs.is_size_bound) loaded->request.reach = planner::Reach::exact;
   loaded->binds_textures = std::ranges::any_of(

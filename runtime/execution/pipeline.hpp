@@ -16,6 +16,10 @@ struct LoadedPlan {
   planner::Plan plan;
   std::vector<kernel::LoadedProgram> programs{};
   bool binds_textures = false;
+  /// If this plan has cheaper forms of stages: the one with the stages themselves, which needs the most memory.
+  std::shared_ptr<const LoadedPlan> general{};
+
+  [[nodiscard]] const LoadedPlan* most_general() const { return general ? general.get() : this; }
 };
 
 /// What the items of a group have in common.
@@ -45,6 +49,9 @@ class PipelineState {
   [[nodiscard]] bool gains_from_sizes() const { return gains_from_sizes_; }
   [[nodiscard]] std::shared_ptr<const planner::Records> records() const;
 
+  [[nodiscard]] bool has_forms() const { return !with_forms_.empty(); }
+  /// Sets `Request::forms` for an item with these values.
+  void choose_forms(const kernel::ParameterValues& parameters, planner::Request& request) const;
   /// Decides how far the plan for such items reaches.
   void settle(planner::Request& request, const Likeness& likeness) const;
   /// For one item in host memory, with the parameters' initial values.
@@ -62,7 +69,10 @@ class PipelineState {
   void run(const Items& items);
 
  private:
-  std::shared_ptr<const LoadedPlan> build(const planner::Request& request, const kernel::ParameterValues& parameters);
+  std::shared_ptr<LoadedPlan> build(const planner::Request& request, const kernel::ParameterValues& parameters,
+                                    bool may_tune);
+  /// The request with each form of its stages, the most general last.
+  [[nodiscard]] std::vector<planner::Request> with_all_forms(const planner::Request& request) const;
   void tune(const planner::Outline& outline);
 
   std::shared_ptr<const graph::Description> graph_;
@@ -71,6 +81,7 @@ class PipelineState {
   planner::SizeRules rules_;
   bool gains_from_sizes_;
   bool splits_by_sizes_;
+  std::vector<const kernel::Stage*> with_forms_;
 
   std::mutex tuning_;  ///< Taken before `mutex_`.
   mutable std::mutex mutex_;

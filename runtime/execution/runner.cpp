@@ -84,7 +84,10 @@ void RunnerState::find_plans(const Items& items) {
 
 RunnerState::ReadyPlan& RunnerState::make_ready(const std::shared_ptr<const LoadedPlan>& plan) {
   if (ReadyPlan* found = ready_.find([&](const ReadyPlan& kept) { return kept.loaded == plan; })) return *found;
-  ReadyPlan& ready = ready_.take(context_);
+  // The forms of a pipeline share the memory for their tables.
+  ReadyPlan* other_form = ready_.find(
+      [&](const ReadyPlan& kept) { return kept.loaded && kept.loaded->most_general() == plan->most_general(); });
+  ReadyPlan& ready = other_form != nullptr ? *other_form : ready_.take(context_);
   ready.loaded.reset();
   ready.dispatch.reset(plan->programs, plan->plan.bindings.size());
   ready.loaded = plan;
@@ -96,6 +99,7 @@ void RunnerState::queue_groups(const Items& items) {
   bool needs_rehearsal = !parameters_.is_empty();
   for (std::size_t group = 0; group < plans_.size(); ++group) {
     for (std::span<const int> waiting = survey_.groups()[group].items; !waiting.empty();) {
+      if (plans_[group]->general) reserve_scratch(plans_[group]->general->plan, items, waiting);
       ReadyPlan& ready = make_ready(plans_[group]);
       const std::span<const int> wave = fill_wave(ready, items, waiting);
       if (std::exchange(needs_rehearsal, false) && std::ssize(wave) < items.count) {
@@ -117,6 +121,24 @@ void RunnerState::rehearse(const Items& items) {
   }
 }
 
+std::span<const Size> RunnerState::sizes_in(const planner::Plan& plan, int item,
+                                            const kernel::ParameterValues& values) {
+  const std::span<const Size> sizes = survey_.sizes(item);
+  if (sizes.size() >= plan.rules.count()) return sizes;
+  item_sizes_.assign(sizes.begin(), sizes.end());
+  plan.rules.complete(item_sizes_, kernel::OptionReader(values));
+  return item_sizes_;
+}
+
+void RunnerState::reserve_scratch(const planner::Plan& plan, const Items& items, std::span<const int> waiting) {
+  if (plan.slots.empty()) return;
+  scratch_.begin(plan);
+  for (const int item : waiting) {
+    if (!items.about(item, [&] { return scratch_.add(sizes_in(plan, item, parameters_.of(item))); })) break;
+  }
+  scratch_.reserve();
+}
+
 std::span<const int> RunnerState::fill_wave(ReadyPlan& ready, const Items& items, std::span<const int> waiting) {
   constexpr int most_items = 1 << 14;
   const planner::Plan& plan = ready.loaded->plan;
@@ -130,12 +152,7 @@ std::span<const int> RunnerState::fill_wave(ReadyPlan& ready, const Items& items
     const int item = waiting[count];
     const bool has_room = items.about(item, [&] {
       const kernel::ParameterValues& values = parameters_.of(item);
-      std::span<const Size> sizes = survey_.sizes(item);
-      if (sizes.size() < plan.rules.count()) {
-        item_sizes_.assign(sizes.begin(), sizes.end());
-        plan.rules.complete(item_sizes_, kernel::OptionReader(values));
-        sizes = item_sizes_;
-      }
+      const std::span<const Size> sizes = sizes_in(plan, item, values);
       if (!scratch_.add(sizes)) return false;
       ready.dispatch.add({sizes, values, item});
       if (!plan.slots.empty()) wave_sizes_.insert(wave_sizes_.end(), sizes.begin(), sizes.end());

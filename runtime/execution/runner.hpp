@@ -36,6 +36,10 @@ class RunnerState {
   ReadyPlan& make_ready(const std::shared_ptr<const LoadedPlan>& plan);
   void find_plans(const Items& items);
   void queue_groups(const Items& items);
+  /// The item's sizes, by the ids of the plan's rules. They last until the next call.
+  std::span<const Size> sizes_in(const planner::Plan& plan, int item, const kernel::ParameterValues& values);
+  /// For a plan that other values of the parameters would take, so that a warm runner allocates nothing then.
+  void reserve_scratch(const planner::Plan& plan, const Items& items, std::span<const int> waiting);
   /// Works out the values and the scratch for as many of the `waiting` as make a wave, and returns those.
   std::span<const int> fill_wave(ReadyPlan& ready, const Items& items, std::span<const int> waiting);
   void rehearse(const Items& items);

@@ -37,6 +37,7 @@ void Survey::take(const Items& items, ItemParameters& parameters) {
       inspect(items, item, false);
       inspect(items, item, true);
       find_sizes(items, item, parameters);
+      if (pipeline_.has_forms()) pipeline_.choose_forms(parameters.of(item), current_);
     });
     join_group(item);
   }
@@ -110,6 +111,7 @@ void Survey::join_group(int item) {
   items.push_back(item);
   likeness.large = likeness.large && current_likeness_.large;
   likeness.same_sizes = likeness.same_sizes && request.sizes == current_.sizes;
+  std::ranges::transform(request.forms, current_.forms, request.forms.begin(), std::ranges::max);
   merge(request.inputs, current_.inputs, likeness);
   merge(request.outputs, current_.outputs, likeness);
 }

@@ -196,6 +196,11 @@ class Stage {
   /// must not depend on what is plain.
   [[nodiscard]] virtual std::vector<StagePtr> split(const Situation& /*situation*/) const { return {}; }
 
+  /// For a stage whose cost follows a parameter: stages that give the same for some of its values, the cheapest first.
+  [[nodiscard]] virtual std::span<const StagePtr> cheaper_forms() const { return {}; }
+  /// The first of those that serves these values, or their count if none does.
+  [[nodiscard]] virtual std::size_t cheapest_form(const OptionReader& /*options*/) const { return 0; }
+
   /// For a collective stage: others that are launched before it, in turn, with its inputs and its result. So one may
   /// clear what the next updates with atomics.
   [[nodiscard]] virtual std::span<const StagePtr> earlier_passes() const { return {}; }

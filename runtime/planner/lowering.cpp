@@ -93,13 +93,19 @@ Lowered lower(const graph::Description& graph, const SizeRules& rules, const Req
   }
 
   const std::vector<bool> needed = needed_for(graph.outputs, graph.vertices);
+  auto form = request.forms.begin();
   for (int index = 0; index < std::ssize(graph.vertices); ++index) {
-    if (!needed[index]) continue;
     const graph::Vertex& vertex = graph.vertices[index];
+    kernel::StagePtr stage = vertex.stage;
+    if (stage && !stage->cheaper_forms().empty() && form != request.forms.end()) {
+      if (*form < stage->cheaper_forms().size()) stage = vertex.stage->cheaper_forms()[*form];
+      ++form;
+    }
+    if (!needed[index]) continue;
     std::vector<int> operands;
     for (const int input : vertex.inputs) operands.push_back(value_of[input]);
-    if (vertex.stage) {
-      value_of[index] = lowerer.add_stage(vertex.stage, std::move(operands), rules.id_of(index));
+    if (stage) {
+      value_of[index] = lowerer.add_stage(stage, std::move(operands), rules.id_of(index));
     } else if (!operands.empty()) {
       value_of[index] = operands.front();
     }

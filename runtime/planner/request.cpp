@@ -77,7 +77,7 @@ void Request::forgo_alignment() {
   }
 }
 
-bool Request::serves(const Request& other) const {
+bool Request::serves_views(const Request& other) const {
   if (fitted != other.fitted || batched != other.batched || on_device != other.on_device) return false;
   if (reach == Reach::exact ? sizes != other.sizes : reach != other.reach) return false;
   const auto is_same = [this](const Placement& own, Placement theirs) {

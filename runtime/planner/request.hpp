@@ -50,9 +50,12 @@ struct Request {
   bool fitted = false;
   bool batched = false;
   std::vector<std::size_t> on_device{};  ///< The indices of the parameters that are.
+  /// For each stage with `cheaper_forms`, in the graph's order: which of them runs. Empty runs the stages themselves.
+  std::vector<std::size_t> forms{};
 
   /// Whether the plan for this request is also the one for `other`.
-  [[nodiscard]] bool serves(const Request& other) const;
+  [[nodiscard]] bool serves(const Request& other) const { return forms == other.forms && serves_views(other); }
+  [[nodiscard]] bool serves_views(const Request& other) const;
   /// These make it stand for more views in linear device memory.
   void forgo_textures();
   void forgo_alignment();

@@ -168,6 +168,10 @@ CONFORMANCE("A Gaussian may be as wide as sigma 250", "[linear][gaussian]", 6) {
   const Border border = sample.border();
   sample.add(gaussian_case({.sigma = 250}, border, picture({331, 19}, format, Content::black_and_white)));
   sample.add(gaussian_case({.sigma = 30, .like = Gaussian::Like::opencv}, border, picture({97, 83}, format)));
+  // Several tiles each way, and an axis that is narrow, or not blurred at all.
+  sample.add(gaussian_case({.sigma = 12.3}, border, picture({611, 301}, format)));
+  sample.add(gaussian_case({.sigma = 1, .sigma_y = 27}, border, picture({97, 283}, format, Content::black_and_white)));
+  sample.add(gaussian_case({.sigma = 14, .sigma_y = 0.2}, border, picture({211, 9}, format)));
 }
 
 CONFORMANCE("An 8-bit Convolve matches cv::filter2D", "[linear][convolve]", 12) {
@@ -212,6 +216,7 @@ CONFORMANCE("In a linear filter, a NaN reaches only the windows that hold it", "
   const cv::Mat input = picture_with_nans(sample.each_of({1, 3, 4}));
   const Border border = sample.border();
   sample.add(gaussian_case({.sigma = 1.2}, border, input));
+  sample.add(gaussian_case({.sigma = 9, .size = {67, 3}}, border, input));
   sample.add(convolve_case(full_rank_kernel({4, 3}), {}, border, input));
 }
 

@@ -61,6 +61,50 @@ TEST_CASE("a sigma, a matrix and a gain change between runs without compiling", 
   CHECK(described.device().counters().compilations == compiled);
 }
 
+TEST_CASE("a sigma with a wide range gives each value its own window and pixels", "[run]") {
+  Graph graph;
+  const Parameter sigma = graph.parameter("sigma", 1, {.min = 0.3, .max = 50});
+  graph.output(graph.input(Format::u8x3) | Gaussian({.sigma = sigma}));
+  const cv::Mat image = picture({301, 141}, Format::u8x3);
+  const auto blurred = [&](double value) {
+    cv::Mat result;
+    cv::GaussianBlur(image, result, {}, value);
+    return result;
+  };
+  const std::array values{1.0, 2.6, 0.3, 5.5, 10.7, 11.0, 20.0, 1.4};
+  for (const Device& device : devices()) {
+    const Pipeline pipeline = graph.compile(device);
+    Runner runner = pipeline.runner();
+    outputs_of(pipeline, runner, {image});
+    const std::uint64_t allocations = device.counters().allocations;
+    for (const double value : values) {
+      INFO("sigma " << value << " on " << device.info().id);
+      runner.set(sigma, value);
+      const std::uint64_t launches = device.counters().launches;
+      CHECK_SAME(outputs_of(pipeline, runner, {image}).front(), blurred(value));
+      CHECK(device.counters().launches - launches == (value < 11 ? 1 : 2));
+    }
+    CHECK(device.counters().allocations == allocations);
+    std::vector<cv::Mat> results;
+    Batch batch;
+    for (const double value : values) {
+      batch.add(view_of(image), view_of(results.emplace_back(image.size(), image.type()))).set(sigma, value);
+    }
+    runner.run(batch);
+    for (std::size_t item = 0; item < values.size(); ++item) CHECK_SAME(results[item], blurred(values.at(item)));
+  }
+
+  const Pipeline described = graph.compile(described_device(cuda_card()));
+  Runner runner = described.runner();
+  outputs_of(described, runner, {image});
+  CHECK(described.device().counters().compilations == 6);
+  for (const double value : {2.6, 5.5, 10.7, 11.0, 50.0}) {
+    runner.set(sigma, value);
+    outputs_of(described, runner, {image});
+  }
+  CHECK(described.device().counters().compilations == 6);
+}
+
 TEST_CASE("a parameter stays within what was declared", "[planning]") {
   Graph graph;
   const Parameter sigma = graph.parameter("sigma", 1, {.min = 0.5, .max = 3});

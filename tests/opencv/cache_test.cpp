@@ -32,6 +32,23 @@ const cv::Matx13f falling_taps(0.6F, 0.3F, 0.1F);
 const cv::Matx23d small_shift(1, 0, 3.25, 0, 1, 2.5);
 const cv::Point centred(-1, -1);
 
+TEST_CASE("A moving sigma gives OpenCV's pixels from a few kernels", "[cache]") {
+  const cv::Mat source = cached_source();
+  cv::Mat floats;
+  source.convertTo(floats, CV_32F);
+  floats.at<float>(11, 22) = NAN;
+  const std::uint64_t before = Device::best().counters().compilations;
+  for (int step = 1; step < 400; step += 1 + step / 16) CHECK_CALL(GaussianBlur, cv::Size(), step / 16.0);
+  CHECK(Device::best().counters().compilations - before <= (Device::best().info().kind == DeviceKind::cpu ? 4 : 6));
+  for (const double sigma : {0.5624, 0.5625, 0.8, 0.9}) {
+    cv::Mat ours;
+    cv::Mat theirs;
+    ocv::GaussianBlur(floats, ours, {}, sigma);
+    cv::GaussianBlur(floats, theirs, {}, sigma);
+    CHECK(cv::countNonZero(ours < 1e9) == cv::countNonZero(theirs < 1e9));
+  }
+}
+
 // In each group, the first call fills the cache, and each other differs from an earlier one in one argument.
 TEST_CASE("Another number gives another result", "[cache]") {
   const cv::Mat source = cached_source();

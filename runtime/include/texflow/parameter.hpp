@@ -10,7 +10,7 @@
 
 namespace texflow {
 
-/// The values that a parameter may take, ends included. A kernel is sized for the largest, so a sigma needs a
+/// The values that a parameter may take, ends included. Kernels are built for all of them, so a sigma needs a
 /// `max`.
 struct Range {
   double min = -std::numeric_limits<double>::infinity();

@@ -1,0 +1,31 @@
+// The first pass of a wide 8-bit Gaussian, as a product of banded matrices of bytes with rows, for any number of taps.
+// A warp gives 32 samples of 64 rows in 16 bits, and takes in 32 more samples of each in every step.
+FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
+  const int first = GROUP_X * THREADS, top = GROUP_Y * 64;
+  const int warp = (uint)THREAD / 32, quad = (uint)THREAD % 32 / 4, quad_lane = (uint)THREAD % 4;
+  SHARED const uint* lines = shared + quad * SRC_PITCH + warp * 8 + quad_lane * 2;
+  int sums[8][2][4];
+  UNROLL for (int i = 0; i < 64; ++i) sums[i / 8][i / 4 % 2][i % 4] = 0;
+  NO_UNROLL for (int done = 0; done < $steps; done += CHUNK) {
+    BARRIER();
+    src_load_tile(shared, first - $lead + done * 32, top - $anchor_y);
+    BARRIER();
+    NO_UNROLL for (int step = 0; step < min(CHUNK, $steps - done); ++step) {
+      uint band[2][4];
+      UNROLL for (int m = 0; m < 2; ++m) load_matrix(band[m], $bands, (done + step) * 2 + m);
+      UNROLL for (int r = 0; r < 8; ++r) {
+        uint words[2];
+        load_shared(words, lines + r * 8 * SRC_PITCH + step * 8, 2);
+        UNROLL for (int m = 0; m < 2; ++m) multiply_bytes_32(sums[r][m], band[m], words[0], words[1]);
+      }
+    }
+  }
+  const int s = first + warp * 32 + quad * 4;
+  if (s >= DST_WIDTH * DST_CHANNELS) return;
+  UNROLL for (int line = 0; line < 16; ++line) {
+    float samples[4];
+    UNROLL for (int i = 0; i < 4; ++i) samples[i] = (float)sums[line / 2][i / 2][i % 2 * 2 + line % 2] * $unit;
+    const int y = top + line / 2 * 8 + quad_lane * 2 + line % 2;
+    if (y < DST_HEIGHT) dst_store(s, y, samples);
+  }
+}
