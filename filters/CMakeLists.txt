@@ -1,5 +1,5 @@
-# The one list of filter families. Each has a folder with include/texflow/<family>.hpp and, if it has stages in
-# pipeline text, a declare.cpp that defines text::declare_<family>.
+# The one list of filter families. Each has a folder with include/texflow/<family>.hpp, and a declare.cpp that defines
+# text::declare_<family>.
 set(families
     linear
     resize

@@ -27,6 +27,11 @@ void declare_bilateral(std::vector<StageDeclaration>& stages) {
       .reference(
           "cv::bilateralFilter, within 1 level. A neighbour that is not finite has no weight, and a pixel with a "
           "NaN becomes NaN in every channel.");
+  Declare<JointBilateral>(stages, "joint_bilateral", "Smooths an image, and keeps the edges of a second.")
+      .key("diameter", &Options::diameter, "Of the round window. 0 derives it from sigma_space.")
+      .key("sigma_color", &Options::sigma_color, "How unlike the guide's pixels may be. Required.", Units::pixel)
+      .key("sigma_space", &Options::sigma_space, "How far apart they may be, in pixels. Required.")
+      .border();
 }
 
 }  // namespace texflow::text

@@ -4,6 +4,9 @@
 
 namespace texflow::text {
 
+template <>
+inline constexpr std::string_view enum_names<Stretch::By> = "range|l1|l2|infinity";
+
 void declare_contrast(std::vector<StageDeclaration>& stages) {
   Declare<Equalize>(stages, "equalize", Role::colour,
                     "Spreads the levels of each channel so that all are about as frequent. For 8 or 16 bits.")
@@ -28,6 +31,12 @@ void declare_contrast(std::vector<StageDeclaration>& stages) {
       .reference(
           "cv::normalize of each channel with NORM_MINMAX, within 1 level. A channel that is flat or holds an "
           "infinity stays as it is.");
+  Declare<Stretch>(stages, "stretch", "Scales all channels alike, so that the image has a given range or norm.")
+      .key("by", &Stretch::Options::by, "What is measured.")
+      .key("low", &Stretch::Options::low, "What the least sample becomes, for by=range.", Units::pixel)
+      .key("high", &Stretch::Options::high, "What the greatest or the norm becomes. Default: white.", Units::pixel)
+      .key("to", &Stretch::Options::to, "The result's depth. Default: the input's.")
+      .key("masked", &Stretch::Options::masked, "Takes a mask as a second image, and measures where that is not 0.");
 }
 
 }  // namespace texflow::text

@@ -55,9 +55,23 @@ void declare_custom(std::vector<StageDeclaration>& stages) {
       .other_keys([](Options& options, std::string_view key, std::string_view value) {
         options.parameters[std::string(key)] = Value<Numbers>::parse(value, {});
       })
+      .only_in_text()
       .rescales([](const Options& options) { return options.to.has_value(); })
       .example(R"(custom source="Pixel stage(Pixel p, float k) { return pow(p / WHITE, k) * WHITE; }" k=0.8)")
       .reference("cv::filter2D, cv::remap and cv::LUT, each written as a stage, within 1 level.");
+  Declare<Custom>(stages, "custom", "Runs a stage of your own; see custom-stages.md. Other keys set its parameters.")
+      .key("source", &Custom::Options::source, "The stage's source.")
+      .key("file", &Custom::Options::file, "A file that holds it.")
+      .border()
+      .key("to", &Custom::Options::to, "The result's depth. Default: the first input's.")
+      .key("channels", &Custom::Options::channels, "The result's channels. Default: the first input's.")
+      .key("size", &Custom::Options::size, "The result's size. Default: the first input's.")
+      .other_numbers();
+  Declare<Reduce>(stages, "reduce", "Joins all pixels into one, by a stage of your own that joins two.",
+                  FilterResult::value)
+      .key("source", &Reduce::Options::source, "The stage's source.")
+      .key("file", &Reduce::Options::file, "A file that holds it.")
+      .other_numbers();
 }
 
 }  // namespace texflow::text

@@ -53,6 +53,8 @@ void declare_geometry(std::vector<StageDeclaration>& stages) {
   Declare<Crop>(stages, "crop", Role::placement, "Keeps a part of the image. A smaller image is an error.")
       .key("size", &Crop::Options::size, "The part's size. Required.")
       .key("at", &Crop::Options::at, "Its top left corner. Default: centred.")
+      .graph_key("corner", &Crop::Options::corner, "In place of at: a whole x and y.")
+      .graph_key("box", &Crop::Options::box, "In place of size: the part's whole left, top, right and bottom edges.")
       .moves(crop_mapping)
       .example("crop size=32x24")
       .reference("a cv::Mat ROI, identical. A NaN stays NaN.");
@@ -66,6 +68,7 @@ void declare_geometry(std::vector<StageDeclaration>& stages) {
       .reference("cv::copyMakeBorder, identical. A NaN stays NaN.");
   Declare<Flip>(stages, "flip", Role::placement, "Mirrors the image.")
       .key("direction", &Flip::Options::direction, "horizontal swaps left and right; diagonal swaps rows and columns.")
+      .graph_key("when", &Flip::Options::when, "0 leaves the image as it is.")
       .moves(flip_mapping)
       .example("flip direction=vertical")
       .reference("cv::flip and cv::transpose, identical. A NaN stays NaN.");

@@ -17,6 +17,12 @@ void declare_guided(std::vector<StageDeclaration>& stages) {
            Units::pixel_squared)
       .key("border", &Options::border, "What lies beyond the edge. It cannot be constant.")
       .key("to", &Options::to, "The result's depth. Default: the input's.");
+  Declare<JointGuided>(stages, "joint_guided", "Smooths an image, and keeps the edges of a second.")
+      .key("radius", &Options::radius, "Of the square window, in pixels.")
+      .key("eps", &Options::eps, "The square of the guide's contrast below which detail is smoothed. Required.",
+           Units::pixel_squared)
+      .key("border", &Options::border, "What lies beyond the edge. It cannot be constant.")
+      .key("to", &Options::to, "The result's depth. Default: the image's.");
 }
 
 }  // namespace texflow::text

@@ -29,6 +29,8 @@ void declare_resize(std::vector<StageDeclaration>& stages) {
       .key("enlarge", &Options::enlarge, "Whether fit may make an image larger.")
       .key("method", &Options::method, "How pixels are weighed.")
       .key("like", &Options::like, "pillow antialiases when shrinking; opencv is cv::resize, where only area does.")
+      .graph_key("target", &Options::target, "In place of size: a width and a height.")
+      .graph_key("box", &Options::box, "With size or target, the part that is resized: left, top, right and bottom.")
       .for_masks([](Options& options) {
         options.method = Resize::Method::nearest;
         options.like = Resize::Like::pillow;

@@ -6,6 +6,8 @@ namespace texflow::text {
 
 /// Every family's stages. Each family defines `void declare_<family>(std::vector<StageDeclaration>&)` in this
 /// namespace.
+const std::vector<StageDeclaration>& declarations();
+/// Those of them, and those of their keys, that text has.
 const std::vector<StageDeclaration>& catalog();
 
 }  // namespace texflow::text

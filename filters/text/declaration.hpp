@@ -1,12 +1,11 @@
-// How a filter declares its place in pipeline text. The parser, the help and the reference page all read this.
+// How a filter declares its name and its keys. The parser, the help, the reference page and Python all read this.
 #pragma once
 
 #include <any>
 #include <array>
 #include <functional>
 #include <string>
-#include <texflow/catalog.hpp>
-#include <texflow/graph.hpp>
+#include <texflow/filter_catalog.hpp>
 #include <vector>
 
 #include "filters/text/values.hpp"
@@ -21,6 +20,9 @@ using Mapping = std::array<double, 6>;
 struct KeyDeclaration : KeyInfo {
   /// Stores the value in the options, or throws the reason.
   std::function<void(std::any& options, std::string_view value, const ValueContext&)> assign;
+  /// Stores a parameter. Null if the option takes none.
+  std::function<void(std::any& options, const Parameter&)> bind{};
+  bool in_text = true;
 };
 
 struct StageDeclaration {
@@ -48,6 +50,11 @@ struct StageDeclaration {
   std::function<void(std::any& options)> for_masks;
   /// Takes keys that are not declared, as the parameters of a user's stage. Null refuses them.
   std::function<void(std::any& options, std::string_view key, std::string_view value)> other_key;
+  /// The same for graphs, where such a key may be a parameter.
+  std::function<void(std::any& options, std::string_view key, const Numbers& value)> other_numbers;
+  bool in_text = true;
+  bool in_graphs = true;
+  FilterResult result = FilterResult::image;
 
   /// Null if it has none of that name.
   [[nodiscard]] const KeyDeclaration* key(std::string_view key_name) const {
@@ -69,6 +76,14 @@ class Declare {
     stage_.summary = std::move(summary);
     stage_.defaults = Options{};
     stage_.make = [](const std::any& options) -> Filter { return F(std::any_cast<const Options&>(options)); };
+  }
+
+  /// One that text cannot hold, since it takes several images or gives none.
+  Declare(std::vector<StageDeclaration>& stages, std::string name, std::string summary,
+          FilterResult result = FilterResult::image)
+      : Declare(stages, std::move(name), Role::unknown, std::move(summary)) {
+    stage_.in_text = false;
+    stage_.result = result;
   }
 
   Declare& example(std::string text) {
@@ -93,6 +108,25 @@ class Declare {
         {{std::move(name), type, type == KeyType::choice ? split_choices(syntax) : std::vector<std::string>(), syntax,
           Value<Field>::show(defaults().*field), std::move(help), units},
          assign});
+    if constexpr (std::is_assignable_v<Field&, Parameter>) {
+      stage_.keys.back().bind = [field](std::any& options, const Parameter& parameter) {
+        std::any_cast<Options&>(options).*field = parameter;
+      };
+    }
+    return *this;
+  }
+
+  /// A key that is of use only as a parameter, which text has none of.
+  template <class Field, class Owner>
+  Declare& graph_key(std::string name, Field Owner::*field, std::string help) {
+    key(std::move(name), field, std::move(help));
+    stage_.keys.back().in_text = false;
+    return *this;
+  }
+
+  /// For a stage whose name graphs give to another.
+  Declare& only_in_text() {
+    stage_.in_graphs = false;
     return *this;
   }
 
@@ -132,6 +166,14 @@ class Declare {
   Declare& other_keys(void (*take)(Options&, std::string_view key, std::string_view value)) {
     stage_.other_key = [take](std::any& options, std::string_view key, std::string_view value) {
       take(std::any_cast<Options&>(options), key, value);
+    };
+    return *this;
+  }
+
+  /// Keys that are not declared go into the options' `parameters`.
+  Declare& other_numbers() {
+    stage_.other_numbers = [](std::any& options, std::string_view key, const Numbers& value) {
+      std::any_cast<Options&>(options).parameters[std::string(key)] = value;
     };
     return *this;
   }

@@ -12,6 +12,9 @@ template <>
 inline constexpr std::string_view enum_names<Threshold::Method> = "fixed|otsu|triangle";
 template <>
 inline constexpr std::string_view enum_names<AdaptiveThreshold::Method> = "mean|gaussian";
+template <>
+inline constexpr std::string_view enum_names<Compare::Relation> =
+    "equal|greater|greater_or_equal|less|less_or_equal|not_equal";
 
 namespace {
 
@@ -56,6 +59,11 @@ void declare_threshold(std::vector<StageDeclaration>& stages) {
       .key("high", &InRange::Options::high, "Likewise. Both ends belong to the range.", Units::pixel)
       .example("color to=rgb | in_range low=0,0,140 high=160,255,255")
       .reference("cv::inRange, identical. A NaN is in no range.");
+  Declare<Compare>(stages, "compare", "Makes a mask that is 255 where the first image has a relation to the second.")
+      .key("relation", &Compare::Options::relation, "The relation.")
+      .key("value", &Compare::Options::value, "Stands for the second image.", Units::pixel);
+  Declare<ThresholdLevel>(stages, "threshold_level", "Finds a level for each channel.", FilterResult::value)
+      .key("method", &ThresholdLevel::Options::method, "otsu or triangle.");
 }
 
 }  // namespace texflow::text

@@ -10,6 +10,8 @@ template <>
 inline constexpr std::string_view enum_names<Interpolation> = "nearest|linear|cubic|lanczos";
 template <>
 inline constexpr std::string_view enum_names<Projection> = "perspective|equirect|cubemap|fisheye";
+template <>
+inline constexpr std::string_view enum_names<Remap::Maps> = "xy|x_and_y|fixed_point";
 
 namespace {
 
@@ -124,6 +126,12 @@ void declare_warp(std::vector<StageDeclaration>& stages) {
           .example("undistort camera=500,500,320,240 distortion=-0.25,0.08"),
       "cv::initUndistortRectifyMap and cv::remap");
   declare_reproject(stages);
+  Declare<Remap>(stages, "remap", "Reads each pixel from the position that further images give.")
+      .key("maps", &Remap::Options::maps, "One map of two channels, two of one, or those of cv::convertMaps.")
+      .key("method", &Remap::Options::method, "How pixels are interpolated.")
+      .border()
+      .key("snap", &Remap::Options::snap, "Rounds positions to 1/32 pixel, as OpenCV 4 does.")
+      .key("antialias", &Remap::Options::antialias, antialias_help);
 }
 
 }  // namespace texflow::text
