@@ -1,0 +1,106 @@
+"""Decoding, encoding, and files to a tensor, against Pillow."""
+
+import io
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+from support import Case, file_of, noise, photo
+
+import texflow as tf
+
+
+def opened(data):
+    return Image.open(io.BytesIO(data))
+
+
+class Codecs(Case):
+    def test_lossless_files_in_both_directions(self):
+        for image in noise(9, 12), noise(9, 12, 2), noise(9, 12, 3), noise(9, 12, 4):
+            self.assertClose(tf.decode(file_of(image, "PNG")), image)
+            self.assertClose(opened(tf.encode(image, "png")), image)
+        deep = noise(9, 12, dtype=np.uint16) * 251
+        self.assertClose(tf.decode(file_of(deep, "TIFF")), deep)
+        image = photo()
+        self.assertClose(opened(tf.encode(image.transpose(2, 0, 1).copy(), "webp", lossless=True)), image)
+        self.assertClose(opened(tf.encode(image[::-1, 3:, ::-1], "tiff")), image[::-1, 3:, ::-1])
+
+    def test_quality_and_subsampling_reach_the_file(self):
+        small, large = (tf.encode(photo(), "jpeg", quality=quality, subsampling="4:2:2") for quality in (20, 99))
+        self.assertLess(len(small), len(large) / 2)
+        self.assertEqual(opened(large).layer[0][1:3], (2, 1))
+        self.assertClose(tf.decode(large), opened(large), 1)
+        self.assertEqual(opened(tf.encode(tf.decode(large), "webp", quality=80)).format, "WEBP")
+
+    def test_any_bytes_will_do_and_pictures_come_upright(self):
+        exif = Image.Exif()
+        exif[0x112] = 6
+        data = file_of(photo(), "PNG", exif=exif)
+        for given in data, bytearray(data), memoryview(data), np.frombuffer(data, np.uint8):
+            self.assertClose(tf.decode(given), np.rot90(photo(), -1))
+        self.assertEqual(tf.probe(data), ("PNG", 40, 56, 3, "uint8", 1))
+        self.assertTrue(tf.decode(data).flags.writeable)
+
+    def test_what_is_lost_is_a_warning_at_the_caller_s_line(self):
+        data = file_of(photo(), "TIFF", save_all=True, append_images=[Image.fromarray(photo(seed=1))])
+        with self.assertWarnsRegex(tf.TexflowWarning, "decoding loses") as caught:
+            self.assertClose(tf.decode(data), photo())
+        self.assertEqual(caught.filename, __file__)
+
+    def test_load_and_save(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "é.PNG")
+            tf.save(path, photo())
+            with Image.open(path) as saved:
+                self.assertClose(saved, photo())
+            self.assertClose(tf.load(str(path)), photo())
+            path.write_bytes(path.read_bytes()[:200])
+            with self.refuses("é.PNG: ", tf.FileError):
+                tf.load(path)
+            with self.refuses("missing.png: No such file", OSError):
+                tf.load(Path(folder, "missing.png"))
+
+    def test_refusals(self):
+        for data in b"", b"not a picture":
+            with self.assertRaises(tf.Error):
+                tf.decode(data)
+        with self.assertRaises(tf.LimitError):
+            tf.decode(file_of(photo(), "PNG"), max_pixels=100)
+        with self.refuses('not "jxl"'):
+            tf.encode(photo(), "jxl")
+        with self.refuses("one image, not a batch"):
+            tf.encode(noise(2, 9, 9, 3), "png")
+
+
+class Stacking(Case):
+    ML224 = tf.Pipeline("@ml224", reproducible=True)
+
+    def expected(self, data):
+        fitted = ImageOps.fit(opened(data).convert("RGB"), (224, 224), Image.Resampling.BILINEAR)
+        return np.asarray(fitted).transpose(2, 0, 1)
+
+    def test_files_of_any_size_and_kind_make_one_tensor(self):
+        files = [file_of(photo(250, 300), "JPEG"), file_of(photo(90, 60), "PNG"), file_of(photo()[..., 0], "PNG")]
+        self.assertClose(self.ML224.stack(iter(files)), np.stack([self.expected(data) for data in files]), 1)
+
+    def test_a_bad_file_is_named_or_passed_to_a_handler(self):
+        good = file_of(photo(), "PNG")
+        files = [good[:99], good, "missing.png"]
+        with self.refuses("item 0: ", tf.FileError):
+            self.ML224.stack(files)
+        errors = {}
+        out = np.ones((3, 3, 224, 224), np.uint8)
+        self.assertIs(self.ML224.stack(files, out=out, on_error=errors.__setitem__), out)
+        self.assertEqual(list(errors), [0, 2])
+        self.assertIn("missing.png", str(errors[2]))
+        self.assertClose(out[1], self.expected(good), 1)
+        self.assertFalse(out[::2].any())
+        self.assertEqual(self.ML224.stack([b"bad"], on_error=errors.__setitem__).shape, (1, 3, 224, 224))
+        with self.refuses("not one file", TypeError):
+            self.ML224.stack(good)
+
+    def test_each_file_has_its_own_values(self):
+        flip = tf.Pipeline(tf.Flip(when=tf.Parameter("flip", 0)))
+        tensor = flip.stack([file_of(photo(), "PNG")] * 2, flip=[0, 1], out_layout="NHWC")
+        self.assertClose(tensor, np.stack([photo(), photo()[:, ::-1]]))
