@@ -12,6 +12,7 @@
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
+#include "runtime/kernel/footprint.hpp"
 
 namespace texflow {
 namespace bilateral {
@@ -71,6 +72,10 @@ class BilateralStage final : public kernel::Stage {
       fail(ErrorKind::limit, "{}: its diameter or sigma_space is beyond the limit of a diameter of {}", name,
            2 * max_radius + 1);
     }
+  }
+
+  [[nodiscard]] std::optional<kernel::Footprint> footprint(const kernel::Situation& /*whole*/) const override {
+    return kernel::window_footprint(2 * radius_ + 1, radius_, options_.border);
   }
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {

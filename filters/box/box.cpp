@@ -8,6 +8,7 @@
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
+#include "runtime/kernel/footprint.hpp"
 
 namespace texflow {
 namespace box {
@@ -34,6 +35,22 @@ class BoxStage final : public common::SlidingStage {
 
   [[nodiscard]] Format output_format(std::span<const Format> inputs) const override {
     return common::with_depth(inputs.front(), to_);
+  }
+
+  // The windows of a block share sums, so where those are rounded, a strip must start where a block does.
+  [[nodiscard]] std::optional<kernel::Footprint> footprint(const kernel::Situation& whole) const override {
+    auto footprint = SlidingStage::footprint(whole);
+    const bool is_whole_sum = whole.inputs.front().depth() == Depth::u8 && pixel_count(window().size) <= 1 << 16;
+    if (!footprint || !whole.reproducible || is_whole_sum) return footprint;
+    const std::vector<kernel::StagePtr> parts = split(whole);
+    Situation last = whole;
+    if (!parts.empty()) last.inputs.front().format = make_format(Depth::f32, whole.output.channels());
+    for (const Variant& variant : parts.empty() ? variants(last) : parts.back()->variants(last)) {
+      if (!kernel::fits(variant, whole.device)) continue;
+      footprint->period = variant.block.rows;
+      break;
+    }
+    return footprint;
   }
 
   [[nodiscard]] kernel::Code function(const Situation& /*situation*/) const override {

@@ -2,6 +2,7 @@
 
 #include "filters/calls/embedded.hpp"
 #include "runtime/graph/description.hpp"
+#include "runtime/kernel/footprint.hpp"
 
 namespace texflow::calls {
 namespace {
@@ -20,6 +21,9 @@ class DoublesStage final : public kernel::Stage {
                                  const kernel::OptionReader& /*options*/) const override {
     const Size size = inputs[0].size;
     return {widens_ ? size.width * channels_ : size.width / channels_, size.height};
+  }
+  [[nodiscard]] std::optional<kernel::Footprint> footprint(const kernel::Situation& /*whole*/) const override {
+    return kernel::Footprint{};
   }
   [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
     return {.source = embedded::doubles, .defines = {{"WIDENS", widens_}, {"CHANNELS", channels_}}};

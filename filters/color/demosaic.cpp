@@ -5,6 +5,7 @@
 #include "filters/pointwise/orders.hpp"
 #include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
+#include "runtime/kernel/footprint.hpp"
 
 namespace texflow {
 namespace {
@@ -21,6 +22,10 @@ class DemosaicStage final : public kernel::Stage {
     require(channels_of(inputs[0]) == 1, "demosaic: a mosaic has one channel, but the image is {}",
             to_string(inputs[0]));
     return make_format(depth_of(inputs[0]), pointwise::channels_in(options_.to));
+  }
+
+  [[nodiscard]] std::optional<kernel::Footprint> footprint(const kernel::Situation& /*whole*/) const override {
+    return kernel::Footprint{.reach = 2, .period = 2};
   }
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {

@@ -9,17 +9,22 @@ namespace {
 
 class CollectiveStage final : public kernel::Stage {
  public:
-  CollectiveStage(kernel::Variant pass, Format format, SizeRule size, std::vector<kernel::StagePtr> earlier)
+  CollectiveStage(kernel::Variant pass, Format format, SizeRule size, std::vector<kernel::StagePtr> earlier,
+                  FootprintRule footprint = {})
       : Stage(pass.name, Kind::collective),
         pass_(std::move(pass)),
         format_(format),
         size_(std::move(size)),
-        earlier_(std::move(earlier)) {}
+        earlier_(std::move(earlier)),
+        footprint_(std::move(footprint)) {}
 
   [[nodiscard]] Format output_format(std::span<const Format> /*inputs*/) const override { return format_; }
   [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
                                  const kernel::OptionReader& /*options*/) const override {
     return size_(inputs);
+  }
+  [[nodiscard]] std::optional<kernel::Footprint> footprint(const kernel::Situation& whole) const override {
+    return footprint_ ? footprint_(whole) : std::nullopt;
   }
   [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
     fail(ErrorKind::unsupported, "{}: it has no form that gives one pixel", name());
@@ -42,6 +47,7 @@ class CollectiveStage final : public kernel::Stage {
   Format format_;
   SizeRule size_;
   std::vector<kernel::StagePtr> earlier_;
+  FootprintRule footprint_;
 };
 
 }  // namespace
@@ -55,13 +61,14 @@ SizeRule like_input(std::size_t input) {
 }
 
 Node add_collective(const std::vector<Node>& inputs, Format result, const SizeRule& size,
-                    std::vector<kernel::Variant> passes) {
+                    std::vector<kernel::Variant> passes, FootprintRule footprint) {
   std::vector<kernel::StagePtr> earlier;
   for (kernel::Variant& pass : std::span(passes).first(passes.size() - 1)) {
     earlier.push_back(
         std::make_shared<CollectiveStage>(std::move(pass), result, size, std::vector<kernel::StagePtr>()));
   }
-  return graph::add_stage(std::make_shared<CollectiveStage>(std::move(passes.back()), result, size, std::move(earlier)),
+  return graph::add_stage(std::make_shared<CollectiveStage>(std::move(passes.back()), result, size, std::move(earlier),
+                                                            std::move(footprint)),
                           inputs);
 }
 

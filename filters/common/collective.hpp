@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/graph/description.hpp"
+#include "runtime/kernel/footprint.hpp"
 
 namespace texflow::common {
 
@@ -17,10 +18,13 @@ using SizeRule = std::function<Size(std::span<const kernel::Operand>)>;
 SizeRule always(Size size);
 SizeRule like_input(std::size_t input);
 
+/// For a statistic that can be gathered strip by strip.
+using FootprintRule = std::function<std::optional<kernel::Footprint>(const kernel::Situation&)>;
+
 /// Adds a stage whose passes are launched in turn on one result. A pass is named as a stage would be, and needs no
 /// ports for the last inputs if it does not read them. Its text gets collective.cl, and `ON_CPU`.
 Node add_collective(const std::vector<Node>& inputs, Format result, const SizeRule& size,
-                    std::vector<kernel::Variant> passes);
+                    std::vector<kernel::Variant> passes, FootprintRule footprint = {});
 
 /// The pass that sets an s32x1 result to 0.
 kernel::Variant clearing_pass();

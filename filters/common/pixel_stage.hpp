@@ -10,6 +10,9 @@ Node add_pixel_stage(std::string name, const std::vector<Node>& inputs, Format r
 /// The same for one whose last input is a value, which it reads through the port `value`.
 Node add_stage_with_value(std::string name, const Node& image, const Node& value, Format result, kernel::Code code);
 
+/// For one that looks at `y` or the height, and so asks `Arguments::strip`. A second input is a value.
+Node add_placed_stage(std::string name, const std::vector<Node>& inputs, kernel::Code code);
+
 constexpr bool has_alpha(Format format) { return channels_of(format) % 2 == 0; }
 /// The channels that a stage with the option `keep_alpha` changes.
 constexpr int changed_channels(Format format, bool keep_alpha) {

@@ -8,6 +8,7 @@
 #include "filters/common/strips.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
+#include "runtime/kernel/footprint.hpp"
 
 namespace texflow::common {
 
@@ -33,6 +34,10 @@ int common_span(const kernel::Situation& situation) {
 
 Size SlidingStage::output_size(std::span<const kernel::Operand> inputs, const kernel::OptionReader& /*options*/) const {
   return {inputs.front().size.width + window_.growth.width, inputs.front().size.height + window_.growth.height};
+}
+
+std::optional<kernel::Footprint> SlidingStage::footprint(const kernel::Situation& /*whole*/) const {
+  return kernel::window_footprint(window_.size.height, window_.anchor.y, window_.border);
 }
 
 std::string SlidingStage::workload(const kernel::Situation& /*situation*/) const { return to_string(window_.size); }

@@ -38,6 +38,7 @@ class SlidingStage : public kernel::Stage {
 
   [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
                                  const kernel::OptionReader& /*options*/) const override;
+  [[nodiscard]] std::optional<kernel::Footprint> footprint(const kernel::Situation& whole) const override;
   [[nodiscard]] std::string workload(const kernel::Situation& situation) const override;
 
  protected:

@@ -22,7 +22,10 @@ Node tables_from(const char* name, const std::vector<Node>& inputs, Depth depth,
       {{.name = name,
         .code = {.source = embedded::level_tables, .defines = {{"CLIPS", clips}}, .arguments = std::move(arguments)},
         .block = {static_cast<int>(full_scale(depth)) + 1, 1},
-        .shared_words = common::group_words}});
+        .shared_words = common::group_words}},
+      [clips](const kernel::Situation& /*whole*/) {
+        return clips ? std::optional(kernel::Footprint{.only_sizes_last = true}) : std::nullopt;
+      });
 }
 
 Node equalized(const Node& image, bool keep_alpha) {
@@ -36,7 +39,7 @@ Node equalized(const Node& image, bool keep_alpha) {
 Node with_first_channel_equalized(const Node& image, const Clahe::Options& options) {
   const int levels = statistics::levels_of("clahe", image.format());
   const auto set_limit = [=](kernel::Arguments& arguments) {
-    const auto area = static_cast<double>(pixel_count(statistics::tile_size(arguments.input_size(1), options.tiles)));
+    const auto area = static_cast<double>(pixel_count(statistics::tile_size(arguments.whole_size(1), options.tiles)));
     const double clip = arguments.value(options.clip);
     arguments.set_int("limit", static_cast<int>(clip > 0 ? std::clamp(clip * area / levels, 1.0, area) : area));
     arguments.set_float("scale", static_cast<float>(levels - 1) / static_cast<float>(area));
@@ -44,14 +47,14 @@ Node with_first_channel_equalized(const Node& image, const Clahe::Options& optio
   const Node counts = statistics::level_counts("clahe", image, 1, options.tiles);
   const Node tables = tables_from("clahe_tables", {counts, image}, depth_of(image.format()), true, set_limit);
   const auto set_tiles = [tiles = options.tiles](kernel::Arguments& arguments) {
-    const Size tile = statistics::tile_size(arguments.input_size(), tiles);
+    const Size tile = statistics::tile_size(arguments.strip().input, tiles);
+    arguments.set_int("rows_above", arguments.strip().top);
     arguments.set_int("across", tiles.width);
     arguments.set_int("down", tiles.height);
     arguments.set_float("per_column", 1 / static_cast<float>(tile.width));
     arguments.set_float("per_row", 1 / static_cast<float>(tile.height));
   };
-  return common::add_stage_with_value("clahe", image, tables, image.format(),
-                                      {.source = embedded::clahe_lookup, .arguments = set_tiles});
+  return common::add_placed_stage("clahe", {image, tables}, {.source = embedded::clahe_lookup, .arguments = set_tiles});
 }
 
 Filter clahe_filter(const Clahe::Options& options) {

@@ -16,6 +16,7 @@
 #include "runtime/core/hash.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/graph/description.hpp"
+#include "runtime/kernel/footprint.hpp"
 
 namespace texflow {
 namespace custom {
@@ -72,6 +73,10 @@ class CustomStage final : public kernel::Stage {
     return size;
   }
 
+  [[nodiscard]] std::optional<kernel::Footprint> footprint(const kernel::Situation& /*whole*/) const override {
+    return translation_.is_pointwise() ? std::optional(kernel::Footprint{.placed = translation_.placed}) : std::nullopt;
+  }
+
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
     kernel::Code code{.source = source(),
                       .uses = {embedded::custom_functions},
@@ -99,6 +104,10 @@ class CustomStage final : public kernel::Stage {
   [[nodiscard]] Source source() const { return {"custom", translation_.text}; }
 
   void write_parameters(kernel::Arguments& arguments) const {
+    if (translation_.placed) {
+      arguments.set_int("rows_above", arguments.strip().top);
+      arguments.set_int("whole_height", arguments.strip().result.height);
+    }
     for (std::size_t index = 0; index < values_.size(); ++index) {
       const std::string name = fmt::format("parameter{}", index);
       const Numbers& option = values_[index];

@@ -39,7 +39,7 @@ bool is_type(std::string_view word) { return is_among(word, "void bool int uint 
 std::string spell_name(std::string_view name) {
   static const std::map<std::string_view, std::string> special{
       {"Image", "CustomImage"},           {"WIDTH", "DST_WIDTH"},
-      {"HEIGHT", "DST_HEIGHT"},           {"CHANNELS", "DST_CHANNELS"},
+      {"HEIGHT", "$whole_height"},        {"CHANNELS", "DST_CHANNELS"},
       {"WHITE", "FULL_SCALE(DST_DEPTH)"}, {"INPUT_WHITE", "FULL_SCALE(IN0_DEPTH)"}};
   if (const auto found = special.find(name); found != special.end()) return found->second;
   const bool kept = is_type(name) ||
@@ -132,6 +132,7 @@ class Translator {
       copy_call();
     } else {
       result_.loops = result_.loops || is_among(token.text, "for while");
+      result_.placed = result_.placed || token.text == "HEIGHT";
       replace(is_name                             ? spell_name(token.text)
               : token.kind == Token::Kind::number ? spell_number(token.text)
                                                   : std::string(token.text));
@@ -242,7 +243,8 @@ class Translator {
       pixel_reads_ += fmt::format("  const Pixel input{0} = in{0}_read(x, y);\n", input);
       result_.read_anywhere.push_back(false);
     } else if (type == "int" && is_among(name, "x y")) {
-      passed_ += fmt::format(", {}", name);
+      passed_ += name == "x" ? ", x" : ", y + $rows_above";
+      result_.placed = result_.placed || name == "y";
     } else {
       read_parameter({.name = std::string(name), .whole = type == "int"});
     }

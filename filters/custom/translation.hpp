@@ -28,6 +28,7 @@ struct Translation {
   bool samples = false;
   bool averages = false;
   bool loops = false;
+  bool placed = false;  ///< It looks at `y` or `HEIGHT`, which take `$rows_above` and `$whole_height`.
 
   [[nodiscard]] bool is_pointwise() const;
 };

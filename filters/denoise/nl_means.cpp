@@ -8,6 +8,7 @@
 #include "filters/denoise/embedded.hpp"
 #include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
+#include "runtime/kernel/footprint.hpp"
 
 namespace texflow {
 namespace {
@@ -20,6 +21,10 @@ class NlMeansStage final : public kernel::Stage {
         patch_(patch),
         search_(search),
         shift_(std::bit_width(static_cast<unsigned>(patch * patch - 1))) {}
+
+  [[nodiscard]] std::optional<kernel::Footprint> footprint(const kernel::Situation& /*whole*/) const override {
+    return kernel::Footprint{.reach = search_ / 2 + patch_ / 2};
+  }
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
     return {.source = embedded::nl_means,

@@ -6,6 +6,7 @@
 #include "filters/resize/geometry.hpp"
 #include "runtime/core/checks.hpp"
 #include "runtime/graph/description.hpp"
+#include "runtime/kernel/footprint.hpp"
 
 namespace texflow {
 namespace {
@@ -35,7 +36,11 @@ kernel::Code window_code(bool pads, bool from_device, kernel::Port port,
 
 void set_corner(kernel::Arguments& arguments, Rect window) {
   arguments.set_int("left", window.x);
-  arguments.set_int("top", window.y);
+  arguments.set_int("top", window.y + arguments.strip().top - arguments.strip().input_top);
+}
+
+kernel::Footprint shifted(int by) {
+  return {.source = [by](kernel::Rows rows) { return kernel::Rows{rows.top + by, rows.bottom + by}; }};
 }
 
 int whole_pixels(double value) {
@@ -62,11 +67,14 @@ class CropStage final : public kernel::Stage {
     const Rect part = window(inputs.front().size, options, false);
     return {part.width, part.height};
   }
+  [[nodiscard]] std::optional<kernel::Footprint> footprint(const kernel::Situation& whole) const override {
+    return shifted(window(whole.inputs.front().size, kernel::OptionReader(*whole.parameters), true).y);
+  }
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
     const bool from_device = situation.on_device(options_.corner);
-    return window_code(false, from_device, {}, [this, from_device](kernel::Arguments& arguments) {
+    return window_code(situation.in_strips, from_device, {}, [this, from_device](kernel::Arguments& arguments) {
       if (from_device) return arguments.pass("corner", options_.corner);
-      set_corner(arguments, window(arguments.input_size(), arguments, true));
+      set_corner(arguments, window(arguments.strip().input, arguments, true));
     });
   }
   [[nodiscard]] MapHelpers map_helpers() const override { return {.place = true, .shift = true}; }
@@ -110,9 +118,22 @@ class PadStage final : public kernel::Stage {
     const Rect whole = window(inputs.front().size);
     return {whole.width, whole.height};
   }
+  [[nodiscard]] std::optional<kernel::Footprint> footprint(const kernel::Situation& whole) const override {
+    const int height = whole.inputs.front().size.height;
+    const Rect all = window(whole.inputs.front().size);
+    if (all.height == height || options_.border == Border::constant || options_.border == Border::replicate) {
+      return shifted(all.y);
+    }
+    if (options_.border == Border::wrap) return std::nullopt;
+    return kernel::Footprint{
+        .source = [height, above = -all.y, below = all.y + all.height - height](kernel::Rows rows) {
+          return kernel::Rows{std::min(rows.top - above, height - below - 1), std::max(rows.bottom - above, above + 1)};
+        }};
+  }
   [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
-    return window_code(true, false, {.border = options_.border, .border_value = options_.border_value},
-                       [this](kernel::Arguments& arguments) { set_corner(arguments, window(arguments.input_size())); });
+    return window_code(
+        true, false, {.border = options_.border, .border_value = options_.border_value},
+        [this](kernel::Arguments& arguments) { set_corner(arguments, window(arguments.strip().input)); });
   }
   [[nodiscard]] MapHelpers map_helpers() const override { return {.shift = true}; }
   [[nodiscard]] bool takes_s32() const override { return true; }

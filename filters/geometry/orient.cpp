@@ -7,6 +7,7 @@
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
+#include "runtime/kernel/footprint.hpp"
 
 namespace texflow {
 namespace {
@@ -27,6 +28,9 @@ class OrientStage final : public kernel::Stage {
                                  const kernel::OptionReader& /*options*/) const override {
     const Size size = inputs.front().size;
     return change_.swap ? Size{size.height, size.width} : size;
+  }
+  [[nodiscard]] std::optional<kernel::Footprint> footprint(const kernel::Situation& /*whole*/) const override {
+    return change_.swap || change_.mirror_y ? std::nullopt : std::optional(kernel::Footprint{});
   }
   [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
     kernel::Code plain =

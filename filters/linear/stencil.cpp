@@ -4,6 +4,7 @@
 
 #include "filters/common/pixel_stage.hpp"
 #include "filters/linear/embedded.hpp"
+#include "runtime/kernel/footprint.hpp"
 
 namespace texflow::linear {
 namespace {
@@ -59,6 +60,10 @@ class StencilStage final : public kernel::Stage {
   [[nodiscard]] Size output_size(std::span<const kernel::Operand> inputs,
                                  const kernel::OptionReader& /*options*/) const override {
     return {inputs[0].size.width, inputs[0].size.height + stencil_.added_rows};
+  }
+
+  [[nodiscard]] std::optional<kernel::Footprint> footprint(const kernel::Situation& /*whole*/) const override {
+    return kernel::window_footprint(stencil_.taps.height, stencil_.anchor.y, stencil_.border);
   }
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {

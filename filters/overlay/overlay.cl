@@ -32,7 +32,7 @@ FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel value) {
   const int width = $side($still_width, factor), height = $side($still_height, factor);
   // A side is 0 at the start, 1 in the middle and 2 at the end.
   x -= $left + ($side_x * (DST_WIDTH - width) >> 1);
-  y -= $top + ($side_y * (DST_HEIGHT - height) >> 1);
+  y -= $top - $rows_above + ($side_y * ($whole_height - height) >> 1);
   if ((uint)x >= (uint)width || (uint)y >= (uint)height) return value;
 
   const float step_x = (float)$still_width / width, step_y = (float)$still_height / height;

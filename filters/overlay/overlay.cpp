@@ -37,14 +37,15 @@ Filter overlay_filter(Overlay::Options options) {
     arguments.set_int("side_y", place / 3);
     arguments.set_int("left", options.at ? options.at->x : options.margin * (1 - place % 3));
     arguments.set_int("top", options.at ? options.at->y : options.margin * (1 - place / 3));
+    arguments.set_int("rows_above", arguments.strip().top);
+    arguments.set_int("whole_height", arguments.strip().result.height);
     arguments.set_float("scale", options.share == 0 ? options.scale : 0);
     arguments.set_float("per_width", options.share / width);
     arguments.pass("opacity", options.opacity);
   };
   picture.lend_to(code);
-  return {"overlay", 1, [code](const std::vector<Node>& inputs) {
-            return common::add_pixel_stage("overlay", inputs, inputs.front().format(), code);
-          }};
+  return {"overlay", 1,
+          [code](const std::vector<Node>& inputs) { return common::add_placed_stage("overlay", inputs, code); }};
 }
 
 }  // namespace

@@ -18,6 +18,9 @@ typedef struct {
   int method, opencv;
   int area_grows;     // OpenCV's `area` becomes a two-tap filter on both axes if either grows.
   int drops_slivers;  // It also leaves out a pixel of which a thousandth or less is covered. Float results do the same.
+  // In a strip, `source` and `target` are its own, and all else is the whole image's. It lacks so many pixels before it,
+  // and in all `surplus` more of the source's than of the target's.
+  int source_before, target_before, surplus;
 } AxisRule;
 
 typedef struct {
@@ -32,7 +35,7 @@ FUNCTION void place_box(AxisRule* axis, float from, float to) {
   axis->high = (int)ceil(axis->opencv || to > axis->source ? (double)to : (double)axis->source);
 }
 
-FUNCTION bool copies_axis(const AxisRule* axis) { return axis->source == axis->target && axis->step == 1 && axis->start == 0; }
+FUNCTION bool copies_axis(const AxisRule* axis) { return axis->source + axis->surplus == axis->target && axis->step == 1 && axis->start == 0; }
 FUNCTION bool averages_areas(const AxisRule* axis) { return axis->opencv && axis->method == AREA_METHOD && !axis->area_grows; }
 FUNCTION double widening(const AxisRule* axis) { return axis->step > 1 ? axis->step : 1.0; }
 
@@ -99,7 +102,7 @@ FUNCTION int window_bound(const AxisRule* axis) {
 
 // The start of a window that is padded to `taps`.
 FUNCTION int padded_first(const AxisRule* axis, Window window, int taps) {
-  return whole_within(window.first, 0, axis->source > taps ? axis->source - taps : 0);
+  return whole_within(window.first - axis->source_before, 0, axis->source > taps ? axis->source - taps : 0);
 }
 
 // Of a pixel in the window, before the weights are made to add up to 1.
@@ -125,14 +128,15 @@ FUNCTION double share_of(const AxisRule* axis, double weight, double sum) {
 // Writes one output pixel's entries; resize_sums.cl says how they are read. Weights lie tap by tap, so that neighbouring
 // threads read neighbouring entries.
 FUNCTION void write_weights(const AxisRule* axis, int index, int taps, int form, GLOBAL int* firsts, GLOBAL WEIGHT* table) {
+  firsts += index, table += index;
+  index += axis->target_before;
   const Window window = window_of(axis, index);
-  const int first = padded_first(axis, window, taps), end = window.first + window.count;
+  firsts[0] = padded_first(axis, window, taps);
+  const int first = axis->source_before + firsts[0], end = window.first + window.count;
   double sum = 0;
   for (int pixel = window.first; pixel < end; ++pixel) sum += raw_weight(axis, index, window, pixel);
-  firsts[index] = first;
-  table += index;
   for (int pixel = first; pixel < first + taps; ++pixel) {
-    const bool counts = pixel >= window.first && pixel < end && pixel < axis->source;
+    const bool counts = pixel >= window.first && pixel < end && pixel < axis->source_before + axis->source;
     const double weight = counts ? share_of(axis, raw_weight(axis, index, window, pixel), sum) : 0;
     const double whole = round(weight * 0x1p22) * 0x1p-22, coarse = round(whole * 0x1p11) * 0x1p-11;
     table[0] = (WEIGHT)(form == INTEGER_WEIGHTS ? whole * 0x1p22 : form == PAIRED_WEIGHTS ? coarse : weight);

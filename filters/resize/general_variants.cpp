@@ -22,7 +22,8 @@ kernel::Code code_for_any_size(const Source& text, const AxesSource& source,
       text, {{"FITTED", 0}, {"TAPS", baked}, {"FIXED", fixed}, {"COMPENSATED", widens}, {"MAY_BE_TALL", fixed}});
   if (fixed || cut) {
     code.arguments = [source, fixed, cut = std::move(cut)](kernel::Arguments& arguments) {
-      if (fixed) arguments.set_int("tall", static_cast<int>(is_tall(arguments.input_size(), arguments.output_size())));
+      if (fixed)
+        arguments.set_int("tall", static_cast<int>(is_tall(arguments.strip().input, arguments.strip().result)));
       if (cut) cut(arguments, source.of(arguments));
     };
   }
@@ -67,7 +68,7 @@ kernel::Variant integer_tile(const AxesSource& source, int bunch) {
     // Where rows shrink much, small groups give a small result enough of them to fill the device.
     const int most = whole_within(4.0 * lines * to.height / from.height, 4, max_tile_rows);
     const int groups = divide_up(to.height, most);
-    arguments.set_int("tall", static_cast<int>(is_tall(from, to)));
+    arguments.set_int("tall", static_cast<int>(is_tall(arguments.strip().input, arguments.strip().result)));
     arguments.set_int("rows", divide_up(to.height, groups));
     arguments.set_groups({divide_up(to.width, width), groups});
   };
@@ -89,10 +90,10 @@ kernel::Code two_tap_code(const AxesSource& source, const kernel::Situation& sit
   const bool given = options.cover != Size{} || options.scale > 0;
   kernel::Code code{.source = embedded::resize_two_taps,
                     .uses = {embedded::box_rule},
-                    .defines = {{"BOXED", boxed}, {"GIVEN", given}}};
+                    .defines = {{"BOXED", boxed}, {"GIVEN", given}, {"IN_STRIPS", situation.in_strips}}};
   if (boxed) {
     code.arguments = [&options, on_host = !situation.on_device(options.box)](kernel::Arguments& arguments) {
-      if (on_host) check_box(arguments.values(options.box), arguments.input_size());
+      if (on_host) check_box(arguments.values(options.box), arguments.strip().input);
       arguments.pass("box", options.box);
     };
   } else if (given) {
@@ -108,6 +109,15 @@ kernel::Code two_tap_code(const AxesSource& source, const kernel::Situation& sit
       arguments.set_int("last_y", y.high - 1);
     };
   }
+  if (!situation.in_strips) return code;
+  code.arguments = [others = std::move(code.arguments)](kernel::Arguments& arguments) {
+    if (others) others(arguments);
+    const kernel::Strip strip = arguments.strip();
+    arguments.set_int("source_height", strip.input.height);
+    arguments.set_int("target_height", strip.result.height);
+    arguments.set_int("source_above", strip.input_top);
+    arguments.set_int("target_above", strip.top);
+  };
   return code;
 }
 

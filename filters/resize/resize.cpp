@@ -5,6 +5,7 @@
 #include "runtime/core/checks.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/graph/description.hpp"
+#include "runtime/kernel/footprint.hpp"
 
 namespace texflow {
 namespace resize {
@@ -12,6 +13,11 @@ namespace {
 
 /// Whether the axes follow from the sizes alone.
 bool can_be_fitted(const Resize::Options& options) { return options.box.initial().empty(); }
+
+Axis rows_axis(const Resize::Options& options, const kernel::Situation& whole) {
+  const kernel::OptionReader reader(*whole.parameters);
+  return axes_for(options, whole.inputs[0].size, whole.output.size, reader.values(options.box)).y;
+}
 
 class NearestStage final : public kernel::Stage {
  public:
@@ -21,8 +27,14 @@ class NearestStage final : public kernel::Stage {
                                  const kernel::OptionReader& options) const override {
     return target_size(options_, inputs[0].size, options);
   }
+  [[nodiscard]] std::optional<kernel::Footprint> footprint(const kernel::Situation& whole) const override {
+    return kernel::Footprint{.source = [axis = rows_axis(options_, whole)](kernel::Rows rows) {
+      const auto row = [&](int edge) { return whole_within(axis.start + edge * axis.step, axis.low, axis.high - 1); };
+      return kernel::Rows{row(rows.top) - 2, row(rows.bottom) + 2};
+    }};
+  }
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
-    return nearest_code({options_, situation}, situation.fitted);
+    return nearest_code({options_, situation}, situation.fitted || situation.in_strips);
   }
   [[nodiscard]] std::string workload(const kernel::Situation& /*situation*/) const override { return "nearest"; }
 
@@ -63,6 +75,14 @@ class InterpolatingStage final : public kernel::Stage {
   }
 
   [[nodiscard]] bool gains_from_sizes() const override { return can_be_fitted(options_); }
+
+  // With a row to spare, for a device that rounds a window's ends the other way.
+  [[nodiscard]] std::optional<kernel::Footprint> footprint(const kernel::Situation& whole) const override {
+    return kernel::Footprint{.source = [axis = rows_axis(options_, whole)](kernel::Rows rows) {
+      const int taps = window_bound(&axis);
+      return kernel::Rows{axis.first(rows.top, taps) - 1, axis.first(rows.bottom - 1, taps) + taps + 1};
+    }};
+  }
 
   [[nodiscard]] kernel::Code function(const kernel::Situation& situation) const override {
     if (!is_fitted(situation)) return general_pixel_code({options_, situation}, situation);

@@ -1,10 +1,11 @@
 // Makes the tables of both axes. Unless `$baked` is 0, every window has that many taps.
 // With DEVICE_BOX, the box is not yet placed.
 #define $AXIS(c) \
-  { $start_##c, $step_##c, $source_##c, $target_##c, $low_##c, $high_##c, $method, $opencv, $area_grows, $drops_slivers }
+  { $start_##c, $step_##c, $source_##c, $target_##c, $low_##c, $high_##c, $method, $opencv, $area_grows, $drops_slivers, 0, 0, 0 }
 
 FUNCTION void $setup(CONTEXT_PARAMS, int index) {
   AxisRule x = $AXIS(x), y = $AXIS(y);
+  y.source_before = $source_above, y.target_before = $target_above, y.surplus = $surplus;
 #if DEVICE_BOX
   READ_BOX(edges, $box, $longest);
   place_box(&x, edges[0], edges[2]);

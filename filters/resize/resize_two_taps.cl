@@ -1,5 +1,10 @@
 // OpenCV's linear resize of 8-bit pixels, for any sizes. Its two weights take less to work out than to load, so it needs
 // no tables. The part that is resized is the whole image, or with BOXED a box, or with GIVEN what the host says.
+#if !IN_STRIPS
+#define $source_height SRC_HEIGHT
+#define $target_height DST_HEIGHT
+#endif
+
 typedef struct {
   float lead, step, step_rest;  // Two floats hold the step as well as OpenCV's double does.
   int low, last;
@@ -18,13 +23,13 @@ FUNCTION $Axis $span(float from, float to, int target) {
 
 FUNCTION $Axis $axis(CONTEXT_PARAMS, bool down) {
 #if BOXED
-  READ_BOX(edges, $box, 2 * max(SRC_WIDTH, SRC_HEIGHT));
-  return down ? $span(edges[1], edges[3], DST_HEIGHT) : $span(edges[0], edges[2], DST_WIDTH);
+  READ_BOX(edges, $box, 2 * max(SRC_WIDTH, $source_height));
+  return down ? $span(edges[1], edges[3], $target_height) : $span(edges[0], edges[2], DST_WIDTH);
 #elif GIVEN
   const $Axis x = {-0.5f, $step_x, $step_rest_x, $low_x, $last_x}, y = {-0.5f, $step_y, $step_rest_y, $low_y, $last_y};
   return down ? y : x;
 #else
-  return down ? $span(0.0f, SRC_HEIGHT, DST_HEIGHT) : $span(0.0f, SRC_WIDTH, DST_WIDTH);
+  return down ? $span(0.0f, $source_height, $target_height) : $span(0.0f, SRC_WIDTH, DST_WIDTH);
 #endif
 }
 
@@ -40,6 +45,16 @@ FUNCTION $Taps $taps($Axis axis, int index, int source) {
   return taps;
 }
 
+FUNCTION $Taps $row_taps(CONTEXT_PARAMS, $Axis down, int y) {
+#if IN_STRIPS
+  $Taps taps = $taps(down, y + $target_above, $source_height);
+  UNROLL for (int i = 0; i < 2; ++i) taps.at[i] = clamp(taps.at[i] - $source_above, 0, SRC_HEIGHT - 1);
+  return taps;
+#else
+  return $taps(down, y, SRC_HEIGHT);
+#endif
+}
+
 FUNCTION Pixel $blend(CONTEXT_PARAMS, $Taps x, $Taps y) {
   Pixel lines[2];
   UNROLL for (int j = 0; j < 2; ++j) {
@@ -49,7 +64,7 @@ FUNCTION Pixel $blend(CONTEXT_PARAMS, $Taps x, $Taps y) {
 }
 
 FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y) {
-  return $blend(CONTEXT, $taps($axis(CONTEXT, false), x, SRC_WIDTH), $taps($axis(CONTEXT, true), y, SRC_HEIGHT));
+  return $blend(CONTEXT, $taps($axis(CONTEXT, false), x, SRC_WIDTH), $row_taps(CONTEXT, $axis(CONTEXT, true), y));
 }
 
 #ifdef ROWS
@@ -62,7 +77,7 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const $Axis down = $axis(CONTEXT, true);
   NO_UNROLL for (int y = top; y < min(top + ROWS, DST_HEIGHT); y += BUNCH) {
     Pixel results[BUNCH];
-    UNROLL for (int i = 0; i < BUNCH; ++i) results[i] = $blend(CONTEXT, across, $taps(down, min(y + i, DST_HEIGHT - 1), SRC_HEIGHT));
+    UNROLL for (int i = 0; i < BUNCH; ++i) results[i] = $blend(CONTEXT, across, $row_taps(CONTEXT, down, min(y + i, DST_HEIGHT - 1)));
     UNROLL for (int i = 0; i < BUNCH; ++i) {
       if (y + i < DST_HEIGHT) dst_write(x, y + i, results[i]);
     }

@@ -31,6 +31,9 @@ kernel::Setup setup_for(const AxesSource& source, bool nearest, bool integers, M
             arguments.set_int("low_y", y.low);
             arguments.set_int("high_x", x.high);
             arguments.set_int("high_y", y.high);
+            arguments.set_int("source_above", y.source_before);
+            arguments.set_int("target_above", y.target_before);
+            arguments.set_int("surplus", y.surplus);
             arguments.set_int("method", x.method);
             arguments.set_int("opencv", x.opencv);
             arguments.set_int("area_grows", x.area_grows);
@@ -56,10 +59,22 @@ AxesSource::AxesSource(const Resize::Options& given, const kernel::Situation& si
       has_setup(situation.device.has_doubles) {}
 
 Axes AxesSource::of(const kernel::Arguments& arguments) const {
-  const Size source = arguments.input_size();
+  const kernel::Strip strip = arguments.strip();
+  Axes axes = whole_of(arguments);
+  Axis& y = axes.y;
+  y.source = arguments.input_size().height;
+  y.target = arguments.output_size().height;
+  y.source_before = strip.input_top;
+  y.target_before = strip.top;
+  y.surplus = (strip.input.height - y.source) - (strip.result.height - y.target);
+  return axes;
+}
+
+Axes AxesSource::whole_of(const kernel::Arguments& arguments) const {
+  const Size source = arguments.strip().input;
   const double longest = longest_box_side(source);
   const std::array widest{0.0, 0.0, longest, longest};
-  Axes axes = axes_for(*options, source, arguments.output_size(),
+  Axes axes = axes_for(*options, source, arguments.strip().result,
                        has_device_box ? std::span<const double>(widest) : arguments.values(options->box));
   axes.x.drops_slivers = axes.y.drops_slivers = static_cast<int>(is_float(depth));
   return axes;
@@ -108,9 +123,9 @@ void add_weights(kernel::Code& code, const AxesSource& source, int baked, bool i
       });
 }
 
-kernel::Code nearest_code(const AxesSource& source, bool fitted) {
+kernel::Code nearest_code(const AxesSource& source, bool on_host) {
   kernel::Code code{.source = embedded::nearest, .defines = {{"BOXED", !source.options->box.initial().empty()}}};
-  if (source.has_setup && (!fitted || source.has_device_box)) {
+  if (source.has_setup && (!on_host || source.has_device_box)) {
     code.setup = setup_for(source, true, false, [](kernel::Arguments& arguments, const Axes& axes) {
       arguments.reserve<int>("columns", axes.x.target);
       arguments.reserve<int>("rows", axes.y.target);
@@ -119,12 +134,18 @@ kernel::Code nearest_code(const AxesSource& source, bool fitted) {
     return code;
   }
   code.arguments = [source](kernel::Arguments& arguments) {
-    const Axes axes = source.of(arguments);
-    for (const auto& [name, axis] : {std::pair{"columns", axes.x}, {"rows", axes.y}}) {
-      std::vector<int> pixels(axis.target);
-      write_nearest(&axis, 0, axis.target, pixels.data());
-      arguments.set_table(name, pixels);
-    }
+    const auto nearest = [](const Axis& axis, int count) {
+      std::vector<int> pixels(count);
+      write_nearest(&axis, 0, count, pixels.data());
+      return pixels;
+    };
+    const Axes axes = source.whole_of(arguments);
+    const kernel::Strip strip = arguments.strip();
+    std::vector<int> rows = nearest(axes.y, strip.top + arguments.output_size().height);
+    rows.erase(rows.begin(), rows.begin() + strip.top);
+    for (int& row : rows) row = row < 0 ? row : std::clamp(row - strip.input_top, 0, arguments.input_size().height - 1);
+    arguments.set_table("columns", nearest(axes.x, axes.x.target));
+    arguments.set_table("rows", rows);
   };
   return code;
 }

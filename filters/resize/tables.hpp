@@ -16,6 +16,8 @@ struct AxesSource {
 
   /// For a box on the device, those of the largest that counts.
   [[nodiscard]] Axes of(const kernel::Arguments& arguments) const;
+  /// The same for the whole image, of which the item may be a strip.
+  [[nodiscard]] Axes whole_of(const kernel::Arguments& arguments) const;
 
   const Resize::Options* options;  ///< They last as long as their stage.
   Depth depth;
@@ -29,6 +31,6 @@ void set_weights(kernel::Arguments& arguments, const Axes& axes, Size taps, Dept
 /// `integers` needs a setup.
 void add_weights(kernel::Code& code, const AxesSource& source, int baked, bool integers = false);
 
-kernel::Code nearest_code(const AxesSource& source, bool fitted);
+kernel::Code nearest_code(const AxesSource& source, bool on_host);
 
 }  // namespace texflow::resize

@@ -48,8 +48,10 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   for (int i = THREAD; i < ACROSS * DOWN * $COPIES; i += THREADS) shared[i] = 0;
   BARRIER();
 #endif
-  $walk(CONTEXT, &state, GROUP_Y % $tiles_across * $tile_width, GROUP_Y / $tiles_across * $tile_height, $tile_width,
-        GROUP_Y * DOWN < DST_HEIGHT ? $tile_height : 0, GROUP_X * THREADS + THREAD, $shares * THREADS);
+  const int tile_top = GROUP_Y / $tiles_across * $tile_height;
+  const int top = max(tile_top, $first_row), rows = max(min(tile_top + $tile_height, $end_row) - top, 0);
+  $walk(CONTEXT, &state, GROUP_Y % $tiles_across * $tile_width, top - $rows_above, $tile_width,
+        GROUP_Y * DOWN < DST_HEIGHT ? rows : 0, GROUP_X * THREADS + THREAD, $shares * THREADS);
 #if COPIES > 0
   BARRIER();
   for (int bin = THREAD; bin < ACROSS * DOWN; bin += THREADS) {

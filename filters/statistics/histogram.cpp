@@ -53,8 +53,14 @@ Node counted(const char* stage, const std::vector<Node>& inputs, const Axes& axe
   }
   const std::uint64_t per_group = std::uint64_t{8} * common::group_threads * walk_pixels(format);
   code.arguments = [=, numbers = axis_numbers(axes)](kernel::Arguments& arguments) {
-    const Size tile = tile_size(arguments.input_size(), tiles);
-    const auto shares = static_cast<int>(std::min<std::uint64_t>(divide_up(pixel_count(tile), per_group), 1024));
+    const kernel::Strip strip = arguments.strip();
+    const Size tile = tile_size(strip.input, tiles);
+    const std::uint64_t pixels = pixel_count({tile.width, std::clamp(strip.rows, 1, tile.height)});
+    const auto shares = static_cast<int>(std::min<std::uint64_t>(divide_up(pixels, per_group), 1024));
+    const int end = strip.top + strip.rows;
+    arguments.set_int("rows_above", strip.input_top);
+    arguments.set_int("first_row", strip.top);
+    arguments.set_int("end_row", end < strip.input.height ? end : tile.height * tiles.height);
     arguments.set_int("tile_width", tile.width);
     arguments.set_int("tile_height", tile.height);
     arguments.set_int("tiles_across", tiles.width);
@@ -68,7 +74,11 @@ Node counted(const char* stage, const std::vector<Node>& inputs, const Axes& axe
   };
   return common::add_collective(
       inputs, Format::s32x1, size,
-      {common::clearing_pass(), {.name = "histogram", .code = code, .shared_words = bins * copies}});
+      {common::clearing_pass(), {.name = "histogram", .code = code, .shared_words = bins * copies}},
+      // The lowest tiles may reflect the image's last rows.
+      [reach = tiled ? tiles.height : 0](const kernel::Situation& /*whole*/) {
+        return kernel::Footprint{.reach = reach, .join = kernel::joining_each<std::int32_t>(std::plus())};
+      });
 }
 
 Axes every_level(std::string_view stage, Format format) {

@@ -14,6 +14,16 @@ namespace {
 /// As totals.cl numbers them.
 enum class Statistic : std::uint8_t { sum, mean, mean_deviation, min_max, non_zero, l1, l2, l2_squared, infinity };
 
+/// Sums of floats depend on their order.
+std::optional<kernel::Footprint> totals_footprint(bool extremes, bool whole_numbers, const kernel::Situation& whole) {
+  using kernel::joining_each;
+  if (extremes) return kernel::Footprint{.join = joining_each<std::int64_t>(std::ranges::min)};
+  if (whole_numbers) return kernel::Footprint{.join = joining_each<std::int64_t>(std::plus())};
+  if (whole.reproducible) return std::nullopt;
+  if (whole.device.has_doubles) return kernel::Footprint{.join = joining_each<double>(std::plus())};
+  return kernel::Footprint{.join = joining_each<float>(std::plus())};
+}
+
 Node measured(const char* name, Statistic statistic, const std::vector<Node>& inputs) {
   using enum Statistic;
   constexpr int most_groups = 1024;
@@ -22,13 +32,14 @@ Node measured(const char* name, Statistic statistic, const std::vector<Node>& in
   const int channels = channels_of(format);
   const bool extremes = statistic == min_max || statistic == infinity;
   const bool squares = statistic == mean_deviation || statistic == l2 || statistic == l2_squared;
+  const bool whole_numbers = extremes || !(is_float(depth) || (squares && depth == Depth::s32));
   const int fields = channels * (extremes || squares ? 2 : 1) + 1;
   const int shared_words = 2 * fields * common::group_threads;
   const kernel::Defines defines{{"STATISTIC", static_cast<int>(statistic)},
                                 {"EXTREMES", extremes},
                                 {"SQUARES", squares},
                                 {"FLOATS", is_float(depth)},
-                                {"WHOLE", extremes || !(is_float(depth) || (squares && depth == Depth::s32))},
+                                {"WHOLE", whole_numbers},
                                 {"CHANNELS", channels},
                                 {"FIELDS", fields},
                                 {"MOST_GROUPS", most_groups}};
@@ -36,7 +47,13 @@ Node measured(const char* name, Statistic statistic, const std::vector<Node>& in
   kernel::Code code = walking_code(name, embedded::measure_parts, inputs);
   code.defines.insert(code.defines.end(), defines.begin(), defines.end());
   code.parts.push_back(embedded::totals);
-  code.arguments = [](kernel::Arguments& arguments) { arguments.set_groups({arguments.output_size().width, 1}); };
+  code.arguments = [](kernel::Arguments& arguments) {
+    const kernel::Strip strip = arguments.strip();
+    arguments.set_int("rows_above", strip.input_top);
+    arguments.set_int("first_row", strip.top);
+    arguments.set_int("rows", strip.rows);
+    arguments.set_groups({arguments.output_size().width, 1});
+  };
   // The groups follow from the size alone, so that the order of a sum does.
   const std::uint64_t per_group = std::uint64_t{4} * common::group_threads * walk_pixels(format);
   const auto parts_size = [=](std::span<const kernel::Operand> operands) {
@@ -46,7 +63,8 @@ Node measured(const char* name, Statistic statistic, const std::vector<Node>& in
                 fields};
   };
   const Node parts = common::add_collective(inputs, Format::s32x2, parts_size,
-                                            {{.name = name, .code = code, .shared_words = shared_words}});
+                                            {{.name = name, .code = code, .shared_words = shared_words}},
+                                            std::bind_front(totals_footprint, extremes, whole_numbers));
 
   const int columns = statistic == min_max ? 6 : statistic == mean_deviation ? 2 : 1;
   return common::add_collective({parts}, make_format(Depth::f32, statistic >= l1 ? 1 : channels),

@@ -7,7 +7,7 @@ struct $State {
 FUNCTION void $offer(Total* least, int rank, int index) { *least = $join(*least, rank * 0x100000000L + index); }
 
 FUNCTION void $take(CONTEXT_PARAMS, struct $State* state, int x, int y, const uint* words, const uint* mask, int count) {
-  const int index = y * SRC_WIDTH + x;
+  const int index = (y + $rows_above) * SRC_WIDTH + x;
   UNROLL for (int c = 0; c < CHANNELS; ++c) {
 #if IS_FLOAT(SRC_DEPTH) || SRC_DEPTH == S32
     UNROLL for (int i = 0; i < count; ++i) {
@@ -98,7 +98,7 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   struct $State state;
   UNROLL for (int k = 0; k < FIELDS; ++k) state.totals[k] = NO_TOTAL;
   if (EXTREMES) state.totals[FIELDS - 1] = SRC_WIDTH;
-  $walk(CONTEXT, &state, 0, 0, SRC_WIDTH, SRC_HEIGHT, GROUP_X * THREADS + THREAD, DST_WIDTH * THREADS);
+  $walk(CONTEXT, &state, 0, $first_row - $rows_above, SRC_WIDTH, $rows, GROUP_X * THREADS + THREAD, DST_WIDTH * THREADS);
   SHARED Total* all = (SHARED Total*)shared;
   $gather(state.totals, all);
   if (THREAD < FIELDS) ((GLOBAL Total*)dst_row(THREAD))[GROUP_X] = all[THREAD * THREADS];

@@ -222,8 +222,8 @@ void PipelineState::run(const Items& items) {
   }
   // The pointer owns nothing, or the pipeline and its idle runners would keep each other alive.
   if (!runner) runner = std::make_unique<RunnerState>(std::shared_ptr<PipelineState>(std::shared_ptr<void>(), this));
-  runner->enqueue(items);
-  runner->wait();
+  runner->run(items);
+  if (!items.any_on_host()) runner->wait();
   const std::lock_guard lock(mutex_);
   idle_runners_.push_back(std::move(runner));
 }

@@ -6,6 +6,7 @@
 #include "runtime/core/internals.hpp"
 #include "runtime/core/quiet_wait.hpp"
 #include "runtime/core/report.hpp"
+#include "runtime/execution/strips.hpp"
 
 namespace texflow::execution {
 namespace {
@@ -39,8 +40,19 @@ RunnerState::~RunnerState() {
 }
 
 void RunnerState::run(const Items& items) {
-  enqueue(items);
-  if (items.any_on_host()) wait();
+  if (!items.any_on_host()) return enqueue(items);
+  if (!outgrows_device(items, context_.abilities())) {
+    try {
+      enqueue(items);
+      return wait();
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::out_of_memory || !may_retry_in_strips(items)) throw;
+    }
+  }
+  wait();
+  scratch_.release();
+  parameters_.start(items, context_);
+  run_items_in_strips(*pipeline_, items, parameters_);
 }
 
 void RunnerState::enqueue(const Items& items) {

@@ -17,7 +17,7 @@ class RunnerState {
 
   void set(const Parameter& parameter, std::span<const double> values) { parameters_.set(parameter, values); }
   void enqueue(const Items& items);
-  /// It waits if a view is in host memory.
+  /// It waits if a view is in host memory, and runs those in strips that the device cannot hold.
   void run(const Items& items);
   void wait() { queue_->wait(); }
 

@@ -125,6 +125,12 @@ kernel::LocatedImage Scratch::locate(const planner::PlanImage& image, Size pixel
   return {image.traits.margin == Margin{} ? view : view.with_margin(image.traits.margin), whole, origin};
 }
 
+void Scratch::release() {
+  before_release_();
+  blocks_.clear();
+  used_ = 0;
+}
+
 void Scratch::share(std::vector<backend::Allocation>& owners) const {
   for (std::size_t index = 0; index < used_; ++index) owners.push_back(blocks_[index].memory);
 }

@@ -24,6 +24,8 @@ class Scratch {
   void reserve();
   /// An image of the item at this place in the wave.
   [[nodiscard]] kernel::LocatedImage locate(const planner::PlanImage& image, Size pixels, std::size_t place) const;
+  /// Frees all its memory.
+  void release();
   /// Adds the wave's memory to `owners`.
   void share(std::vector<backend::Allocation>& owners) const;
 

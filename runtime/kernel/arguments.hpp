@@ -17,6 +17,15 @@ struct Slot {
   int mirror = -1;          ///< For a reserved table: the same in the record of the kernel that reads it.
 };
 
+/// Where a strip lies in the whole images.
+struct Strip {
+  Size input;  ///< The whole first input's size.
+  Size result;
+  int input_top = 0;  ///< The rows of the whole input above the strip's.
+  int top = 0;        ///< The same for the result. A statistic measures `rows` of the whole input from here.
+  int rows = 0;
+};
+
 /// Takes the values that one stage passes to its kernel text for one item, where each is `$name`.
 class Arguments : public OptionReader {
  public:
@@ -35,6 +44,16 @@ class Arguments : public OptionReader {
 
   [[nodiscard]] Size input_size(std::size_t input = 0) const { return size_at(input + 1); }
   [[nodiscard]] Size output_size() const { return size_at(0); }
+  /// Only a stage whose footprint is placed is told of a part. Any other gets its images as if they were whole.
+  [[nodiscard]] Strip strip() const {
+    return strip_ != nullptr ? *strip_
+                             : Strip{.input = input_size(), .result = output_size(), .rows = input_size().height};
+  }
+  /// Of the input that `Footprint::only_sizes_last` speaks of.
+  [[nodiscard]] Size whole_size(std::size_t input) const {
+    return strip_ != nullptr ? strip_->input : input_size(input);
+  }
+  void set_strip(const Strip* strip) { strip_ = strip; }
   /// About how many share the launch.
   [[nodiscard]] int items() const { return items_; }
 
@@ -100,6 +119,7 @@ class Arguments : public OptionReader {
 
   std::span<const Size> sizes_;
   int items_;
+  const Strip* strip_ = nullptr;
 };
 
 }  // namespace texflow::kernel

@@ -5,6 +5,7 @@
 
 #include "runtime/core/report.hpp"
 #include "runtime/kernel/dialect/embedded.hpp"
+#include "runtime/kernel/footprint.hpp"
 
 namespace texflow::kernel {
 namespace {
@@ -36,6 +37,10 @@ Size Stage::output_size(std::span<const Operand> inputs, const OptionReader& /*o
             inputs.front().size, input.size);
   }
   return inputs.front().size;
+}
+
+std::optional<Footprint> Stage::footprint(const Situation& /*whole*/) const {
+  return kind_ == Kind::pointwise ? std::optional(Footprint{}) : std::nullopt;
 }
 
 bool fits(const Variant& variant, const backend::Abilities& device) {

@@ -71,6 +71,7 @@ struct Situation : Conditions {
   const backend::Abilities& device;
   std::vector<Operand> inputs;
   Operand output;
+  bool in_strips = false;  ///< For a stage whose footprint is placed: `Arguments::strip` may be a part.
 };
 
 /// A block of an input that a group copies into shared memory, with its border, in the input's own format.
@@ -145,6 +146,7 @@ struct Variant {
   Pattern pattern = Pattern::stream;
 };
 
+struct Footprint;
 class Stage;
 using StagePtr = std::shared_ptr<const Stage>;
 
@@ -185,6 +187,10 @@ class Stage {
   [[nodiscard]] virtual Size output_size(std::span<const Operand> inputs, const OptionReader& options) const;
   /// Whether it has faster code for known sizes. Large images then get a `fitted` plan for each size.
   [[nodiscard]] virtual bool gains_from_sizes() const { return false; }
+
+  /// Which rows of its inputs a strip of its result needs; nothing if it needs all. The situation has the whole
+  /// images' sizes. By default only a pointwise stage has one, and must then not look at `y` or the height.
+  [[nodiscard]] virtual std::optional<Footprint> footprint(const Situation& whole) const;
 
   /// The general form, which always applies: one output pixel, not yet rounded. It runs as the variant `direct`.
   [[nodiscard]] virtual Code function(const Situation& situation) const = 0;

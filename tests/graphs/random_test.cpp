@@ -11,6 +11,7 @@
 #include "runtime/execution/pipeline.hpp"
 #include "runtime/planner/lowering.hpp"
 #include "runtime/planner/plan.hpp"
+#include "tests/graphs/in_strips.hpp"
 #include "tests/graphs/random_graph.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"
@@ -62,13 +63,19 @@ std::string random_graph_fault(unsigned seed, const Device& device) {
                               to_string(*way.storage), fault);
       }
     }
+    const int rows = 1 + static_cast<int>(seed % 11);
+    const auto results = outputs_in_strips(graph.build().compile(device, ways.back()), inputs, {.rows = rows});
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      const std::string fault = mismatch(results[i], wanted[graph.outputs[i]], identical());
+      if (!fault.empty()) faults += fmt::format("image {}, in strips of {} rows: {}\n", graph.outputs[i], rows, fault);
+    }
   } catch (const Error& error) {
     faults += error.what();
   }
   return faults.empty() ? "" : fmt::format("seed {} on {}\n{}{}", seed, device.info().id, graph.describe(), faults);
 }
 
-TEST_CASE("random graphs give their steps' bytes in any storage, fused or not", "[random]") {
+TEST_CASE("random graphs give their steps' bytes in any storage, fused or not, whole or in strips", "[random]") {
   for (const Device& device : devices()) {
     unsigned first = 0;
     unsigned last = is_full_run()                           ? 99

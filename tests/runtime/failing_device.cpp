@@ -72,10 +72,16 @@ class FailingQueue : public backend::Queue {
   std::shared_ptr<PlannedFault> fault_;
 };
 
+backend::Abilities claimed_abilities(const Device& real, const PlannedFault& fault) {
+  backend::Abilities abilities = Internals::context(real).abilities();
+  if (fault.memory_bytes > 0) abilities.info.memory_bytes = abilities.max_allocation = fault.memory_bytes;
+  return abilities;
+}
+
 class FailingContext : public backend::Context {
  public:
   FailingContext(Device real, std::shared_ptr<PlannedFault> fault)
-      : Context(Internals::context(real).abilities()), real_(std::move(real)), fault_(std::move(fault)) {}
+      : Context(claimed_abilities(real, *fault)), real_(std::move(real)), fault_(std::move(fault)) {}
   ~FailingContext() override { kernels().clear(); }
 
   backend::Allocation allocate_linear(std::size_t bytes) override {

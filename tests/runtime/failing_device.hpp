@@ -12,6 +12,8 @@ struct PlannedFault {
   int calls_before = -1;  ///< Negative when the fault has struck, or none is planned.
   bool lasts = false;     ///< Every later call fails too, as on a device that is lost.
 
+  std::uint64_t memory_bytes = 0;  ///< If given, it claims to have no more.
+
   std::string struck;             ///< The first call that failed.
   bool uses_host_pixels = false;  ///< A queued transfer has not been waited for.
   int live_objects = 0;           ///< Allocations, texture objects and queues.
