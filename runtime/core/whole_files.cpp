@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -30,6 +31,7 @@ class Descriptor {
   Descriptor& operator=(const Descriptor&) = delete;
 
   [[nodiscard]] int number() const { return number_; }
+  int release() { return std::exchange(number_, -1); }
   /// Network file systems report a full disk here.
   bool close() { return ::close(std::exchange(number_, -1)) == 0; }
 
@@ -41,11 +43,13 @@ class Descriptor {
   fail(ErrorKind::file, "cannot {} {}: {}", action, path.string(), std::generic_category().message(code));
 }
 
-bool write_fully(int descriptor, ByteSpan content) {
+bool write_fully(int descriptor, std::uint64_t offset, ByteSpan content) {
   while (!content.empty()) {
-    const ssize_t count = ::write(descriptor, content.data(), content.size());
+    const ssize_t count = pwrite(descriptor, content.data(), content.size(), static_cast<off_t>(offset));
     if (count < 0 && errno != EINTR) return false;
-    if (count > 0) content = content.subspan(count);
+    if (count <= 0) continue;
+    content = content.subspan(count);
+    offset += count;
   }
   return true;
 }
@@ -106,7 +110,52 @@ Bytes read_bytes(const std::filesystem::path& path, std::size_t at_most) {
   return bytes;
 }
 
+MappedFile::MappedFile(const std::filesystem::path& path) : path_(path) {
+  Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (file.number() < 0 || fstat(file.number(), &status) != 0) fail_with_errno("read", path);
+  if (!S_ISREG(status.st_mode)) fail(ErrorKind::file, "cannot map {}: it is not a regular file", path.string());
+  if (status.st_size > 0) {
+    const void* start = mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, file.number(), 0);
+    if (start == MAP_FAILED) fail_with_errno("map", path);
+    bytes_ = {static_cast<const std::uint8_t*>(start), static_cast<std::size_t>(status.st_size)};
+  }
+  descriptor_ = file.release();
+}
+
+MappedFile::~MappedFile() {
+  if (!bytes_.empty()) munmap(const_cast<std::uint8_t*>(bytes_.data()), bytes_.size());
+  close(descriptor_);
+}
+
+void MappedFile::read(std::uint64_t offset, std::span<std::uint8_t> to) const {
+  while (!to.empty()) {
+    const ssize_t count = pread(descriptor_, to.data(), to.size(), static_cast<off_t>(offset));
+    if (count == 0) fail(ErrorKind::file, "cannot read {}: it ends too soon", path_.string());
+    if (count < 0 && errno != EINTR) fail_with_errno("read", path_);
+    if (count < 0) continue;
+    to = to.subspan(count);
+    offset += count;
+  }
+}
+
+void MappedFile::release(ByteSpan part) const {
+  if (part.empty()) return;
+  require(part.data() >= bytes_.data() && part.data() + part.size() <= bytes_.data() + bytes_.size(),
+          "release: the bytes are not the file's");
+  constexpr std::size_t around = 2 << 20;  // Touching a page may bring in so many of its neighbours.
+  const auto offset = static_cast<std::size_t>(part.data() - bytes_.data());
+  const std::size_t first = (std::max(offset / around, std::size_t{1}) - 1) * around;
+  const std::size_t end = std::min(offset + part.size() + around, bytes_.size());
+  madvise(const_cast<std::uint8_t*>(&bytes_[first]), end - first, MADV_DONTNEED);
+}
+
 StagedFile::StagedFile(std::filesystem::path path, ByteSpan content, const WriteOptions& options)
+    : StagedFile(
+          std::move(path), [content](const ByteSink& sink) { sink(0, content); }, options) {}
+
+StagedFile::StagedFile(std::filesystem::path path, const std::function<void(const ByteSink&)>& write,
+                       const WriteOptions& options)
     : path_(std::move(path)), replace_(options.replace) {
   std::error_code error;
   if (path_.has_parent_path()) std::filesystem::create_directories(path_.parent_path(), error);
@@ -135,10 +184,15 @@ StagedFile::StagedFile(std::filesystem::path path, ByteSpan content, const Write
     fchmod(number, replaced.st_mode & 0777);
     std::ignore = fchown(number, replaced.st_uid, static_cast<gid_t>(-1));
   }
-  if (!has_attributes || !write_fully(number, content) || (options.durable && fsync(number) != 0) || !file.close()) {
-    const int code = errno;
+  try {
+    if (!has_attributes) fail_with_errno("write", path_);
+    write([&](std::uint64_t offset, ByteSpan piece) {
+      if (!write_fully(number, offset, piece)) fail_with_errno("write", path_);
+    });
+    if ((options.durable && fsync(number) != 0) || !file.close()) fail_with_errno("write", path_);
+  } catch (...) {
     unlink(temporary_.c_str());
-    fail_with_errno("write", path_, code);
+    throw;
   }
 }
 

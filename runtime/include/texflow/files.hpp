@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <span>
@@ -26,6 +27,30 @@ inline ByteSpan as_bytes(std::string_view text) {
 TEXFLOW_API Bytes read_bytes(const std::filesystem::path& path,
                              std::size_t at_most = std::numeric_limits<std::size_t>::max());
 
+/// A file's bytes in memory, which the system reads as they are touched. If the file is cut short meanwhile, or its
+/// disk fails, touching them raises `SIGBUS`.
+class TEXFLOW_API MappedFile {
+ public:
+  explicit MappedFile(const std::filesystem::path& path);
+  ~MappedFile();
+  MappedFile(const MappedFile&) = delete;
+  MappedFile& operator=(const MappedFile&) = delete;
+
+  [[nodiscard]] ByteSpan bytes() const { return bytes_; }
+  /// Copies a part without touching `bytes`, which takes no memory and throws where that would raise a signal.
+  void read(std::uint64_t offset, std::span<std::uint8_t> to) const;
+  /// Gives back the memory of a part of `bytes`, and of what lies near it. It can still be read.
+  void release(ByteSpan part) const;
+
+ private:
+  std::filesystem::path path_;
+  int descriptor_ = -1;
+  ByteSpan bytes_;
+};
+
+/// Takes a file piece by piece. Each goes on from the last, but for a header that comes at the end.
+using ByteSink = std::function<void(std::uint64_t offset, ByteSpan piece)>;
+
 /// How a file is written.
 struct WriteOptions {
   bool replace = true;     ///< Off, an existing file is an error, even one made a moment ago by another process.
@@ -39,6 +64,9 @@ class TEXFLOW_API StagedFile {
   /// Makes missing folders. A file that is replaced passes on its permissions, its extended attributes (access lists
   /// among them) and, where the system allows, its owner. A device or a pipe is refused.
   StagedFile(std::filesystem::path path, ByteSpan content, const WriteOptions& options = {});
+  /// The same for content that `write` gives to a sink. If that throws, nothing is left.
+  StagedFile(std::filesystem::path path, const std::function<void(const ByteSink&)>& write,
+             const WriteOptions& options = {});
   ~StagedFile();
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
