@@ -108,9 +108,9 @@ def time_augment() -> Iterator[str]:
     places = random.integers((0, 0, 300, 400), (400, 300, 450, 600), (256, 4))
     photos = [scene[:, y : y + height, x : x + width].contiguous() for y, x, height, width in places]
     factors = {name: tf.Parameter(name, 1) for name in ("brightness", "contrast", "saturation")}
+    resized_crop = tf.Crop(box=tf.Parameter("box", (0, 0, 1, 1))) | tf.Resize(size=224, method="linear")
     augment = tf.Pipeline(
-        tf.Crop(box=tf.Parameter("box", (0, 0, 1, 1)))
-        | tf.Resize(size=224, method="linear")
+        resized_crop
         | tf.Flip(when=tf.Parameter("flip", 0))
         | tf.Adjust(hue=tf.Parameter("hue", 0), **factors)
         | tf.Normalize(mean=255 * MEAN, deviation=255 * DEVIATION)
@@ -118,16 +118,18 @@ def time_augment() -> Iterator[str]:
 
     draws, functional = draws_for(photos, random), v2.functional
     tensor = augment.stack(photos, **draws)
+    # The jitter multiplies what the resize has rounded, so each half is checked by itself.
+    crops = tf.Pipeline(resized_crop).stack(photos, box=draws["box"], out_layout="NHWC").permute(0, 3, 1, 2)
     worst = 0.0
     for item in range(0, 256, 15):
         left, top, right, bottom = map(int, draws["box"][item])
-        image = functional.resized_crop(photos[item] / 255, top, left, bottom - top, right - left, [224, 224])
-        image = image.flip(-1) if draws["flip"][item] else image
+        crop = functional.resized_crop(photos[item].float(), top, left, bottom - top, right - left, [224, 224])
+        image = (crops[item].flip(-1) if draws["flip"][item] else crops[item]) / 255
         for name in *factors, "hue":
             image = getattr(functional, f"adjust_{name}")(image, draws[name][item])
         gap = tensor[item] - functional.normalize(image, list(MEAN), list(DEVIATION))
-        worst = max(worst, float(gap.abs().max()) * 255 * DEVIATION.max())
-    within = 4  # Half a level of rounding, times the three factors, and then another.
+        gaps = gap.abs().max() * 255 * DEVIATION.max(), (crops[item] - crop.round()).abs().max()
+        worst = max(worst, *map(float, gaps))
 
     peer = v2.Compose(
         [
@@ -153,7 +155,7 @@ def time_augment() -> Iterator[str]:
     yield (
         "A random resized crop to 224×224, a flip, colour jitter and normalizing, of a list of 256 CHW\n"
         f"tensors of about 500×375 on {device}. The time includes the draws. texflow jitters in one order,\n"
-        f"and is within {worst:.1f} levels of torchvision's functions in floats{verdict(worst, within)}.\n"
+        f"and its resize and its jitter are each within {worst:.1f} level of torchvision's in floats{verdict(worst, 1)}.\n"
     )
     yield "| | Photos a second |\n|---|--:|"
     for name, (count, work) in rows.items():
