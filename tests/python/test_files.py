@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps
-from support import Case, file_of, noise, photo
+from support import ROOT, Case, file_of, noise, photo
 
 import texflow as tf
 
@@ -99,6 +99,10 @@ class Stacking(Case):
         self.assertEqual(self.ML224.stack([b"bad"], on_error=errors.__setitem__).shape, (1, 3, 224, 224))
         with self.refuses("not one file", TypeError):
             self.ML224.stack(good)
+
+    def test_paths_may_come_in_an_array(self):
+        path = ROOT / "data/images/landscape.jpg"
+        self.assertClose(self.ML224.stack(np.array([str(path)]))[0], self.expected(path.read_bytes()), 1)
 
     def test_each_file_has_its_own_values(self):
         flip = tf.Pipeline(tf.Flip(when=tf.Parameter("flip", 0)))

@@ -155,7 +155,7 @@ def time_augment() -> Iterator[str]:
     yield (
         "A random resized crop to 224×224, a flip, colour jitter and normalizing, of a list of 256 CHW\n"
         f"tensors of about 500×375 on {device}. The time includes the draws. texflow jitters in one order,\n"
-        f"and its resize and its jitter are each within {worst:.1f} level of torchvision's in floats{verdict(worst, 1)}.\n"
+        f"and its resize and jitter are each within {worst:.1f} level of torchvision's in floats{verdict(worst, 1)}.\n"
     )
     yield "| | Photos a second |\n|---|--:|"
     for name, (count, work) in rows.items():

@@ -37,5 +37,6 @@ void bind_graphs(nb::module_& module);
 void bind_pipelines(nb::module_& module);
 void bind_calls(nb::module_& module);
 void bind_files(nb::module_& module);
+void bind_strips(nb::module_& module);
 
 }  // namespace texflow::python

@@ -1,17 +1,15 @@
 // Image files in memory, to and from arrays.
 #include <nanobind/stl/filesystem.h>
 
-#include <cstring>
 #include <texflow/words.hpp>
 
+#include "apps/python/native/host_pixels.hpp"
 #include "apps/python/native/pipelines.hpp"
 
 namespace texflow::python {
 namespace {
 
-using FileBytes = nb::ndarray<const std::uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-
-ByteSpan span_of(const FileBytes& file) { return {file.data(), file.size()}; }
+ByteSpan span_of(const Bytes& file) { return {file.data(), file.size()}; }
 
 void warn_of(const std::vector<io::Loss>& losses, std::string_view doing) {
   for (const io::Loss& loss : losses) {
@@ -19,17 +17,8 @@ void warn_of(const std::vector<io::Loss>& losses, std::string_view doing) {
   }
 }
 
-/// Gives its pixels as bytes that NumPy can take without a copy, its dtype and its shape.
-nb::tuple handed_over(const Image& image) {
-  auto* kept = new Image(image);
-  const nb::capsule owner(kept, [](void* pointer) noexcept { delete static_cast<Image*>(pointer); });
-  const PixelType type = type_of(image.format());
-  return nb::make_tuple(nb::ndarray<nb::numpy, std::uint8_t>(kept->data(), {image.byte_count()}, owner),
-                        name_of(type.sample), nb::make_tuple(image.size().height, image.size().width, type.channels));
-}
-
 /// The first frame's image, and then its further bands.
-nb::list decode_file(const FileBytes& file, bool srgb, std::uint64_t max_pixels) {
+nb::list decode_file(const Bytes& file, bool srgb, std::uint64_t max_pixels) {
   io::Contents contents;
   without_gil([&] {
     contents = io::decode(span_of(file), {.max_pixels = max_pixels, .first_frame = true, .srgb = srgb});
@@ -42,31 +31,13 @@ nb::list decode_file(const FileBytes& file, bool srgb, std::uint64_t max_pixels)
   return images;
 }
 
-nb::tuple probe_file(const FileBytes& file) {
+nb::tuple probe_file(const Bytes& file) {
   io::Contents contents;
   without_gil([&] { contents = io::probe(span_of(file), {.max_pixels = UINT64_MAX, .first_frame = true}); });
   const io::Frame& frame = contents.frames.front();
   return nb::make_tuple(io::facts_of(contents.file_format).name, frame.size.width, frame.size.height,
                         channels_of(frame.format) + frame.band_count, name_of(type_of(frame.format).sample),
                         contents.frames_in_file);
-}
-
-Image packed_copy(const View& view) {
-  Image image(view.size(), view.format());
-  const int channels = channels_of(view.format());
-  const std::size_t sample = sample_bytes(depth_of(view.format()));
-  for (int y = 0; y < view.size().height; ++y) {
-    const std::byte* row = static_cast<const std::byte*>(view.handle()) + y * view.pitch();
-    if (view.plane_pitch() == 0) {
-      std::memcpy(image.row<std::byte>(y), row, image.pitch());
-      continue;
-    }
-    for (std::size_t i = 0; i < image.pitch() / sample; ++i) {
-      std::memcpy(image.row<std::byte>(y) + i * sample, row + i % channels * view.plane_pitch() + i / channels * sample,
-                  sample);
-    }
-  }
-  return image;
 }
 
 nb::bytes encode_image(nb::handle array, nb::handle layout, const std::string& format, int quality, bool lossless,
@@ -105,10 +76,10 @@ Size result_size(Program& program, std::span<const ByteSpan> files, std::span<co
 }
 
 /// Gives the tensor, and the index, kind and message of each file's error.
-nb::tuple load_files(Programs& programs, const std::vector<FileBytes>& given, const nb::tuple& values, int channels,
+nb::tuple load_files(Programs& programs, const std::vector<Bytes>& given, const nb::tuple& values, int channels,
                      nb::handle out_layout, nb::handle out, nb::handle like) {
   std::vector<ByteSpan> files;
-  for (const FileBytes& file : given) files.push_back(span_of(file));
+  for (const Bytes& file : given) files.push_back(span_of(file));
   const auto count = static_cast<int>(files.size());
   const std::vector<Setting> settings = settings_of(values);
   for (const Setting& setting : settings) {
@@ -154,7 +125,7 @@ void bind_files(nb::module_& module) {
   module.def("probe", probe_file);
   module.def("encode", encode_image, nb::arg("array"), nb::arg("layout").none(), nb::arg("format"), nb::arg("quality"),
              nb::arg("lossless"), nb::arg("subsampling"));
-  module.def("write_file", [](const std::filesystem::path& path, const FileBytes& content) {
+  module.def("write_file", [](const std::filesystem::path& path, const Bytes& content) {
     without_gil([&] { write_file(path, span_of(content)); });
   });
   module.def("load_files", load_files, nb::arg("programs"), nb::arg("files"), nb::arg("settings"), nb::arg("channels"),

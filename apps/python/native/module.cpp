@@ -103,4 +103,5 @@ NB_MODULE(_native, module) {
   bind_pipelines(module);
   bind_calls(module);
   bind_files(module);
+  bind_strips(module);
 }

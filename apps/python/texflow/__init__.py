@@ -18,6 +18,7 @@ from ._filter import Filter as Filter, Script as Script
 from ._parameter import Parameter as Parameter
 from ._pipeline import Pipeline as Pipeline
 from ._plan import Kernel as Kernel, Plan as Plan
+from ._strips import StripPlan as StripPlan
 from ._tape import Node as Node, repeat as repeat
 from .filters import *  # noqa: F403
 

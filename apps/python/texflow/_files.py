@@ -29,8 +29,10 @@ class FileInfo(NamedTuple):
 
 
 def is_file(given: Any) -> bool:
-    """An array of one dimension, as `torchvision.io.read_file` and `numpy.fromfile` give, is a file's bytes."""
-    return isinstance(given, (bytes, bytearray, memoryview, str, os.PathLike)) or getattr(given, "ndim", 0) == 1
+    """A row of bytes, as `torchvision.io.read_file` and `numpy.fromfile` give, is a file too."""
+    if isinstance(given, (bytes, bytearray, memoryview, str, os.PathLike)):
+        return True
+    return getattr(given, "ndim", 0) == 1 and str(given.dtype).endswith("int8")
 
 
 def bytes_of(file: Any) -> Any:
@@ -71,7 +73,7 @@ def decode(data: Encoded | NDArray[Any], *, srgb: bool = True, max_pixels: int =
 
 def load(path: Path, *, srgb: bool = True, max_pixels: int = 1_000_000_000) -> NDArray[Any]:
     """`decode` of a file on disk."""
-    data = bytes_of(path)
+    data = bytes_of(os.fsdecode(path))
     try:
         return decode(data, srgb=srgb, max_pixels=max_pixels)
     except Error as error:

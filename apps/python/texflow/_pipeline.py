@@ -11,9 +11,10 @@ from ._devices import name_of
 from ._errors import BY_KIND, ArgumentError, Error
 from ._files import File, bytes_of, is_file
 from ._filter import Filter, as_filter
-from ._frameworks import find_framework, framework_of, model_array
+from ._frameworks import framework_of, model_array
 from ._parameter import Parameter
 from ._plan import Kernel, Plan
+from ._strips import StripPlan, Strips
 from ._tape import IMAGE, VALUE, Node, Tape, images_text
 
 Layout = Literal["HW", "HWC", "CHW", "NHW", "NHWC", "NCHW"]
@@ -46,7 +47,7 @@ class Pipeline:
         else:
             filter = as_filter(source)
             tape, title = Tape(filter, filter.input_count), repr(source)
-        self.__setstate__((tape, title, name_of(device), storage or "", reproducible, fuse, tune))
+        self.__setstate__((tape, title, name_of(device), storage or "", bool(reproducible), bool(fuse), tune))
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._state
@@ -117,7 +118,7 @@ class Pipeline:
             raise self._miscounted(batches)
         if any(map(is_file, batches)):
             raise TypeError("stack takes a list of files, not one file")
-        inputs = tuple(batch if find_framework(type(batch)) else list(batch) for batch in batches)
+        inputs = tuple(batch if getattr(batch, "ndim", 1) > 1 else list(batch) for batch in batches)
         settings = self._settings(values) if values else self._unset
         first = inputs[0]
         has_files = isinstance(first, list) and bool(first) and is_file(first[0])
@@ -147,6 +148,37 @@ class Pipeline:
             raise self._miscounted(images)
         device, kernels, *counts = self._programs.explain(images, self._settings(values), layout)
         return Plan(device, [Kernel(*fields) for fields in kernels], *counts)
+
+    def run_in_strips(
+        self,
+        /,
+        *sources: Any,
+        out: Any = None,
+        max_memory: int | None = None,
+        strip_rows: int | None = None,
+        **values: Any,
+    ) -> Any:
+        """Gives what a call would, but reads and writes a few rows at a time, on other threads.
+
+        A source has a `shape` that is HW or HWC, a `dtype`, and slices of rows, as `numpy.memmap`, h5py and Zarr have.
+
+        out: takes `out[top:bottom] = rows`, or is a function of `top` and `rows`. Default: a new NumPy array.
+        max_memory: in bytes, for the strips and what a filter needs whole. Default: half of the device's.
+        strip_rows: the most, of the tallest result. Default: as few as cost no speed.
+        """
+        outs = (None,) * len(self._tape.results) if out is None else self._outs(out)
+        return self._finished(self._strips(sources, values, max_memory, strip_rows).run(outs))
+
+    def explain_strips(
+        self, /, *sources: Any, max_memory: int | None = None, strip_rows: int | None = None, **values: Any
+    ) -> StripPlan:
+        """What `run_in_strips` would give and take. Nothing is read, compiled or run."""
+        return self._strips(sources, values, max_memory, strip_rows).plan
+
+    def _strips(self, sources: Sequence[Any], values: dict[str, Any], memory: int | None, rows: int | None) -> Strips:
+        if len(sources) != self._tape.input_count:
+            raise self._miscounted(sources)
+        return Strips(self._programs, self._tape.results, sources, self._settings(values), memory, rows)
 
     def _miscounted(self, images: Sequence[object]) -> TypeError:
         hint = "; give a batch as a list" if len(images) > self._tape.input_count == 1 else ""

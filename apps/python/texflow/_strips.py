@@ -1,0 +1,129 @@
+"""Images that need not lie in memory, a few rows at a time."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from . import _native
+from ._errors import ArgumentError, LimitError
+from ._tape import IMAGE, TABLE
+
+
+class StripPlan(NamedTuple):
+    shapes: list[tuple[int, ...]]
+    """Of each result."""
+    dtypes: list[str]
+    passes: int
+    """How often the sources are read: once more for each statistic that waits for another."""
+    strips: int
+    memory: int
+    """About the most bytes that it holds on the host, and on the device."""
+    whole_filter: str
+    """Of the filters that need their whole image, that with the largest. Empty if none does."""
+
+
+class Strips:
+    """One run. Making it checks all that can be checked without reading a row."""
+
+    def __init__(
+        self,
+        programs: _native.Programs,
+        results: list[int],
+        sources: Sequence[Any],
+        settings: tuple[object, ...],
+        max_memory: int | None,
+        strip_rows: int | None,
+    ) -> None:
+        for name, value, end in ("max_memory", max_memory, 2**63), ("strip_rows", strip_rows, 2**31):
+            if value is not None and not 1 <= value < end:
+                raise ArgumentError(f"{name} must be from 1 to {end - 1}, not {value}")
+        self._sources = sources
+        self._stopped = False
+        inputs = [_described(source) for source in sources]
+        self._job = _native.StripJob(programs, inputs, settings, int(max_memory or 0), int(strip_rows or 0))
+        *report, outputs = self._job.explain()
+        keeps_axis = tuple(sources[0].shape[2:]) == (1,)
+        shapes = [
+            shape[:2] if result == TABLE or (result == IMAGE and shape[2] == 1 and not keeps_axis) else shape
+            for result, (shape, _) in zip(results, outputs)
+        ]
+        self.plan = StripPlan(shapes, [dtype for _, dtype in outputs], *report)
+
+    def run(self, outs: Sequence[Any]) -> list[Any]:
+        self._sinks = [self._sink(*fields) for fields in zip(outs, self.plan.shapes, self.plan.dtypes)]
+        failures: list[BaseException] = []
+        done = threading.Event()
+
+        def work() -> None:
+            try:
+                self._job.run(self._read, self._write)
+            except BaseException as failure:
+                failures.append(failure)
+            done.set()
+
+        # Only the main thread hears Ctrl-C, and only while it runs Python.
+        threading.Thread(target=work).start()
+        try:
+            done.wait()
+        finally:
+            self._stopped = True
+            done.wait()
+        if failures:
+            raise failures.pop()
+        return self._sinks
+
+    def _sink(self, out: Any, shape: tuple[int, ...], dtype: str) -> Any:
+        import numpy
+
+        if dtype == "bfloat16":
+            raise ArgumentError("strips are NumPy's arrays, which have no bfloat16; use f16")
+        if out is None:
+            return numpy.empty(shape, dtype)
+        if callable(out):
+            return out
+        if not hasattr(out, "shape"):
+            raise TypeError(f"out is a function, or has a shape and a dtype; a {type(out).__name__} is neither")
+        if (tuple(out.shape), numpy.dtype(out.dtype).name) != (shape, dtype):
+            raise ArgumentError(f"out is {out.dtype} of shape {out.shape}, but the result is {dtype} of shape {shape}")
+        for source in self._sources:
+            are_arrays = isinstance(out, numpy.ndarray) and isinstance(source, numpy.ndarray)
+            if out is source or (are_arrays and numpy.may_share_memory(out, source)):
+                raise ArgumentError("out overlaps a source, whose rows would be written before they are read")
+        return out
+
+    def _read(self, index: int, top: int, count: int) -> Any:
+        import numpy
+
+        self._end_if_stopped()
+        source = self._sources[index]
+        rows = numpy.ascontiguousarray(source[top : top + count], numpy.dtype(source.dtype).newbyteorder("="))
+        if rows.shape != (count, *source.shape[1:]):
+            raise ArgumentError(f"a source of shape {source.shape} gave {rows.shape} for rows {top}:{top + count}")
+        return rows.reshape(-1).view("uint8")
+
+    def _write(self, index: int, top: int, pixels: Any, dtype: str, shape: tuple[int, ...]) -> None:
+        self._end_if_stopped()
+        sink, rows = self._sinks[index], pixels.view(dtype).reshape(shape[0], *self.plan.shapes[index][1:])
+        if callable(sink):
+            sink(top, rows)
+        else:
+            sink[top : top + len(rows)] = rows
+
+    def _end_if_stopped(self) -> None:
+        if self._stopped:
+            raise KeyboardInterrupt
+
+
+def _described(source: Any) -> tuple[Any, int, int]:
+    import numpy
+
+    if not hasattr(source, "shape") or not hasattr(source, "dtype"):
+        raise TypeError(f"a source has a shape, a dtype and slices of rows; a {type(source).__name__} has not")
+    shape = tuple(map(int, source.shape))
+    if len(shape) not in (2, 3) or min(shape) < 1 or max(shape[2:], default=1) > 4:
+        raise ArgumentError(f"a source is HW, or HWC with 1 to 4 channels, and not empty, but its shape is {shape}")
+    if max(shape) >= 2**31:
+        raise LimitError(f"a source of shape {shape} is too large")
+    return numpy.empty((1, 1, *shape[2:]), source.dtype), shape[1], shape[0]
