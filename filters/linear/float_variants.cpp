@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "filters/common/run_tile.hpp"
-#include "filters/common/strips.hpp"
 #include "filters/linear/embedded.hpp"
 #include "filters/linear/stencil.hpp"
 #include "runtime/core/numbers.hpp"
@@ -66,40 +65,12 @@ kernel::Variant two_pass_tile(const Stencil& stencil, const kernel::Situation& s
           .span = span};
 }
 
-kernel::Variant cpu_strips(const Stencil& stencil, const kernel::Situation& situation) {
-  if (std::max(stencil.taps.width, stencil.taps.height) > max_fused_taps) {
-    constexpr Size run{256, 1};
-    kernel::Code code = stencil_code(stencil, situation, embedded::stencil_long, false);
-    code.defines.insert(code.defines.end(), {{"WIDTH", run.width}, {"CHUNK", 512}});
-    return common::strip_variant(std::move(code), situation, run);
-  }
-  constexpr int cached_floats = 6000;  // The ring should stay in the first-level cache.
-  static constexpr int widest = 1024;
-  const int channels = situation.output.channels();
-  kernel::Code code = stencil_code(stencil, situation, embedded::stencil_strips, false);
-  code.defines.insert(code.defines.end(), {{"MOST_TAPS", max_fused_taps},
-                                           {"LINE", (widest + max_fused_taps + 8) * channels},
-                                           {"RING", cached_floats + max_fused_taps * (128 * channels + 8)}});
-  code.arguments = [weights = code.arguments, most = stencil.taps, own = code.setup ? nullptr : stencil.own_taps,
-                    channels](kernel::Arguments& arguments) {
-    weights(arguments);
-    const int lines = own ? std::min(own(arguments).height, most.height) : most.height;
-    const Size strip{std::clamp(round_up(cached_floats / (lines * channels), 32), 64, widest), std::max(64, 8 * lines)};
-    arguments.set_int("width", strip.width);
-    arguments.set_int("height", strip.height);
-    const Size size = arguments.output_size();
-    arguments.set_groups({divide_up(size.width, strip.width), divide_up(size.height, strip.height)});
-  };
-  return common::strip_variant(std::move(code), situation, {});
-}
-
 }  // namespace
 
 std::vector<kernel::Variant> float_variants(const Stencil& stencil, const kernel::Situation& situation) {
   const bool cpu = situation.device.is_cpu();
   const auto [taps_x, taps_y] = stencil.taps;
   std::vector<kernel::Variant> variants;
-  if (cpu) variants.push_back(cpu_strips(stencil, situation));
 
   const bool two_passes = stencil.separable && taps_x > 1 && taps_y > 7;
   // A window has to fit in registers.

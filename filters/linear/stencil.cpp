@@ -74,12 +74,9 @@ class StencilStage final : public kernel::Stage {
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
     const auto [fewer, more] = std::minmax(stencil_.taps.width, stencil_.taps.height);
     const bool is_wide = stencil_.separable && fewer == 1 && (more > max_fused_taps || stencil_.in_words);
-    if (is_wide) {
-      auto all = wide_variants(stencil_, situation);
-      if (situation.device.is_cpu()) all.insert(all.begin(), float_variants(stencil_, situation).front());
-      return all;
-    }
-    auto all = float_variants(stencil_, situation);
+    auto all = is_wide ? wide_variants(stencil_, situation) : float_variants(stencil_, situation);
+    if (situation.device.is_cpu()) all.insert(all.begin(), cpu_variant(stencil_, situation));
+    if (is_wide) return all;
     const auto tensor = tensor_variants(stencil_, situation);
     // Stores that start inside a word cost them more than the other variants.
     const int taps = stencil_.taps.width * stencil_.taps.height;

@@ -60,6 +60,7 @@ kernel::Code stencil_code(const Stencil& stencil, const kernel::Situation& situa
 /// The best first.
 std::vector<kernel::Variant> float_variants(const Stencil& stencil, const kernel::Situation& situation);
 std::vector<kernel::Variant> tensor_variants(const Stencil& stencil, const kernel::Situation& situation);
+kernel::Variant cpu_variant(const Stencil& stencil, const kernel::Situation& situation);
 /// For one row or one column of taps.
 std::vector<kernel::Variant> wide_variants(const Stencil& stencil, const kernel::Situation& situation);
 

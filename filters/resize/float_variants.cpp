@@ -57,7 +57,7 @@ kernel::Variant resize_tile(const Axes& axes, const kernel::Situation& situation
 }
 
 std::optional<kernel::Variant> resize_strips(const Axes& axes, const kernel::Situation& situation, Taps taps) {
-  const int columns = outputs_within(axes.x, taps.counts.width, StripLimits::source, StripLimits::width);
+  const int columns = outputs_within(axes.x, taps.counts.width, StripLimits::source, StripLimits::width(taps.baked));
   if (columns == 0 || taps.counts.height > StripLimits::ring) return {};
   return strips_variant(
       table_code(embedded::resize_strips, axes, situation.output.depth(), taps, {{"columns", columns}}), situation,
@@ -108,11 +108,11 @@ kernel::Variant tile_variant(kernel::Code code, const kernel::Situation& situati
 }
 
 kernel::Variant strips_variant(kernel::Code code, const kernel::Situation& situation, int baked, int columns) {
-  code.defines.insert(code.defines.end(), {{"MAX_WIDTH", StripLimits::width},
+  code.defines.insert(code.defines.end(), {{"MAX_WIDTH", StripLimits::width(baked)},
                                            {"MAX_SOURCE", StripLimits::source},
                                            {"RING", baked > 0 ? baked : StripLimits::ring},
-                                           {"HEIGHT", StripLimits::height}});
-  return common::strip_variant(std::move(code), situation, {columns, StripLimits::height});
+                                           {"HEIGHT", StripLimits::height(baked)}});
+  return common::strip_variant(std::move(code), situation, {columns, StripLimits::height(baked)});
 }
 
 bool needs_columns_first(const Axes& axes, Depth depth) {

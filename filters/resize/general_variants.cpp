@@ -49,14 +49,14 @@ kernel::Variant tile_for_any_size(const AxesSource& source, const kernel::Situat
 }
 
 kernel::Variant strips_for_any_size(const AxesSource& source, const kernel::Situation& situation) {
-  const auto cut = [](kernel::Arguments& arguments, const Axes& axes) {
+  const int baked = has_two_taps(source) ? 2 : 0;
+  const auto cut = [baked](kernel::Arguments& arguments, const Axes& axes) {
     const int columns =
-        whole_within((StripLimits::source - window_bound(&axes.x) - 2) / axes.x.step, 1, StripLimits::width);
+        whole_within((StripLimits::source - window_bound(&axes.x) - 2) / axes.x.step, 1, StripLimits::width(baked));
     arguments.set_int("columns", columns);
-    arguments.set_groups({divide_up(axes.x.target, columns), divide_up(axes.y.target, StripLimits::height)});
+    arguments.set_groups({divide_up(axes.x.target, columns), divide_up(axes.y.target, StripLimits::height(baked))});
   };
-  return strips_variant(code_for_any_size(embedded::resize_strips, source, cut), situation,
-                        has_two_taps(source) ? 2 : 0, 1);
+  return strips_variant(code_for_any_size(embedded::resize_strips, source, cut), situation, baked, 1);
 }
 
 kernel::Variant integer_tile(const AxesSource& source, int bunch) {

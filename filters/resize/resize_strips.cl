@@ -1,15 +1,31 @@
 // For CPU devices: one thread walks down a strip, and keeps the source rows that it has resized in a ring.
 #define $LINE (MAX_WIDTH * DST_CHANNELS + LANES)
 typedef float4 __attribute__((aligned(4))) $LoosePixel;
+typedef float2 __attribute__((aligned(4))) $LoosePair;
+#if TAPS
+#define $BY_TAPS UNROLL
+#else
+#define $BY_TAPS
+#endif
 
-// Four pixels at a time keep the processor's pipelines full. A pixel's spare channels are overwritten by the next.
-FUNCTION void $resize_line(CONTEXT_PARAMS, float* result, const float* line, int x, int count) {
-  for (int i = 0; i < count; i += 4) {
-    int from[4];
-    UNROLL for (int p = 0; p < 4; ++p) from[p] = ($first_x[x + min(i + p, count - 1)] - $first_x[x]) * DST_CHANNELS;
+// Several pixels at a time keep the processor's pipelines full. A pixel's spare channels are overwritten by the next.
+// `starts` has each pixel's first sample in the line, and repeats the last to fill a vector.
+FUNCTION void $resize_line(CONTEXT_PARAMS, float* result, const float* line, const int* starts, int x, int count) {
+  int i = 0;
+#if DST_CHANNELS == 1 && TAPS == 2 && !FIXED && !SKIPS_ZEROS
+#define $PAIR(p) (*(const $LoosePair*)(line + starts[i + p]))
+  for (; i + LANES <= count; i += LANES) {
+    const Lanes some = (Lanes)($PAIR(0), $PAIR(1), $PAIR(4), $PAIR(5)), others = (Lanes)($PAIR(2), $PAIR(3), $PAIR(6), $PAIR(7));
+    GLOBAL const float* weight = $weights_x + x + i;
+    const Lanes sum = fma(*(GLOBAL const LooseLanes*)weight, (Lanes)(some.s02, others.s02, some.s46, others.s46), (Lanes)0.0f);
+    put_lanes(result + i, fma(*(GLOBAL const LooseLanes*)(weight + DST_WIDTH), (Lanes)(some.s13, others.s13, some.s57, others.s57), sum));
+  }
+#endif
+  for (; i < count; i += 4) {
+    const int* from = starts + i;
 #if DST_CHANNELS == 1
     Pixel sum = 0.0f, fine = 0.0f;
-    for (int tap = 0; tap < $TAPS_X; ++tap) {
+    $BY_TAPS for (int tap = 0; tap < $TAPS_X; ++tap) {
       GLOBAL const float* weight = TAP_AT(FIXED, $weights_x, DST_WIDTH, tap, x + i);
       Pixel value = pixel(line[from[0] + tap], line[from[1] + tap], line[from[2] + tap], line[from[3] + tap]);
       if (SKIPS_ZEROS) value = *(GLOBAL const $LoosePixel*)weight != 0.0f ? value : splat(0.0f);
@@ -19,7 +35,7 @@ FUNCTION void $resize_line(CONTEXT_PARAMS, float* result, const float* line, int
     *($LoosePixel*)(result + i) = FINISH_TAPS(FIXED, sum, fine);
 #else
     Pixel sums[4] = {0.0f, 0.0f, 0.0f, 0.0f}, fine[4] = {0.0f, 0.0f, 0.0f, 0.0f};
-    for (int tap = 0; tap < $TAPS_X; ++tap) {
+    $BY_TAPS for (int tap = 0; tap < $TAPS_X; ++tap) {
       UNROLL for (int p = 0; p < 4; ++p) {
         const Pixel value = *(const $LoosePixel*)(line + from[p] + tap * DST_CHANNELS);
         ADD_TAP($SUMS, Pixel, sums[p], fine[p], TAP_AT(FIXED, $weights_x, DST_WIDTH, tap, x + i + p), DST_WIDTH, value);
@@ -41,6 +57,8 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   }
 #endif
   float line[MAX_SOURCE * DST_CHANNELS + 4], ring[RING][$LINE] __attribute__((aligned(32))), row[$LINE];
+  int starts[MAX_WIDTH + 4];
+  for (int i = 0; i < count + 4; ++i) starts[i] = ($first_x[x + min(i, count - 1)] - left) * DST_CHANNELS;
   for (int y = top, next = 0; y < min(top + HEIGHT, DST_HEIGHT); ++y) {
     const int first = $first_y[y];
     for (next = max(next, first); next < first + taps; ++next) {
@@ -48,13 +66,13 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
       UNROLL for (int i = 0; i < 4; ++i) line[length * DST_CHANNELS + i] = 0.0f;
       float* resized = ring[next % taps];
       put_lanes(resized + count * DST_CHANNELS, 0.0f);
-      $resize_line(CONTEXT, resized, line, x, count);
+      $resize_line(CONTEXT, resized, line, starts, x, count);
     }
     const float* lines[RING];
-    for (int tap = 0; tap < taps; ++tap) lines[tap] = ring[(first + tap) % taps];
+    $BY_TAPS for (int tap = 0; tap < taps; ++tap) lines[tap] = ring[(first + tap) % taps];
     for (int s = 0; s < count * DST_CHANNELS; s += LANES) {
       Lanes sum = 0.0f, fine = 0.0f;
-      for (int tap = 0; tap < taps; ++tap) {
+      $BY_TAPS for (int tap = 0; tap < taps; ++tap) {
         const Lanes value = get_lanes(lines[tap] + s);
         ADD_TAP($SUMS, Lanes, sum, fine, TAP_AT(FIXED, $weights_y, DST_HEIGHT, tap, y), DST_HEIGHT, value);
       }

@@ -30,10 +30,11 @@ bool needs_columns_first(const Axes& axes, Depth depth);
 // What the float variants for known sizes and for any share.
 inline constexpr int max_tile_rows = 32;
 struct StripLimits {
-  static constexpr int width = 256;
+  /// A ring of two lines stays in the cache at a width that lets the processor prefetch along the rows.
+  static constexpr int width(int baked_taps) { return baked_taps == 2 ? 2048 : 256; }
   static constexpr int source = 4096;
   static constexpr int ring = 256;
-  static constexpr int height = 128;
+  static constexpr int height(int baked_taps) { return baked_taps == 2 ? 32 : 128; }
 };
 kernel::Code float_code(const Source& text, kernel::Defines defines);
 /// `shape` is the pixels across, and the source rows in one load.

@@ -263,6 +263,7 @@ void AccessorWriter::write_code(const std::string& prefix, const Code& code, std
     }
     if (port.bits) name_call("read_bits", "x, y, bits");
     if (port.rows) name_call("load_row", "row, x, count, y");
+    if (port.rows) name_call("load_bytes", "row, x, count, y");
     if (port.tile.rows > 0) name_call("load_tile", "tile, s, y");
     if (port.tile.rows > 0) text_.define_in_scope(capitals(port.name) + "_PITCH", port.tile.pitch);
     if (port.span > 0) name_call("load", "s, y, words");

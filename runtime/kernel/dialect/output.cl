@@ -32,4 +32,20 @@ FUNCTION void $store_row(CONTEXT_PARAMS, const float* row, int x, int count, int
 #endif
   for (; done < count; ++done) dst_write(x + done, y, get_pixel($$CHANNELS, row, done));
 }
+
+// The same for an 8-bit result, from bytes.
+#define dst_store_bytes(row, x, count, y) $store_bytes(CONTEXT, row, x, count, y)
+
+FUNCTION void $store_bytes(CONTEXT_PARAMS, const uchar* row, int x, int count, int y) {
+#if $$FLAT
+  GLOBAL uchar* to = $$row(CONTEXT, y) + x * $$CHANNELS;
+  for (int i = 0; i < count * $$CHANNELS; ++i) to[i] = row[i];
+#else
+  for (int i = 0; i < count; ++i) {
+    Pixel p = splat(0.0f);
+    EACH_CHANNEL(p, $$CHANNELS, (float)row[i * $$CHANNELS + c]);
+    dst_write(x + i, y, p);
+  }
+#endif
+}
 #endif
