@@ -1,5 +1,7 @@
 #include "runtime/backend/kernel_cache.hpp"
 
+#include <algorithm>
+
 #include "runtime/backend/backend.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/hash.hpp"
@@ -9,6 +11,8 @@ namespace texflow::backend {
 namespace {
 
 constexpr std::size_t max_binary_bytes = std::size_t{256} << 20;
+constexpr std::uintmax_t max_folder_bytes = std::uintmax_t{1} << 30;
+constexpr std::uint64_t compilations_between_trims = 256;
 
 /// An entry is this line and then the binary. Drivers crash on damaged binaries, so they never see one.
 std::string entry_header(const std::string& key, std::string_view binary) {
@@ -19,6 +23,34 @@ std::string binary_in(const std::string& entry, const std::string& key) {
   std::string binary = entry.substr(entry.find('\n') + 1);
   if (!entry.starts_with(entry_header(key, binary))) fail(ErrorKind::file, "its checksum is wrong");
   return binary;
+}
+
+/// Removes the entries that were used longest ago, if the folder is over its limit. Other programs may be doing the
+/// same, so no failure matters.
+void trim(const std::filesystem::path& folder) {
+  struct Stored {
+    std::filesystem::file_time_type used;
+    std::uintmax_t bytes;
+    std::filesystem::path path;
+  };
+  std::vector<Stored> entries;
+  std::uintmax_t total = 0;
+  std::error_code error;
+  for (std::filesystem::directory_iterator at(folder, error), end; at != end; at.increment(error)) {
+    const std::string name = at->path().filename();
+    const bool is_entry = name.size() == 32 && name.find_first_not_of("0123456789abcdef") == std::string::npos;
+    if (!is_entry && !temporary_owner(at->path())) continue;
+    const Stored entry{at->last_write_time(error), at->file_size(error), at->path()};
+    if (error) continue;
+    total += entry.bytes;
+    entries.push_back(entry);
+  }
+  if (total <= max_folder_bytes) return;
+  std::ranges::sort(entries, {}, &Stored::used);
+  for (auto oldest = entries.begin(); total > max_folder_bytes / 4 * 3; ++oldest) {
+    std::filesystem::remove(oldest->path, error);
+    total -= oldest->bytes;
+  }
 }
 
 /// In kernel text, a user's names and no others end in an added underscore. Compilers quote the names that they cite.
@@ -81,6 +113,7 @@ std::unique_ptr<Kernel> KernelCache::load_or_compile(const std::string& name, co
 
   std::error_code ignored;
   if (!folder.empty() && std::filesystem::exists(path, ignored)) {
+    std::filesystem::last_write_time(path, std::filesystem::file_time_type::clock::now(), ignored);  // For `trim`.
     try {
       return context_.load(name, binary_in(read_file(path, max_binary_bytes), key));
     } catch (const Error& error) {
@@ -90,8 +123,9 @@ std::unique_ptr<Kernel> KernelCache::load_or_compile(const std::string& name, co
 
   std::string binary;
   auto kernel = context_.compile(name, source, binary);
-  ++context_.counters().compilations;
+  const bool is_time_to_trim = context_.counters().compilations++ % compilations_between_trims == 0;
   if (folder.empty() || binary.empty()) return kernel;
+  if (is_time_to_trim) trim(path.parent_path());
   try {
     replace_file(path, entry_header(key, binary) + binary);
   } catch (const Error& error) {

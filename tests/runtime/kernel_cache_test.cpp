@@ -77,6 +77,31 @@ TEST_CASE("A damaged entry is reported and replaced", "[cache]") {
   }
 }
 
+TEST_CASE("A full cache loses the kernels that were used longest ago, and nothing else", "[cache]") {
+  const EmptyCache cache;
+  const auto days_ago = [](int days) {
+    return std::filesystem::file_time_type::clock::now() - std::chrono::days(days);
+  };
+  compilations_at_start("1.0", {"old, but in use"});
+  last_write_time(cache.entries().front(), days_ago(100));
+  const auto put = [&](const std::string& name, int age) {
+    std::filesystem::path path = cache.folder / "kernels" / name;
+    std::ofstream(path) << ' ';
+    resize_file(path, 300 << 20);  // It is sparse.
+    last_write_time(path, days_ago(age));
+    return path;
+  };
+  const std::vector kept{put("notes.txt", 200), put(std::string(32, 'a'), 1), put(std::string(32, 'c'), 2)};
+  const std::filesystem::path older = put(std::string(32, 'b'), 3);
+  CHECK(compilations_at_start("1.0", {"old, but in use", "new"}) == 1);
+  CHECK(exists(older));
+  const std::filesystem::path oldest = put(std::string(32, 'd'), 4);
+  CHECK(compilations_at_start("1.0", {"newer"}) == 1);
+  CHECK_FALSE((exists(older) || exists(oldest)));
+  CHECK(std::ranges::all_of(kept, [](const auto& path) { return exists(path); }));
+  CHECK(compilations_at_start("1.0", {"old, but in use", "new", "newer"}) == 0);
+}
+
 TEST_CASE("A cache that cannot be written is reported once, and kernels still build", "[cache]") {
   const EmptyCache cache;
   std::filesystem::permissions(cache.folder, std::filesystem::perms::owner_read | std::filesystem::perms::owner_exec);
