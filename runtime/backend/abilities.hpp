@@ -46,8 +46,11 @@ struct Abilities {
   std::size_t texture_pitch_alignment = 32;  ///< In bytes on CUDA, in texels on OpenCL.
   bool images_alias_buffers = false;
   bool has_doubles = true;
+  /// A CPU device that runs a group's threads in the lanes of its vectors, as Mesa's llvmpipe does.
+  bool emulates_gpu = false;
 
-  [[nodiscard]] bool is_cpu() const { return info.kind == DeviceKind::cpu; }
+  /// Whether the variants for CPUs suit it, in which one thread works along rows.
+  [[nodiscard]] bool is_cpu() const { return info.kind == DeviceKind::cpu && !emulates_gpu; }
   /// NVIDIA's compilers, for OpenCL too, take PTX instructions inline.
   [[nodiscard]] bool has_inline_ptx() const { return compute_capability >= 75; }
   /// Whether it interpolates in 3D textures to a known precision, which OpenCL does not promise.

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <texflow/arithmetic.hpp>
 #include <texflow/device.hpp>
 
 #include "tests/runtime/surroundings.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/pictures.hpp"
+#include "tests/support/running.hpp"
 #include "tests/support/tolerance.hpp"
 
 namespace texflow::test {
@@ -21,6 +23,15 @@ TEST_CASE("The best device is CUDA, then an OpenCL GPU, then a CPU", "[device]")
   REQUIRE_FALSE(usable.empty());
   CHECK(std::ranges::is_sorted(usable, {}, [](const DeviceInfo& info) { return std::pair(info.api, info.kind); }));
   CHECK(Device::best().info().id == usable.front().id);
+}
+
+// OpenCL allows 2.5 units in the last place, unless a program asks for better.
+TEST_CASE("A device's division is rounded correctly", "[device]") {
+  const cv::Mat_<float> above = picture({301, 97}, Format::f32x1, Content::noise, 1);
+  const cv::Mat_<float> below = picture({301, 97}, Format::f32x1, Content::noise, 2) + 2;
+  cv::Mat_<float> quotients(above.size());
+  std::transform(above.begin(), above.end(), below.begin(), quotients.begin(), std::divides());
+  for (const Device& device : devices()) CHECK_SAME(filtered(Divide(), {above, below}, device), quotients);
 }
 
 TEST_CASE("A device is opened by its name, its kind or TEXFLOW_DEVICE", "[device]") {

@@ -1,5 +1,7 @@
 #include "runtime/backend/opencl/context.hpp"
 
+#include <sys/resource.h>
+
 #include "runtime/backend/opencl/build_log.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
@@ -48,6 +50,23 @@ std::string binary_of(cl_program program, cl_device_id device) {
   check(driver().clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof target, &target, nullptr),
         "give a kernel's binary");
   return binary;
+}
+
+/// Without this, a division may be 2.5 units in the last place off. PoCL divides as the CPU does in any case.
+const char* exact_division(cl_device_id device) {
+  const auto offered = query<cl_device_fp_config>(driver().clGetDeviceInfo, device, CL_DEVICE_SINGLE_FP_CONFIG);
+  return (offered & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) == 0 || is_pocl(device)
+             ? ""
+             : " -cl-fp32-correctly-rounded-divide-sqrt";
+}
+
+/// Some drivers compile through files, and say nothing when they cannot write one.
+std::string likely_cause_of_silence() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    return fmt::format("this process may write no file beyond {} bytes (ulimit -f)", limit.rlim_cur);
+  }
+  return "the disk that holds the driver's cache or temporary files may be full or read-only";
 }
 
 }  // namespace
@@ -158,19 +177,24 @@ Bound OpenclContext::bind(const View& view, Storage storage, Access access) {
 
 std::string OpenclContext::compiler_identity() {
   auto* platform = query<cl_platform_id>(driver().clGetDeviceInfo, device_, CL_DEVICE_PLATFORM);
-  return fmt::format("opencl {} {} {}", query<std::string>(driver().clGetPlatformInfo, platform, CL_PLATFORM_VERSION),
-                     abilities().info.name, abilities().info.driver);
+  return fmt::format("opencl {} {} {}{}", query<std::string>(driver().clGetPlatformInfo, platform, CL_PLATFORM_VERSION),
+                     abilities().info.name, abilities().info.driver, exact_division(device_));
 }
 
 std::unique_ptr<OpenclKernel> OpenclContext::build(const std::string& name, Owned<cl_program> program) {
-  const cl_int built = driver().clBuildProgram(program.get(), 1, &device_, "-w", nullptr, nullptr);
+  const std::string options = std::string("-w") + exact_division(device_);
+  const cl_int built = driver().clBuildProgram(program.get(), 1, &device_, options.c_str(), nullptr, nullptr);
   if (built == CL_BUILD_PROGRAM_FAILURE) {
     const auto get_log = [this](cl_program of, cl_uint what, std::size_t size, void* value, std::size_t* needed) {
       return driver().clGetProgramBuildInfo(of, device_, what, size, value, needed);
     };
+    const auto said = query<std::string>(get_log, program.get(), CL_PROGRAM_BUILD_LOG);
+    if (said.find("rror") == std::string::npos) {
+      fail(ErrorKind::compilation, "{} did not compile, and the driver names no error in it; {}:\n{}", name,
+           likely_cause_of_silence(), said);
+    }
     fail(ErrorKind::compilation, "{} did not compile:\n{}", name,
-         with_named_lines(query<std::string>(get_log, program.get(), CL_PROGRAM_BUILD_LOG),
-                          query<std::string>(driver().clGetProgramInfo, program.get(), CL_PROGRAM_SOURCE)));
+         with_named_lines(said, query<std::string>(driver().clGetProgramInfo, program.get(), CL_PROGRAM_SOURCE)));
   }
   check(built, "build " + name);
   auto kernel = std::make_unique<OpenclKernel>();

@@ -110,7 +110,9 @@ std::shared_ptr<Context> make_context(cl_device_id device, Owned<cl_context> con
   }
   able.compute_units = static_cast<int>(ask<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS));
   able.max_group_threads = static_cast<int>(ask<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
-  able.max_shared_bytes = ask<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE) - 64;  // Drivers keep a few bytes.
+  // NVIDIA's driver keeps a few bytes. Others may have only the 32 KiB that a histogram takes.
+  able.max_shared_bytes = ask<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE) - (able.compute_capability > 0 ? 64 : 0);
+  able.emulates_gpu = able.info.name.starts_with("llvmpipe");
   able.max_argument_bytes = std::min<std::size_t>(ask<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE), 4096);
   able.has_doubles = has_extension(device, "cl_khr_fp64");
   able.max_allocation = ask<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
