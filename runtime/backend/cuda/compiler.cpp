@@ -31,8 +31,6 @@ struct Nvrtc {
   int target = 0;  ///< The architecture that it builds for.
 };
 
-std::string release_name(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
-
 /// A cubin runs on later cards of its own major version. 0 if there is no such target.
 int target_for(const Nvrtc& api, int compute_capability) {
   int count = 0;

@@ -45,13 +45,22 @@ void check_array(const View& view, bool written) {
 }
 
 /// A stray access would poison CUDA for the whole process.
-Inspection check_pointer(const View& view) {
+Inspection check_pointer(const View& view, CUdevice device) {
   CUdeviceptr start = 0;
   std::size_t size = 0;
-  std::array attributes{CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-  std::array<void*, 2> values{&start, &size};
-  check(driver().cuPointerGetAttributes(2, attributes.data(), values.data(), address_of(view)), "describe the pointer");
+  int owner = device;
+  std::array attributes{CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+                        CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+  std::array<void*, 3> values{&start, &size, &owner};
+  check(driver().cuPointerGetAttributes(3, attributes.data(), values.data(), address_of(view)), "describe the pointer");
   require(size != 0, "the pointer is not CUDA memory; use View::host for host memory");
+  // Pinned and managed memory, and a peer's, also name another device.
+  CUdeviceptr reached = 0;
+  require(owner == device || driver().cuPointerGetAttribute(&reached, CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
+                                                            address_of(view)) == CUDA_SUCCESS,
+          "the pointer is in the memory of cuda:{}, which cuda:{} cannot reach; use a pipeline on that device, or "
+          "enable peer access",
+          owner, device);
   const std::uint64_t end = address_of(view) + extent_of(view);
   require(end <= start + size, "the view ends {} bytes beyond its allocation", end - start - size);
   return {.root_offset = reinterpret_cast<std::uintptr_t>(view.handle()), .start = start, .bytes = size};
@@ -146,7 +155,7 @@ Inspection CudaContext::inspect(const View& view, bool written) {
     check_array(view, written);
     return {.root = view.handle()};
   }
-  return check_pointer(view);
+  return check_pointer(view, device_);
 }
 
 Bound CudaContext::bind(const View& view, Storage storage, Access access) {

@@ -23,7 +23,7 @@ Abilities query_device(CUdevice device) {
   able.info = {
       .id = fmt::format("cuda:{}", device),
       .name = name.data(),
-      .driver = fmt::format("CUDA {}.{}", driver().version / 1000, driver().version % 1000 / 10),
+      .driver = "CUDA " + release_name(driver().version),
       .api = Api::cuda,
       .kind = attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0 ? DeviceKind::integrated_gpu : DeviceKind::discrete_gpu,
       .memory_bytes = memory,
@@ -82,7 +82,13 @@ std::vector<DeviceInfo> list_devices() {
   int count = 0;
   check(driver().cuDeviceGetCount(&count), "count the devices");
   std::vector<DeviceInfo> devices(count);
-  for (int index = 0; index < count; ++index) devices[index] = query_device(device_at(index)).info;
+  for (int index = 0; index < count; ++index) {
+    const Abilities able = query_device(device_at(index));
+    devices[index] = able.info;
+    if (!able.info.problem.empty()) continue;
+    log(LogLevel::debug, fmt::format("{} is sm_{}, and gets NVRTC {}", able.info.id, able.compute_capability,
+                                     release_name(compiler_version(able.compute_capability))));
+  }
   return devices;
 }
 

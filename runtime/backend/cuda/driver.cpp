@@ -51,6 +51,8 @@ const Driver& driver() {
   return *api;
 }
 
+std::string release_name(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
+
 void check(CUresult result, std::string_view action) {
   if (result == CUDA_SUCCESS) return;
   refuse_if_forked();

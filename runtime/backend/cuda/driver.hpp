@@ -16,7 +16,7 @@ namespace texflow::backend::cuda {
   X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuDeviceTotalMem)                  \
   X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease)                                                           \
   X(cuCtxGetCurrent) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxGetDevice)                                        \
-  X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuPointerGetAttributes)                            \
+  X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuPointerGetAttribute) X(cuPointerGetAttributes)   \
   X(cuArray3DCreate) X(cuArray3DGetDescriptor) X(cuArrayDestroy)                                                     \
   X(cuMemcpy2DAsync) X(cuMemcpyAsync) X(cuMemcpyHtoDAsync) X(cuMemcpy3DAsync)                                        \
   X(cuTexObjectCreate) X(cuTexObjectDestroy) X(cuSurfObjectCreate) X(cuSurfObjectDestroy)                            \
@@ -39,6 +39,9 @@ struct Driver {
 
 /// Loads and starts the driver on first use.
 const Driver& driver();
+
+/// `12.4` for 12040.
+std::string release_name(int version);
 
 /// Throws, naming what was being done, unless the call succeeded.
 void check(CUresult result, std::string_view action);

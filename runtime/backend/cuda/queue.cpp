@@ -8,7 +8,7 @@
 namespace texflow::backend::cuda {
 namespace {
 
-/// One side of a CUDA_MEMCPY2D.
+/// One side of a copy.
 struct CopySide {
   explicit CopySide(const View& view) {
     if (view.memory() == Memory::cuda_array) {
@@ -32,6 +32,29 @@ struct CopySide {
   std::size_t y = 0;
 };
 
+/// A CUDA_MEMCPY2D, or the fields that a CUDA_MEMCPY3D shares with it.
+template <class Shape>
+Shape shape_of_copy(const View& from, const View& to) {
+  const CopySide source(from);
+  const CopySide target(to);
+  return {.srcXInBytes = source.x_bytes,
+          .srcY = source.y,
+          .srcMemoryType = source.type,
+          .srcHost = source.host,
+          .srcDevice = source.device,
+          .srcArray = source.array,
+          .srcPitch = from.pitch(),
+          .dstXInBytes = target.x_bytes,
+          .dstY = target.y,
+          .dstMemoryType = target.type,
+          .dstHost = target.host,
+          .dstDevice = target.device,
+          .dstArray = target.array,
+          .dstPitch = to.pitch(),
+          .WidthInBytes = row_bytes(from.size(), from.format()),
+          .Height = static_cast<std::size_t>(from.size().height)};
+}
+
 void queue_copy(CUstream stream, const View& from, const View& to) {
   const std::size_t row = row_bytes(from.size(), from.format());
   const auto packed = [&](const View& view) { return !is_tiled(view.memory()) && view.pitch() == row; };
@@ -39,13 +62,15 @@ void queue_copy(CUstream stream, const View& from, const View& to) {
     check(driver().cuMemcpyAsync(address_of(to), address_of(from), extent_of(from), stream), "copy an image");
     return;
   }
-  const CopySide source(from);
-  const CopySide target(to);
-  const CUDA_MEMCPY2D shape{source.x_bytes, source.y,     source.type,  source.host,
-                            source.device,  source.array, from.pitch(), target.x_bytes,
-                            target.y,       target.type,  target.host,  target.device,
-                            target.array,   to.pitch(),   row,          static_cast<std::size_t>(from.size().height)};
-  check(driver().cuMemcpy2DAsync(&shape, stream), "copy an image");
+  if (from.memory() == Memory::host || to.memory() == Memory::host) {
+    const auto shape = shape_of_copy<CUDA_MEMCPY2D>(from, to);
+    return check(driver().cuMemcpy2DAsync(&shape, stream), "copy an image");
+  }
+  // Within the device, the 2D call may refuse pitches that cuMemAllocPitch did not give. The 3D one takes any.
+  auto shape = shape_of_copy<CUDA_MEMCPY3D>(from, to);
+  shape.srcHeight = shape.dstHeight = shape.Height;
+  shape.Depth = 1;
+  check(driver().cuMemcpy3DAsync(&shape, stream), "copy an image");
 }
 
 /// The driver knows pinned and managed memory, and gives other addresses no type.
