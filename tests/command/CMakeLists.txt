@@ -3,6 +3,7 @@ if(NOT TARGET texflow-command)
 endif()
 
 texflow_test_program(command texflow_command_parts)
+add_dependencies(texflow-test-command texflow-mocks)
 
 add_library(texflow-mock-disks MODULE mocks/disks.cpp)
 texflow_defaults(texflow-mock-disks)

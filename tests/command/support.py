@@ -20,6 +20,8 @@ PROJECT = Path(__file__).resolve().parents[2]
 # Most tests share these, so that few kernels are compiled.
 HALF = "resize scale=0.5"
 BRIGHTER = "gain bias=10"
+# Otherwise PoCL compiles each kernel again, for the size of its groups.
+ONE_COMPILATION = {"POCL_WORK_GROUP_SPECIALIZATION": "0"}
 
 
 def picture(size=(64, 48), mode="RGB", seed=0):

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 from PIL import Image, JpegImagePlugin
-from support import PROJECT, CommandTest, contents, load, manifest, names, picture, pixels, swapped_profile
+from support import ONE_COMPILATION, PROJECT, CommandTest, contents, load, manifest, names, picture, pixels, swapped_profile
 
 STORED = PROJECT / "tests/command/version_1"
 LINES = []
@@ -57,7 +57,7 @@ class Version1(CommandTest):
     def output_of(self, line):
         if "DEVICE" in line:
             line = line.replace("DEVICE", self.default_device())
-        self.texflow(*shlex.split(line), input=b"in/a.png\0", env=os.environ | {"TEXFLOW_CACHE_DIR": self.cache})
+        self.texflow(*shlex.split(line), input=b"in/a.png\0", env=os.environ | ONE_COMPILATION | {"TEXFLOW_CACHE_DIR": self.cache})
         return self.stdout
 
     def assert_fields(self, actual, **expected):
@@ -184,6 +184,13 @@ class Version1(CommandTest):
         self.assertIn(device["kind"], ["cpu", "discrete_gpu", "integrated_gpu"])
         self.assertIn("buffer", device["storages"])
         self.assertIn(device["id"], text)
+
+    @given("devices --check --device DEVICE", "devices --check --json")
+    def test_checking(self, text, report):
+        check = json.loads(report)["check"]
+        self.assert_fields(check, release=str, system=str, messages=list, failed=0, results=list)
+        self.assert_fields(check["results"][0], device=str, pipeline=str, input=dict, route=str, fault=None)
+        self.assertIn(f"{len(check['results'])} of {len(check['results'])} results are right", text)
 
     @given("explain -p 'resize scale=0.5' --json",
            "explain --pipeline 'gaussian sigma=2' --size 64x48 --pixel u16x4 --linear --no-alpha --storage buffer --source --json -v",
