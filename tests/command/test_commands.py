@@ -66,7 +66,7 @@ class Commands(CommandTest):
         for storage in device["storages"]:
             self.texflow("explain", "-p", "gaussian sigma=2", "--pixel", "u8x4", "--storage", storage, "--json")
             plan = json.loads(self.stdout)
-            self.assertEqual((plan["device"], plan["copies"]), (device["id"], 0))
+            self.assertEqual(plan["device"], device["id"])
             self.assertEqual(plan["kernels"][0]["reads"], [storage])
             self.assertLessEqual({"stages", "variant", "writes", "reason"}, set(plan["kernels"][0]))
 

@@ -92,7 +92,7 @@ void add_tapped_cases(Sample& sample, const std::string& kind, Format format, co
                           : kind == "custom" ? users_affine(backward, size, reading)
                           : kind == "affine" ? Affine(reading.with(options_for(backward, size, 2)))
                                              : Filter(Perspective(reading.with(options_for(backward, size))));
-    const Tolerance tolerance{.outliers = 1, .gain = reading.gain()};
+    const Tolerance tolerance{.outliers = sampling_outliers, .gain = reading.gain()};
     sample.add(nudged_case(
         {fmt::format("antialiased {} {} by {}", kind, reading.name(), across), filter, inputs, {}, tolerance, place},
         size, [=, size = size](const cv::Mat& doubles, cv::Vec2d nudge) {

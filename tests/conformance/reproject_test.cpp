@@ -172,7 +172,7 @@ CONFORMANCE("Reproject matches a model", "[warp][reproject]", 6) {
   for (std::size_t i = 0; i < std::max(inputs.size(), results.size()); ++i) {
     const Conversion conversion{
         inputs[i % inputs.size()], results[i % results.size()], i % 2 == 0 ? 23.1 : -161.3, 37.7, -11.9, reading};
-    const Tolerance tolerance{.outliers = 1, .gain = reading.gain()};
+    const Tolerance tolerance{.outliers = sampling_outliers, .gain = reading.gain()};
     sample.add(nudged_case({conversion.name() + ' ' + reading.name(),
                             Reproject(conversion.options(false)),
                             {picture(conversion.from.size, format)},

@@ -22,7 +22,7 @@ cv::Mat interpolated(const cv::Mat& image, const cv::Mat& map, const Reading& re
 /// The tolerance of a filter that may interpolate in hardware.
 Tolerance interpolation_tolerance(const Reading& reading) {
   if (reading.method == nearest) return identical();
-  return {.outliers = reading.method == linear ? 1.0 : 0.0, .gain = reading.gain()};
+  return {.outliers = reading.method == linear ? sampling_outliers : 0.0, .gain = reading.gain()};
 }
 
 Case model_case(const std::string& name, const Filter& filter, const cv::Mat& image, const cv::Mat& map,

@@ -3,7 +3,6 @@
 
 #include <cmath>
 #include <cstdint>
-#include <cstdlib>
 #include <functional>
 #include <optional>
 #include <texflow/texflow.hpp>
@@ -31,11 +30,9 @@ inline std::optional<tf::ErrorKind> error_from(const std::function<void()>& call
   return {};
 }
 
-/// A CPU device takes a second to compile a kernel, so filters of several are run there only on request.
-inline bool runs_everything() {
-  const char* full = std::getenv("TEXFLOW_TEST_FULL");
-  return tf::Device::best().info().kind != tf::DeviceKind::cpu || (full != nullptr && *full == '1');
-}
+/// A CPU device takes a second to compile a kernel, so filters of several are run there only on request. If this is
+/// true, the case returns, and counts as skipped.
+bool skips_the_rest();
 
 using Samples = std::vector<double>;
 

@@ -23,7 +23,7 @@ CASE(manual_graph_and_frame_loop) {
 
   EXPECT(pipeline.output_sizes({size, {32, 24}}).at(0) == tf::Size{side, side});
   EXPECT(pipeline.output_formats().at(0) == tf::Format::f32x3);
-  if (!runs_everything()) return;
+  if (skips_the_rest()) return;
   tf::Image tensor({side, side}, tf::Format::f32x3);
   tf::Runner runner = pipeline.runner();
   runner.set(noise, 25);

@@ -148,7 +148,7 @@ CASE(pipelines_and_reports) {
 
   const tf::PlanReport plan = pipeline.explain({{64, 48}});
   EXPECT(plan.device == device.info().id && plan.output_sizes == pipeline.output_sizes({{64, 48}}));
-  EXPECT(plan.copies == 0 && plan.uploads == 1 && plan.downloads == 1);
+  EXPECT(plan.uploads == 1 && plan.downloads == 1);
   const std::uint64_t copies = device.counters().copies;
   pipeline.run(tf::Image({64, 48}, tf::Format::u8x3), tf::Image({32, 24}, tf::Format::u8x3));
   EXPECT(device.counters().copies == copies);

@@ -130,7 +130,7 @@ CASE(guided) {
   const tf::JointGuided::Options flat{.radius = 1, .eps = 1e9, .border = tf::Border::reflect, .to = tf::Depth::u8};
   EXPECT(middle_is(tf::apply(dot(), tf::Guided(flat)), {6, 12, 18, 12, 6}, 1));
   EXPECT(tf::JointGuided(flat).input_count() == 2);
-  if (!runs_everything()) return;
+  if (skips_the_rest()) return;
   EXPECT(middle_is(apply_to_all({dot(), ramp()}, tf::JointGuided(flat)), {6, 12, 18, 12, 6}, 1));
 }
 
@@ -160,7 +160,7 @@ CASE(morphology) {
                             tf::Open(tf::Open::Options{.shape = tf::Shape::cross}) |
                             tf::Close(tf::Close::Options{.element = {{1, 0}, {0, 1}}, .border = tf::Border::wrap});
   EXPECT(size_after(others, {7, 4}) == tf::Size{7, 4});
-  if (!runs_everything()) return;
+  if (skips_the_rest()) return;
   EXPECT(middle_is(tf::apply(dot(), tf::Open()), {0, 0, 0, 0, 0}));
   EXPECT(middle_is(tf::apply(dot(), tf::Close()), {0, 0, 160, 0, 0}));
 }

@@ -63,7 +63,7 @@ TEST_CASE("opencv#28407: an image of 10x10 bytes with a pitch of 10 is enlarged,
     pipeline_of_text("resize size=23x23 method=linear like=opencv", Format::u8x1, device,
                      is_cuda ? Storage::pitch : Storage::texel)
         .run(packed, view_of(result));
-    CHECK(mismatch(result, expected, {.levels = runs_everything(device) ? 2.0 : 1.0}) == "");
+    CHECK(mismatch(result, expected, {.outliers = is_cuda ? sampling_outliers : 0}) == "");
   }
 }
 

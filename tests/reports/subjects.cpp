@@ -49,10 +49,10 @@ bool Subject::measures() const {
   return std::ranges::any_of(Script(stage.example, TEXFLOW_ROOT).steps(), &Script::Step::measures);
 }
 
-// Only the texture unit and the tensor cores may be two levels off.
+// Only the texture unit and the tensor cores may be two levels off, and only here and there.
 Tolerance Subject::tolerance() const {
   if (stage.role == text::Role::placement) return identical();
-  return {.levels = device.info().kind == DeviceKind::cpu ? 1.0 : 2.0, .relative = 1e-4};
+  return {.outliers = device.info().kind == DeviceKind::cpu ? 0 : sampling_outliers, .relative = 1e-4};
 }
 
 void for_each_subject(const std::function<void(const Subject&)>& check) {

@@ -20,6 +20,21 @@ double sample_error(double got, double wanted) {
   return std::isfinite(got) && std::isfinite(wanted) ? std::abs(got - wanted) : HUGE_VAL;
 }
 
+/// Truncating in place of rounding stays within a level, but is half a level off on average.
+std::string bias_of(const cv::Mat_<double>& got, const cv::Mat_<double>& wanted, const cv::Mat_<double>& unrounded,
+                    double levels) {
+  constexpr int fewest_samples = 2000;
+  constexpr double most_of_a_level = 0.35;
+  if (got.cols < fewest_samples) return {};
+  double sum = 0;
+  for (int i = 0; i < got.cols; ++i) {
+    const bool is_a_nearest = std::abs(got(i) - unrounded(i)) <= 0.501;
+    if (!is_a_nearest) sum += std::clamp(got(i) - wanted(i), -levels, levels);
+  }
+  const double mean = sum / got.cols;
+  return std::abs(mean) <= most_of_a_level * levels ? "" : fmt::format("off by {:+.2f} on average", mean);
+}
+
 }  // namespace
 
 std::string mismatch(const cv::Mat& result, const cv::Mat& reference, const Tolerance& tolerance) {
@@ -38,9 +53,9 @@ std::string mismatch(const cv::Mat& result, const cv::Mat& reference, const Tole
   CV_Assert(extra.empty() || extra.cols == got.cols);
 
   const bool is_half = result.depth() == CV_16F;
-  const double allowed = is_half || result.depth() == CV_32F || result.depth() == CV_64F
-                             ? tolerance.relative * tolerance.range * std::max(1.0, tolerance.gain)
-                             : tolerance.levels;
+  const bool are_floats = is_half || result.depth() == CV_32F || result.depth() == CV_64F;
+  const double allowed =
+      are_floats ? tolerance.relative * tolerance.range * std::max(1.0, tolerance.gain) : tolerance.levels;
   const double* got_samples = got[0];
   const double* wanted_samples = wanted[0];
   int beyond = 0;
@@ -58,7 +73,9 @@ std::string mismatch(const cv::Mat& result, const cv::Mat& reference, const Tole
     worst = i;
   }
   const bool are_outliers = result.depth() == CV_8U && worst_excess <= 1;
-  if (beyond <= (are_outliers ? std::ceil(tolerance.outliers * got.cols) : 0)) return {};
+  if (beyond <= (are_outliers ? std::ceil(tolerance.outliers * got.cols) : 0)) {
+    return are_floats || allowed == 0 ? "" : bias_of(got, wanted, to_double(reference).reshape(1, 1), allowed);
+  }
   const int pixel = worst / result.channels();
   return fmt::format("off by {:.3g} at {},{} channel {} ({:.7g} for {:.7g}); {} of {} samples beyond {:.3g}",
                      sample_error(got(worst), wanted(worst)), pixel % result.cols, pixel / result.cols,

@@ -8,7 +8,7 @@ namespace texflow::test {
 
 /// The defaults are those of most filters.
 struct Tolerance {
-  double levels = 1;  ///< For integer results.
+  double levels = 1;  ///< For integer results. On average they must be much nearer.
   /// The share of 8-bit samples that may be one level further off, where a kernel interpolates in hardware or has
   /// weights of reduced precision: 0.001 for resizing and convolution.
   double outliers = 0;
@@ -21,6 +21,9 @@ struct Tolerance {
   cv::Mat extra{};
   bool bfloat = false;  ///< The result is CV_32F, but was stored as bf16.
 };
+
+/// The texture unit's fractions have 8 bits, so only the steepest edges can be two levels off.
+inline constexpr double sampling_outliers = 0.01;
 
 inline Tolerance identical() { return {.levels = 0, .relative = 0}; }
 

@@ -6,6 +6,8 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/pictures.hpp"
+#include "tests/support/tolerance.hpp"
 #include "tests/tuning/fixtures.hpp"
 
 namespace texflow::test {
@@ -16,14 +18,16 @@ TEST_CASE("the page's tuned pipeline gives the right pixels", "[tuner]") {
   const Device& device = devices().front();
   Graph graph;
   graph.output(graph.input(Format::u8x4).store_in(Storage::buffer) | shift_left("shift", {{"rows"}}));
-  Image source({101, 67}, Format::u8x4);
-  std::fill_n(source.data(), source.byte_count(), std::byte{7});
-  Image result(source.size(), source.format());
+  const cv::Mat pixels = picture({101, 67}, Format::u8x4);
+  const cv::Mat shifted = cv::Mat::zeros(pixels.size(), pixels.type());
+  const View source = view_of(pixels);
+  const View result = view_of(shifted);
 
   tf::Pipeline pipeline = graph.compile(device, {.tune = tf::TuneOptions{.budget = std::chrono::seconds(5)}});
   pipeline.run(source, result);  // The first run with these sizes measures.
 
-  CHECK(std::equal(result.data(), result.data() + result.byte_count(), source.data()));
+  CHECK_SAME(shifted.colRange(0, 100), pixels.colRange(1, 101));
+  CHECK_SAME(shifted.col(100), pixels.col(100));
 }
 
 TEST_CASE("records of version 1 open", "[records]") {
