@@ -2,8 +2,8 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <texflow/devices.hpp>
 #include <texflow/log.hpp>
-#include <thread>
 
 #include "apps/bench/measure/opencl.hpp"
 #include "apps/bench/measure/supervisor.hpp"
@@ -75,7 +75,7 @@ The exit status is 0 when every result of texflow's was right, 1 when one was wr
   });
   opencl::share_loader_with_opencv();
   int status = 0;
-  Options options{.jobs = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()))};
+  Options options{.jobs = static_cast<int>(texflow::usable_cores())};
   std::string json_path;
   std::ranges::sort(suites(), {}, &Suite::name);
   for (const Suite& suite : suites()) {

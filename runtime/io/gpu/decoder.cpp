@@ -1,7 +1,7 @@
 #include <atomic>
 #include <future>
+#include <texflow/devices.hpp>
 #include <texflow/io/gpu_jpeg.hpp>
-#include <thread>
 
 #include "runtime/io/codecs/codec.hpp"
 #include "runtime/io/gpu/nvjpeg.hpp"
@@ -85,7 +85,7 @@ class NvjpegDecoder final : public GpuJpegDecoder {
           unknown[i]->error.emplace(ErrorKind::unsupported, "nvJPEG takes only whole baseline JPEGs, grey or YCbCr");
       }
     };
-    const std::size_t threads = std::min<std::size_t>(unknown.size() / 2, std::thread::hardware_concurrency());
+    const std::size_t threads = std::min<std::size_t>(unknown.size() / 2, usable_cores());
     std::vector<std::future<void>> helpers;
     for (std::size_t i = 1; i < threads; ++i)
       helpers.push_back(std::async(std::launch::async | std::launch::deferred, work));

@@ -4,9 +4,9 @@
 #include <lcms2.h>
 
 #include <cmath>
-#include <list>
 #include <mutex>
 
+#include "runtime/core/recent.hpp"
 #include "runtime/core/report.hpp"
 #include "runtime/io/bytes.hpp"
 #include "runtime/io/meaning/pixels.hpp"
@@ -111,22 +111,17 @@ ProfileTransform cached_transform(ByteSpan icc, Format from, Format to) {
     ProfileTransform transform;
   };
   static std::mutex mutex;
-  static std::list<Entry> recent;
+  static Recent<Entry> recent(16);
   const std::lock_guard lock(mutex);
-  const auto found = std::find_if(recent.begin(), recent.end(), [&](const Entry& entry) {
-    return entry.formats == std::pair(from, to) && as_text(entry.icc) == as_text(icc);
-  });
-  if (found != recent.end()) {
-    recent.splice(recent.begin(), recent, found);
-  } else {
-    const Profile profile = open_profile(icc);
-    const int colours = profile_channels(icc);
-    recent.push_front({copy_of(icc),
-                       {from, to},
-                       changes_no_colour(profile, colours) ? nullptr : make_transform(profile, colours, from, to)});
-    if (recent.size() > 16) recent.pop_back();
-  }
-  return recent.front().transform;
+  const Entry* found = recent.find(
+      [&](const Entry& entry) { return entry.formats == std::pair(from, to) && as_text(entry.icc) == as_text(icc); });
+  if (found != nullptr) return found->transform;
+  const Profile profile = open_profile(icc);
+  const int colours = profile_channels(icc);
+  Entry made{copy_of(icc),
+             {from, to},
+             changes_no_colour(profile, colours) ? nullptr : make_transform(profile, colours, from, to)};
+  return (recent.take() = std::move(made)).transform;
 }
 
 template <class Sample>
