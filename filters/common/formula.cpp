@@ -41,8 +41,8 @@ class FormulaStage final : public kernel::Stage {
                                ? fmt::format("$number(IN{0}_DEPTH, channel(in{0}, c))", count++)
                                : fmt::format("$ARGUMENT($_{0}, ROW_{0}, {1})", term.name, static_cast<int>(term.fit)));
     }
-    text_ = fmt::format("#define $IMAGES {}\n#define $TERMS {}\n#define $FORMULA ({})\n{}", images, terms,
-                        formula_.expression, embedded::formula.text);
+    text_ = fmt::format("#define $IMAGES {}\n#define $TERMS {}\n#define $FORMULA ({})\n#line 1 \"{}\"\n{}", images,
+                        terms, formula_.expression, embedded::formula.path, embedded::formula.text);
   }
 
   [[nodiscard]] Format output_format(std::span<const Format> inputs) const override {

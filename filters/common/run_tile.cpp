@@ -5,7 +5,7 @@
 
 #include "filters/common/embedded.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/kernel/text.hpp"
+#include "runtime/kernel/source_writer.hpp"
 
 namespace texflow::common {
 

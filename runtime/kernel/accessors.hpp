@@ -3,7 +3,7 @@
 #include <set>
 
 #include "runtime/kernel/assembler.hpp"
-#include "runtime/kernel/text.hpp"
+#include "runtime/kernel/source_writer.hpp"
 
 namespace texflow::kernel {
 
@@ -45,7 +45,7 @@ class AccessorWriter {
   const Fusion& fusion_;
   const backend::Abilities& device_;
   std::span<const Storage> storages_;
-  KernelText text_;
+  SourceWriter text_;
   std::vector<Source> helpers_;
   std::vector<int> size_ids_;
   std::vector<ArgumentSource> arguments_;

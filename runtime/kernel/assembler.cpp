@@ -45,7 +45,7 @@ std::string whole_source(const Program& program, const Body& body, const backend
   if (program.layout.takes_tables) add_handle("READ_BYTES", "uploaded_tables");
   if (program.layout.takes_filled) add_handle(body.is_setup ? "WRITTEN_BYTES" : "READ_BYTES", "filled_tables");
 
-  KernelText text;
+  SourceWriter text;
   text.define("INLINE_PTX", static_cast<int>(device.has_inline_ptx()));
   text.define("ASYNC_COPIES", static_cast<int>(device.has_async_copies()));
   text.define("EARLY_LAUNCH", static_cast<int>(device.has_early_launch()));
@@ -68,13 +68,13 @@ std::string whole_source(const Program& program, const Body& body, const backend
   text.define("KERNEL_NAME", program.name);
   if (!device.sizes_shared_at_launch()) text.define("SHARED_WORDS", std::max<std::size_t>(program.shared_bytes / 4, 1));
   text.include(embedded::entry);
-  return text.str();
+  return text.numbered();
 }
 
 /// Its source says nothing of the kernel that it serves, so that many share it.
 Program assemble_setup(const Setup& setup, ArgumentSource arguments, const Fusion& fusion,
                        const backend::Abilities& device) {
-  KernelText text;
+  SourceWriter text;
   text.define("THREADS", setup_threads);
   for (const auto& [name, number] : setup.defines) text.define(name, number);
   for (const Source& helper : setup.uses) text.include(helper);

@@ -120,6 +120,15 @@ TEST_CASE("A graph with several inputs and outputs issues what its plan says, an
         std::vector{3, 2, 3, 0});
 }
 
+TEST_CASE("A kernel's source says which file and line each part comes from", "[planner]") {
+  const Pipeline pipeline = compile(light_blur(), Format::u8x4, described_device(cuda_card()));
+  const std::string source = pipeline.explain({full_hd}).kernels.front().source;
+  CHECK(source.find("#line 1 \"runtime/kernel/dialect/entry.cl\"\n#if CUDA\n") != std::string::npos);
+  const std::size_t last = source.rfind("#line ");
+  const auto lines_before = std::ranges::count(source.substr(0, last), '\n');
+  CHECK(source.substr(last) == "#line " + std::to_string(lines_before + 2) + " \"kernel\"\n");
+}
+
 TEST_CASE("A long chain needs two scratch images and one kernel", "[planner]") {
   const Device card = described_device(cuda_card());
   const PlanReport plan = compile(light_blur().times(50), Format::u8x4, card).explain({full_hd});

@@ -10,7 +10,7 @@
 
 namespace texflow::kernel {
 
-class KernelText {
+class SourceWriter {
  public:
   /// Adds a file in which `$` stands for `prefix`, and `$$` for `subject`: the value that the file works on.
   void include(const Source& source, std::string_view prefix = {}, std::string_view subject = {});
@@ -29,7 +29,10 @@ class KernelText {
   }
   void end_scope();
 
+  /// A part of a kernel, for another writer to `append`.
   [[nodiscard]] const std::string& str() const { return text_; }
+  /// A whole kernel. Compilers will cite a file's own line, or else that of this text.
+  [[nodiscard]] std::string numbered() const;
 
  private:
   std::string text_;
