@@ -1,4 +1,5 @@
 // For CPU devices: one thread walks down a strip, with a ring of lines in which each channel has a plane.
+// It is a CPU's default up to a radius of 64, since loops along a plane become vector instructions.
 #define $LINES (2 * RADIUS + 1)
 #define $LENGTH (WIDTH + 2 * RADIUS)
 // The image's planes, then the guide's. An integer image that guides itself needs no second set.

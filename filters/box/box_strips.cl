@@ -1,5 +1,6 @@
 // For CPU devices. Down the columns, the block's windows share a middle as in box_sums.cl. Along a row, sums over
 // 1, 2, 4 and more pixels double in place, and the binary digits of the width pick those that make up a window.
+// It is a CPU's default for any window: the work along a row grows only with the logarithm of the width.
 #define $LINE ((STRIP_WIDTH + WINDOW_WIDTH) * SRC_CHANNELS + LANES)
 #define $EACH(count) NO_UNROLL for (int s = 0; s < (count) * SRC_CHANNELS; s += LANES)
 

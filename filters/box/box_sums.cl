@@ -1,6 +1,7 @@
 // Sums down the tile's columns, then along its rows. Neighbouring windows share their middle, to which each adds a
 // head and a tail that grow by one term from window to window. Nothing is ever subtracted, so a NaN or a huge value
 // leaves no trace outside its own windows. Long windows take their middle from the totals of whole runs.
+// It is a GPU's default for any window. One that is too large for a tile takes two launches, for rows and for columns.
 #define $RUN 16
 #define $COLUMNS (BLOCK_SAMPLES + (WINDOW_WIDTH - 1) * SRC_CHANNELS)
 

@@ -1,3 +1,6 @@
+// Bilinear demosaicing. In the variant, a group copies a tile to shared memory, and each thread gives a run of several
+// rows. It is the default everywhere, since it loads each sample once where `$pixel` loads it nine times.
+
 // Red lies where the column's parity is RED_X and the row's RED_Y.
 // The colours of a site, from its own sample and the sums of its neighbours beside, above and below, and at the corners.
 FUNCTION Pixel $colours(bool red_row, bool red_column, float own, float beside, float upright, float corners) {

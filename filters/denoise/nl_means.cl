@@ -1,3 +1,6 @@
+// Non-local means. The variant holds all that a group searches in shared memory, and a thread's neighbouring pixels
+// share the distances within their patches. It is the default wherever that fits.
+
 // OpenCV's integer arithmetic. A patch's distance, over 2^SHIFT, indexes `$weights`, whose `$last` entry is 0.
 // `sums` holds the weighted channels, and then the weights.
 FUNCTION void $add(CONTEXT_PARAMS, uint* sums, uint distance, uint candidate) {

@@ -1,4 +1,5 @@
 // Mirrors rows of whole spans: each thread loads ROWS spans and reverses their pixels.
+// It wins on large images whose pixels are under 8 bytes, and so too small to fill a load or a store one by one.
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int s = (GROUP_X * ACROSS + (uint)THREAD % ACROSS) * DST_SPAN;
   const int y = (GROUP_Y * (THREADS / ACROSS) + (uint)THREAD / ACROSS) * ROWS;

@@ -1,5 +1,6 @@
 // Swaps the axes of a SIDE x SIDE tile in shared memory. The grid follows the columns of the input and of the result,
 // so that loads and stores both start on spans, however the image is mirrored.
+// It is the default for every quarter turn and transposition, where single pixels would touch a cache line each.
 #define $PIXELS (DST_SPAN / DST_CHANNELS)
 #define $PIXEL_BYTES (DST_CHANNELS * SAMPLE_BYTES(DST_DEPTH))
 

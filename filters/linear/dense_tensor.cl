@@ -1,5 +1,6 @@
 // A 2D kernel on 8-bit images. Sixteen runs of 8 samples along one line make a matrix, and each row of the kernel makes
 // two banded ones, of its weights' low and high bytes. A line is loaded once for all the output rows that it reaches.
+// It is the default on tensor cores (sm_80 and later) for fixed weights that 16 bits hold well, unless `reproducible`.
 #define $HEIGHT (THREADS / 32 / ACROSS * ROWS * TURNS)
 
 FUNCTION void $sum_rows(CONTEXT_PARAMS, SHARED const uint* window, int low[ROWS][4], int high[ROWS][4]) {

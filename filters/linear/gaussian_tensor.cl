@@ -1,6 +1,7 @@
 // OpenCV's 8-bit Gaussian is exact in integers, so each pass is a product with a banded matrix of bytes.
 // A warp walks down a strip of BLOCKS * 32 samples, 16 rows a step. The sums along rows stay in registers, as their low
 // and high bytes, for the DEPTH steps whose rows they reach.
+// It is the default for such Gaussians on tensor cores (sm_80 and later), which leave little but the traffic to memory.
 #define $LINES (HEIGHT + TAPS_Y - 1)
 #define $STRIP_WORDS (BLOCKS * 8)
 

@@ -1,4 +1,5 @@
 // For CPU devices and any number of taps: one thread gives part of a row, and loads its taps CHUNK at a time.
+// It takes over where a window is too long for the ring of stencil_strips.cl.
 #define $VECTORS (WIDTH * SRC_CHANNELS / LANES)
 
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {

@@ -1,4 +1,5 @@
 // A separable kernel in two passes through shared memory. The first leaves floats where the tile was.
+// It wins on GPUs above 7 taps down, where a thread of stencil_tile.cl would filter too many lines that others also do.
 #define $LINES (HEIGHT + TAPS_Y - 1)
 #define $RUNS ($LINES * (WIDTH / RUN))
 #define $TURNS DIVIDE_UP($RUNS, THREADS)

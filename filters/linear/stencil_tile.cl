@@ -1,4 +1,6 @@
 // Each thread gives a span in each of ROWS rows. It converts a window once, and adds it to every row that it reaches.
+// It wins on GPUs for separable kernels of few taps and for 2D kernels, as long as a line of the window fits in
+// registers.
 #define $WINDOW_SAMPLES (DST_SPAN + (TAPS_X - 1) * SRC_CHANNELS)
 
 FUNCTION void $add_taps(CONTEXT_PARAMS, float* sums, const float* window, int first_weight) {

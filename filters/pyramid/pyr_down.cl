@@ -1,3 +1,5 @@
+// OpenCV's 5x5 binomial filter at every second pixel. The variant works from a tile in shared memory, along rows first.
+// It is the default everywhere, since neighbouring windows share most of their samples.
 #define $WEIGHT(tap) ((tap) == 2 ? 6.0f : (tap) % 2 == 1 ? 4.0f : 1.0f)
 
 #ifndef ACROSS

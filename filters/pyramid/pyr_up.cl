@@ -1,3 +1,6 @@
+// OpenCV's binomial enlarging by two. The variant works from a tile in shared memory. It is the default everywhere,
+// since it loads each source pixel once for the many results that it reaches.
+
 // As in OpenCV, the first row and column are mirrored and the last repeated, and a row beyond twice the height is the
 // one two above it.
 #ifndef ACROSS

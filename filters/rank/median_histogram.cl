@@ -1,5 +1,6 @@
 // Huang's median for bytes. Each thread walks $rows down one column of samples with a histogram of its window, from
 // which one row leaves and which one row enters at each step. Those rows come in two tiles, a block at a time.
+// Its work grows with the window's side, and not its area, so it wins on large 8-bit windows.
 #define $SIZE WINDOW_WIDTH
 #define $COUNT_DEPTH ($SIZE * $SIZE < 256 ? U8 : U16)
 #define $COUNTS_PER_BANK SAMPLES_PER_WORD($COUNT_DEPTH)

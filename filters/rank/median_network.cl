@@ -1,6 +1,7 @@
 // Medians up to 7x7 by sorting networks. A window's rows are sorted, once for all the windows that hold them, then its
 // columns, and then the antidiagonals near its middle. A few of their keys then settle the median, as trying every
 // such window of two values shows. The compiler drops the comparisons that those keys do not need.
+// It is the default for these sizes at every depth: it has no branch, and needs no memory beyond its tile.
 #define $SIZE WINDOW_WIDTH
 #define $MIN(a, b) least(SRC_DEPTH, a, b)
 #define $MAX(a, b) greatest(SRC_DEPTH, a, b)

@@ -1,5 +1,6 @@
 // Any element. Each step doubles, in place, the stretch of pixels whose winner a sample of the tile holds; a run of the
 // element then takes two taps at most. morphology_steps.hpp describes $steps.
+// It is a GPU's default above 7x7, since a run costs the logarithm of its length.
 #define $BATCH 4
 
 FUNCTION uint $word(SHARED const uint* words, uint byte) {

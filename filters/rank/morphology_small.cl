@@ -1,5 +1,6 @@
 // An element of up to 7x7. UPPER_ROWS holds 7 bits for each of its first four rows, and LOWER_ROWS for the rest.
 // Rows that are alike are worked out once.
+// It is a GPU's default for these sizes, where the element is baked in and all the work stays in registers.
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   SHARED uint* staged = shared + TILE_WORDS;
   LOAD_WINDOWS(shared, GROUP_Y * BLOCK_ROWS);

@@ -1,5 +1,6 @@
 // For CPU devices. Each row of the input doubles in place as in morphology_doubling.cl, and each run of the element
 // hands it to the row of the result that it belongs to. $runs holds x, y and a length for each.
+// It is a CPU's default for every element but a few pixels far apart.
 #define $LINE ((STRIP_WIDTH + WINDOW_WIDTH) * SRC_CHANNELS + LANES)
 #define $EACH(count) NO_UNROLL for (int s = 0; s < (count) * SRC_CHANNELS; s += LANES)
 

@@ -1,6 +1,7 @@
 // Shrinks 8-bit images down their columns first, so that the source is read by wide loads. 32 threads sum a pair of
 // rows from one set of LINES source rows into shared memory; then each thread gives one span of several such pairs.
 // Numbers ride in the mantissas of 2^15 and 2^16, which spares converting them; the weights add up to exactly 1.
+// It wins on GPUs for OpenCV's methods with few taps, and for rows that are not aligned as the tensor cores need.
 #define $PAIRS (THREADS / 32 * TURNS)
 #define $PITCH (36 * SRC_SPAN)
 #define $RUNS (DST_SPAN / RUN)

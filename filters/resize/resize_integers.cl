@@ -1,6 +1,7 @@
 // Pillow's own arithmetic on 8-bit pixels, for any sizes: one multiply-add for each sample and tap, where floats take
 // two and a conversion. Threads side by side have a column each. They resize up to LINES source rows into shared memory,
 // BUNCH at a time, and then add those down their columns into sums that stay in registers over several such loads.
+// It is a GPU's default for Pillow's methods where the plan knows no sizes: in batches, and for small images.
 #define $TEAMS (THREADS / 32)
 #define $TURNS (MAX_ROWS / $TEAMS)
 #define $HALF (1 << 21)

@@ -1,4 +1,5 @@
 // Linear resizing by bilinear samples, which the texture unit can take. A thread gives four pixels in a row.
+// It wins for four 8-bit channels, which one fetch or four loads give whole, unless it enlarges without a texture.
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int x = (GROUP_X * ACROSS + (uint)THREAD % ACROSS) * 4, y = GROUP_Y * (THREADS / ACROSS) + (uint)THREAD / ACROSS;
   if (x >= DST_WIDTH || y >= DST_HEIGHT) return;

@@ -1,4 +1,5 @@
 // For CPU devices: one thread walks down a strip, and keeps the source rows that it has resized in a ring.
+// It is a CPU's default, since each source row is resized once for a strip and the sums down columns are vector loops.
 #define $LINE (MAX_WIDTH * DST_CHANNELS + LANES)
 typedef float4 __attribute__((aligned(4))) $LoosePixel;
 typedef float2 __attribute__((aligned(4))) $LoosePair;

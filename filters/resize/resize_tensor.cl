@@ -1,5 +1,6 @@
 // Each warp loads straight from the image and stores straight to the result; see resize_products.cl.
 // STEPS and DEPTH are 0 where they are arguments.
+// It wins on tensor cores for aligned 8-bit rows and narrow windows, where few samples are read twice.
 FUNCTION void $load_run(CONTEXT_PARAMS, int s, int top, uint words[2][2], bool at_edge) {
   UNROLL for (int r = 0; r < 2; ++r) {
     const int y = min(top + r * 8 + THREAD % 32 / 4, SRC_HEIGHT - 1);

@@ -1,5 +1,6 @@
 // A group walks down its tiles, and copies the next one's source to shared memory meanwhile; see resize_products.cl.
 // STEPS is at least `steps` and less than twice that, or 0 where the matrices would not fit in registers.
+// It wins on tensor cores where wide windows read each sample several times, and the matrices still fit in registers.
 #define $WARPS (THREADS / 32)
 #define $STAGED_PITCH (ROUND_UP($WARPS * 8 - 8, 16) + 8)
 

@@ -1,5 +1,6 @@
 // Resizes LINES source rows along their length into shared memory, then sums those down the columns.
 // With constant TAPS one load of lines serves the whole tile; otherwise its sums stay in registers over several.
+// It is the variant for every depth and for `reproducible`, and beats the tensor cores only where taps are very few.
 #define $PITCH (WIDTH * DST_CHANNELS)
 #define $SPANS ($PITCH / DST_SPAN)
 #define $EACH (LINES * WIDTH / THREADS)

@@ -3,6 +3,7 @@
 //
 // A quad is 2x2 pixels from even coordinates. Where its footprints are alike, `$quad` lays out their taps once and
 // gives all four, as `$pixel` would.
+// Clusters serve every antialiased warp. Quads win for bilinear taps, if the result is large enough to fill the device.
 #define $CLUSTER_HEIGHT (32 / CLUSTER_WIDTH)
 
 FUNCTION int $square_x(CONTEXT_PARAMS, uint thread) {
