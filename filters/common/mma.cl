@@ -35,7 +35,7 @@ FUNCTION uint bytes_as_halves(uint word, int i) { return permute_bytes(word, 0, 
 
 // A lane's part of matrix `index` in a table that mma.hpp laid out.
 FUNCTION void load_matrix(uint* a, GLOBAL const uint* table, int index) {
-  load_global(a, table + index * 128 + THREAD % 32 * 4, 4);
+  load_global(a, table + (uint)(index * 128 + THREAD % 32 * 4), 4);
 }
 
 #define WARP_BARRIER() asm volatile("bar.warp.sync 0xffffffff;" ::: "memory")

@@ -53,7 +53,7 @@ FUNCTION void $resize_in_registers(CONTEXT_PARAMS, int block, int first, int end
   }
   NO_UNROLL for (int tile = first; tile < end; ++tile) {
     top = next_top;
-    next_top = $tops[min(tile + 2, end - 1)];
+    next_top = $tops[(uint)min(tile + 2, end - 1)];
     TileSums sums;
     start_tile(&sums);
     UNROLL for (int d = 0; d < DEPTH; ++d) {

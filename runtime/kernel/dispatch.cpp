@@ -44,6 +44,7 @@ void Dispatch::reset(std::span<const LoadedProgram> programs, std::size_t image_
 
 void Dispatch::add_unit(const LoadedProgram& loaded, std::size_t reader) {
   const ArgumentLayout& layout = loaded.program->layout;
+  constants_.resize(round_up(constants_.size(), table_alignment));
   units_.push_back({&loaded,
                     Records(*loaded.program),
                     layout.block,

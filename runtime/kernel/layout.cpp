@@ -154,7 +154,7 @@ class Layouter {
       layout_.takes_tables = true;
       tables_.emplace_back(&value.bytes,
                            add_constant(name + "_at", {{}, "int", Shape::scalar, std::vector<std::byte>(4)}));
-      define(name, fmt::format("{}_table(CONSTANTS + {}_at)", value.type, name));
+      define(name, fmt::format("{}_table(CONSTANT_AT({}_at))", value.type, name));
       return {};
     }
     const bool in_block = block_.bytes + value.bytes.size() <= room_;
@@ -164,7 +164,7 @@ class Layouter {
     home.insert(home.end(), value.bytes.begin(), value.bytes.end());
     layout_.takes_tables = layout_.takes_tables || !in_block;
     define(name, in_block ? "COMMON->" + name
-                          : fmt::format("{}_table(CONSTANTS + {}){}", value.type, offset,
+                          : fmt::format("{}_table(CONSTANT_AT({})){}", value.type, offset,
                                         value.shape == Shape::array ? "" : "[0]"));
     return {&home, offset};
   }
@@ -172,7 +172,7 @@ class Layouter {
   /// Tables go last, so that their lengths move nothing that the source depends on.
   void place_tables() {
     for (const auto& [bytes, slot] : tables_) {
-      const auto start = static_cast<int>(round_up<std::size_t>(layout_.constants.size(), 16));
+      const auto start = static_cast<int>(round_up(layout_.constants.size(), table_alignment));
       layout_.constants.resize(start);
       layout_.constants.insert(layout_.constants.end(), bytes->begin(), bytes->end());
       std::memcpy(slot.first->data() + slot.second, &start, sizeof start);

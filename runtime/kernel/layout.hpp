@@ -9,6 +9,9 @@
 
 namespace texflow::kernel {
 
+/// Constant tables start on a cache line, so that a warp's load touches no more lines than it must.
+constexpr std::size_t table_alignment = 128;
+
 /// Where an image lies within what is bound. It and `LaunchHeader` mirror dialect/tables.cl.
 struct Place {
   std::int64_t offset = 0;  ///< In bytes; in texels for a 1D image. So is `pitch`. For a 2D texture, its handle.

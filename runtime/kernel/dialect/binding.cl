@@ -1,7 +1,8 @@
 // A binding is what one item gives a kernel: its images' places, its sizes and its values. That of a single image
 // travels with the launch. Those of a batch lie in tables, where each group looks for its own.
 #define SIZE(index) args->values.sizes[index]
-#define CONSTANTS (uploaded_tables + COMMON->launch.constants)
+// One unsigned offset takes fewer registers than two signed ones.
+#define CONSTANT_AT(offset) (uploaded_tables + (uint)(COMMON->launch.constants + (offset)))
 #if TABLED && CUDA
 #define TEXTURE_OF(index) ((TEXTURE)args->places[index].offset)
 #else

@@ -29,6 +29,7 @@ FUNCTION float as_float(uint bits) { return __uint_as_float(bits); }
 FUNCTION uint as_uint(float v) { return __float_as_uint(v); }
 FUNCTION int clamp(int v, int low, int high) { return min(max(v, low), high); }
 FUNCTION float clamp(float v, float low, float high) { return fminf(fmaxf(v, low), high); }
+FUNCTION uint popcount(uint bits) { return __popc(bits); }
 FUNCTION float mix(float a, float b, float t) { return a + (b - a) * t; }
 
 #define PIXEL_OPERATOR(op)                                                                                         \
