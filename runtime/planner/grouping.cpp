@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/core/numbers.hpp"
+
 namespace texflow::planner {
 namespace {
 
@@ -35,6 +37,7 @@ class Grouper {
     for (int index = 0; index < std::ssize(values_); ++index) {
       if (is(index, Kind::neighbourhood)) absorb_followers(index);
     }
+    store_transposed();
     for (int index = 0; index < std::ssize(values_); ++index) {
       if (result_.stored[index] && values_[index].stage && !claimed_[index]) result_.spines[index] = {index};
     }
@@ -44,6 +47,32 @@ class Grouper {
  private:
   [[nodiscard]] bool is(int index, Kind kind) const {
     return values_[index].stage && values_[index].stage->kind() == kind;
+  }
+
+  /// Whether the threads of a kernel that it is fused into would each read or write in a row of their own.
+  [[nodiscard]] bool scatters(int index) const {
+    return is(index, Kind::map) && values_[index].stage->map_helpers().transposes && !device_.is_cpu();
+  }
+
+  /// Whether a neighbourhood loads whole rows of its inputs, and not just single pixels.
+  [[nodiscard]] bool loads_rows(int index) const {
+    const Value& value = values_[index];
+    const kernel::Situation situation = lowered_.situation(value, device_);
+    const bool is_dense = pixel_count(situation.inputs.front().size) < 8 * pixel_count(situation.output.size);
+    return !value.stage->is_light(situation) || (value.stage->gains_from_sizes() && is_dense);
+  }
+
+  /// Gives a transposing map its own kernel if such a neighbourhood would read through it.
+  void store_transposed() {
+    std::vector<bool> is_loaded(values_.size());
+    for (auto index = static_cast<int>(values_.size()) - 1; index >= 0; --index) {
+      if (is_loaded[index] && scatters(index)) result_.stored[index] = true;
+      for (const int input : values_[index].inputs) {
+        if (result_.stored[input] || is_loaded[input]) continue;
+        is_loaded[input] =
+            is(index, Kind::neighbourhood) ? loads_rows(index) : is_loaded[index] && !result_.stored[index];
+      }
+    }
   }
 
   /// Stores the inputs of an expression that would grow too large. A value used twice is evaluated twice.
@@ -89,7 +118,9 @@ class Grouper {
       } else if (value.stage->is_light(lowered_.situation(value, device_))) {
         general_only = true;
       } else {
-        const auto blocks = [&](int index) { return is_map(index) && !values_[index].stage->map_helpers().place; };
+        const auto blocks = [&](int index) {
+          return is_map(index) && (!values_[index].stage->map_helpers().place || scatters(index));
+        };
         chain.erase(std::find_if(chain.begin(), chain.end(), blocks), chain.end());
       }
     }

@@ -111,12 +111,24 @@ TEST_CASE("A border's value is rounded and saturated as a pixel is", "[geometry]
 
 TEST_CASE("Placements take no pass of their own", "[geometry]") {
   for (const char* text :
-       {"crop size=500 | flip | gaussian sigma=2 | turn | crop size=99", "pad margin=7 | turn | gaussian sigma=1",
+       {"crop size=500 | flip | gaussian sigma=2 | flip | crop size=99", "pad margin=7 | flip | gaussian sigma=1",
         "rotate degrees=5 | pad margin=9 | flip", "turn | letterbox size=320 | flip", "crop size=90 | turn | flip"}) {
     INFO(text);
     const Pipeline pipeline = compile(parse_pipeline(text), Format::u8x3, described_device(cuda_card()));
     CHECK(pipeline.explain({{1280, 720}}).kernels.size() == 1);
   }
+}
+
+TEST_CASE("A GPU turns an image in a kernel of its own beside one that works along rows", "[geometry]") {
+  const auto stages_of = [](const char* text) {
+    const Pipeline pipeline = compile(parse_pipeline(text), Format::u8x3, described_device(cuda_card()));
+    std::string stages;
+    for (const KernelReport& kernel : pipeline.explain({{1280, 720}}).kernels) stages += kernel.stages.back() + ';';
+    return stages;
+  };
+  CHECK(stages_of("turn | to_linear | resize fit=500") == "turn;resize;");
+  CHECK(stages_of("gaussian sigma=2 | turn") == "gaussian;turn;");
+  CHECK(stages_of("turn | resize fit=100 like=opencv method=linear") == "resize;");
 }
 
 TEST_CASE("Letterbox puts the image where it says", "[geometry]") {
