@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <texflow/rank.hpp>
 
 #include "filters/rank/embedded.hpp"
@@ -18,7 +19,9 @@ class MedianStage final : public RankStage {
  public:
   explicit MedianStage(common::SlidingWindow window) : RankStage("median", std::move(window)) {}
 
-  [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override { return bisection(0); }
+  [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
+    return window_code(embedded::median_bisection);
+  }
 
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
     std::vector<kernel::Variant> variants;
@@ -28,27 +31,29 @@ class MedianStage final : public RankStage {
       }
       return variants;
     }
-    if (situation.output.depth() == Depth::u8) {
-      variants.push_back(histogram_variant(situation));
-      if (kernel::fits(variants.back(), situation.device)) return variants;
-    }
-    constexpr Size block{32, 8};
-    return {{.name = "bisection",
-             .code = bisection(block.width),
-             .threads = block.width * block.height,
-             .block = situation.output.block(block),
-             .shared_words = (block.width + side() - 1) * (block.height + side() - 1),
-             .pattern = kernel::Pattern::gather}};
+    variants.push_back(planes_variant(situation));
+    if (situation.output.depth() != Depth::u8) return variants;
+    const bool planes_first = side() <= 15 && !situation.device.is_cpu();
+    variants.insert(planes_first ? variants.end() : variants.begin(), histogram_variant(situation));
+    return variants;
   }
 
  private:
   [[nodiscard]] int side() const { return window().size.width; }
 
-  /// `across` is the width of a group's block, or 0 for no shared memory.
-  [[nodiscard]] kernel::Code bisection(int across) const {
-    kernel::Code code = window_code(embedded::median_bisection);
-    code.defines.emplace_back("TILED", across);
-    return code;
+  [[nodiscard]] kernel::Variant planes_variant(const kernel::Situation& situation) const {
+    constexpr Size block{32, 8};
+    const int stride = side() > 15 ? 0 : static_cast<int>(std::bit_floor(17U - side()));
+    const int rows = block.height + side() - 1;
+    const int plane = stride > 0 ? block.width / stride * rows / 2 : (divide_up(side(), 32) + 1) * rows;
+    kernel::Code code = window_code(embedded::median_planes);
+    code.defines.emplace_back("STRIDE", stride);
+    return {.name = "planes",
+            .code = std::move(code),
+            .threads = block.width * block.height,
+            .block = situation.output.block(block),
+            .shared_words = plane * 8 * sample_bytes(situation.output.depth()),
+            .pattern = kernel::Pattern::gather};
   }
 
   [[nodiscard]] kernel::Variant histogram_variant(const kernel::Situation& situation) const {

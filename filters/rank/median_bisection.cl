@@ -1,15 +1,8 @@
 // A median of any size and depth. Each pass over the window halves the range that the median lies in, and draws its
-// ends in to values that the window holds. With TILED the window lies in shared memory, one channel at a time.
+// ends in to values that the window holds.
 #define $SIZE WINDOW_WIDTH
 #define $RANK ($SIZE * $SIZE / 2)
-#if TILED
-#define $PITCH (TILED + $SIZE - 1)
-#define $TAP(i, j) as_float(window[(j) * $PITCH + (i)])
-#define $ALONG_ROW UNROLL
-#else
 #define $TAP(i, j) channel(src_at(x + (i) - ANCHOR_X, y + (j) - ANCHOR_Y), c)
-#define $ALONG_ROW NO_UNROLL
-#endif
 
 // At least `low` and below `high`. Between floats it halves their count, so that 32 passes always suffice.
 FUNCTION float $halfway(float low, float high) {
@@ -21,10 +14,10 @@ FUNCTION float $halfway(float low, float high) {
 }
 
 // A NaN is never at or below a pivot, and so counts as +infinity.
-FUNCTION float $select(CONTEXT_PARAMS, SHARED const uint* window, int x, int y, int c) {
+FUNCTION float $select(CONTEXT_PARAMS, int x, int y, int c) {
   float low = INFINITY, high = -INFINITY;
   NO_UNROLL for (int j = 0; j < $SIZE; ++j) {
-    $ALONG_ROW for (int i = 0; i < $SIZE; ++i) {
+    NO_UNROLL for (int i = 0; i < $SIZE; ++i) {
       const float value = fmin($TAP(i, j), INFINITY);
       low = fmin(low, value), high = fmax(high, value);
     }
@@ -34,7 +27,7 @@ FUNCTION float $select(CONTEXT_PARAMS, SHARED const uint* window, int x, int y, 
     int count = 0;
     float under = low, over = high;
     NO_UNROLL for (int j = 0; j < $SIZE; ++j) {
-      $ALONG_ROW for (int i = 0; i < $SIZE; ++i) {
+      NO_UNROLL for (int i = 0; i < $SIZE; ++i) {
         const float value = $TAP(i, j);
         const bool is_under = value <= pivot;
         count += is_under;
@@ -48,25 +41,8 @@ FUNCTION float $select(CONTEXT_PARAMS, SHARED const uint* window, int x, int y, 
   return low;
 }
 
-#if TILED
-FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
-  const int left = GROUP_X * TILED, top = GROUP_Y * (THREADS / TILED);
-  const int x = (uint)THREAD % TILED, y = (uint)THREAD / TILED;
-  Pixel result = splat(0.0f);
-  NO_UNROLL for (int c = 0; c < SRC_CHANNELS; ++c) {
-    NO_UNROLL for (uint i = THREAD; i < $PITCH * (THREADS / TILED + $SIZE - 1); i += THREADS) {
-      shared[i] = as_uint(channel(src_at(left + i % $PITCH - ANCHOR_X, top + i / $PITCH - ANCHOR_Y), c));
-    }
-    BARRIER();
-    result = with_channel(result, c, $select(CONTEXT, shared + y * $PITCH + x, 0, 0, c));
-    BARRIER();
-  }
-  if (left + x < DST_WIDTH && top + y < DST_HEIGHT) dst_write(left + x, top + y, result);
-}
-#else
 FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y) {
   Pixel result = splat(0.0f);
-  NO_UNROLL for (int c = 0; c < SRC_CHANNELS; ++c) result = with_channel(result, c, $select(CONTEXT, 0, x, y, c));
+  NO_UNROLL for (int c = 0; c < SRC_CHANNELS; ++c) result = with_channel(result, c, $select(CONTEXT, x, y, c));
   return result;
 }
-#endif

@@ -10,6 +10,7 @@
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
+#include "runtime/kernel/footprint.hpp"
 
 namespace texflow {
 namespace rank {
@@ -124,6 +125,35 @@ class MorphologyStage final : public RankStage {
   Element element_;
 };
 
+/// Very many turns of an element that holds its anchor. Once every pixel has reached all that it can, more change
+/// nothing.
+class TurnsStage final : public kernel::Stage {
+ public:
+  /// With `spreads`, the element also holds the anchor's four neighbours.
+  TurnsStage(kernel::StagePtr once, int turns, bool spreads)
+      : Stage(once->name(), Kind::neighbourhood), once_(std::move(once)), turns_(turns), spreads_(spreads) {}
+
+  [[nodiscard]] kernel::Code function(const kernel::Situation& /*situation*/) const override {
+    fail(ErrorKind::unsupported, "{}: it has no form that gives one pixel", name());
+  }
+  [[nodiscard]] std::optional<kernel::Footprint> footprint(const kernel::Situation& whole) const override {
+    std::optional<kernel::Footprint> all = once_->footprint(whole);
+    if (all) all->reach = static_cast<int>(std::min(1.0 * all->reach * turns_, 1.0 * whole.output.size.height));
+    return all;
+  }
+  [[nodiscard]] bool splits_by_sizes() const override { return true; }
+  [[nodiscard]] std::vector<kernel::StagePtr> split(const kernel::Situation& situation) const override {
+    const Size size = situation.fitted ? situation.output.size : Size{limits::usual_side, limits::usual_side};
+    const std::uint64_t enough = spreads_ ? size.width + size.height : pixel_count(size) + 1;
+    return {std::min<std::uint64_t>(turns_, enough), once_};
+  }
+
+ private:
+  kernel::StagePtr once_;
+  int turns_;
+  bool spreads_;
+};
+
 Size drawn_size(const std::string& name, const std::vector<std::vector<double>>& rows) {
   for (const auto& row : rows) {
     require(row.size() == rows.front().size(), "{}: the rows of element must be equally long, not {} and {}", name,
@@ -159,8 +189,18 @@ Filter morphology_filter(const std::string& name, Keep keep, const MorphologyOpt
     element = shaped_element(Shape::rect, window.size, window.anchor);
     turns = 1;
   }
-  const Filter once = graph::stage_filter(std::make_shared<MorphologyStage>(name, keep, window, std::move(element)));
-  return turns == 1 ? once : once.times(turns);
+  const auto once = std::make_shared<MorphologyStage>(name, keep, window, element);
+  const auto holds = [&](int right, int down) {
+    const Point at{window.anchor.x + right, window.anchor.y + down};
+    return std::ranges::any_of(
+        element, [&](const Run& run) { return run.y == at.y && at.x >= run.x && at.x < run.x + run.length; });
+  };
+  constexpr int many_turns = 4096;
+  if (turns > many_turns && turns <= limits::stages && holds(0, 0)) {
+    const bool spreads = holds(-1, 0) && holds(1, 0) && holds(0, -1) && holds(0, 1);
+    return graph::stage_filter(std::make_shared<TurnsStage>(once, turns, spreads));
+  }
+  return turns == 1 ? graph::stage_filter(once) : graph::stage_filter(once).times(turns);
 }
 
 }  // namespace

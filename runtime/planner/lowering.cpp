@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "runtime/core/limits.hpp"
+#include "runtime/core/report.hpp"
+
 namespace texflow::planner {
 namespace {
 
@@ -46,9 +49,13 @@ class Lowerer {
 
     const auto& parts = split(*stage, lowered_.situation(value, device_));
     if (parts.empty()) return push(std::move(value));
+    if (stage->splits_by_sizes() && lowered_.values.size() + parts.size() > limits::stages) {
+      fail(ErrorKind::limit, "{}: the graph is beyond the limit of {} stages", stage->name(), limits::stages);
+    }
     for (const auto& part : parts) {
-      value.inputs = {
-          add_stage(part, value.inputs, &part == &parts.back() ? std::optional(value.size_id) : std::nullopt)};
+      // The turns of one part share the whole's size, and so their kernel.
+      const bool has_size = part == parts.back();
+      value.inputs = {add_stage(part, value.inputs, has_size ? std::optional(value.size_id) : std::nullopt)};
     }
     return value.inputs.front();
   }

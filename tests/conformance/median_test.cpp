@@ -68,6 +68,17 @@ CONFORMANCE("Median gives the middle of a sorted window at every depth and borde
   });
 }
 
+CONFORMANCE("A wide median gives the middle of a sorted window", "[median]", 4) {
+  const int size = sample.one_of({31, 9, 35, 15, 67, 13});
+  const Format format = sample.one_of({Format::u16x1, Format::f32x1, Format::s16x3, Format::f16x2});
+  sample.add({.name = fmt::format("median {}", size),
+              .filter = Median({.size = size}),
+              .inputs = {picture({41, 19}, format)},
+              .reference = [=](const Mats& inputs) { return sorted_median(inputs[0], size, Border::replicate); },
+              .tolerance = identical(),
+              .window = {size, size}});
+}
+
 CONFORMANCE("Median counts a NaN as +infinity", "[median][nan]", 2) {
   const int size = sample.one_of({3, 9, 5, 7});
   cv::Mat image = spoiled_picture(sample.each_of({Format::f32x1, Format::f16x2}));

@@ -4,6 +4,7 @@
 
 #include "filters/rank/element.hpp"
 #include "tests/conformance/stencils.hpp"
+#include "tests/support/devices.hpp"
 
 namespace texflow::test {
 namespace {
@@ -100,6 +101,21 @@ CONFORMANCE("Morphology passes over NaNs", "[morphology][nan]", 3) {
     return opencv_morphology(floats, operation, options);
   };
   sample.add(added);
+}
+
+TEST_CASE("Turns after an image has stopped changing are left out", "[morphology]") {
+  const cv::Mat image = picture({24, 17}, Format::u8x1);
+  const MorphologyOptions cross{.size = {3, 3}, .shape = Shape::cross, .iterations = 400'000};
+  const MorphologyOptions diagonal{.element = {{1, 0, 0}, {0, 1, 0}, {0, 0, 0}}, .iterations = 400'000};
+  for (MorphologyOptions options : {cross, diagonal}) {
+    const Erode filter(options);
+    options.iterations = 1000;
+    for (const Device& device : devices()) {
+      const Pipeline pipeline = compile(filter, Format::u8x1, device);
+      CHECK(pipeline.explain({{24, 17}}).kernels.front().launches <= 24 * 17 + 1);
+      CHECK_SAME(to_mat(apply(view_of(image), filter, device)), opencv_morphology(image, cv::MORPH_ERODE, options));
+    }
+  }
 }
 
 TEST_CASE("Shapes are those of cv::getStructuringElement", "[morphology]") {
