@@ -5,6 +5,11 @@
 
 namespace texflow::resize {
 
+int Axis::end(int index) const {
+  const Window own = window(std::min(index, target - 1));
+  return own.first + own.count;
+}
+
 void Axis::weights(int index, std::vector<double>& result) const {
   const Window own = window(index);
   result.clear();

@@ -19,6 +19,8 @@ struct Axis : AxisRule {
   int taps = 0;  ///< `longest_window()`, once a stage has asked for it.
 
   [[nodiscard]] Window window(int index) const { return window_of(this, index); }
+  /// Where that window ends, or the last one for an index beyond it.
+  [[nodiscard]] int end(int index) const;
   /// For that window.
   void weights(int index, std::vector<double>& result) const;
   /// It may have to look at every window.

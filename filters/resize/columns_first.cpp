@@ -42,18 +42,13 @@ std::vector<std::uint32_t> exact_weights(const Axis& axis, int index, double uni
   return bits;
 }
 
-int end_of(const Axis& axis, int index) {
-  const Window window = axis.window(std::min(index, axis.target - 1));
-  return window.first + window.count;
-}
-
 int left_of(const Axis& axis, const Cuts& cuts, int first_sample) {
   return axis.window(first_sample / cuts.channels).first * cuts.channels / cuts.source_span * cuts.source_span;
 }
 
 bool groups_fit(const Axis& axis, const Cuts& cuts) {
   for (int first = 0; first < axis.target * cuts.channels; first += cuts.width) {
-    const int right = end_of(axis, (first + cuts.width - 1) / cuts.channels) * cuts.channels;
+    const int right = axis.end((first + cuts.width - 1) / cuts.channels) * cuts.channels;
     if (right - left_of(axis, cuts, first) > spans_in_a_row * cuts.source_span) return false;
   }
   return true;
@@ -61,7 +56,7 @@ bool groups_fit(const Axis& axis, const Cuts& cuts) {
 
 int lines_of_pairs(const Axis& axis) {
   int lines = 0;
-  for (int y = 0; y < axis.target; y += 2) lines = std::max(lines, end_of(axis, y + 1) - axis.window(y).first);
+  for (int y = 0; y < axis.target; y += 2) lines = std::max(lines, axis.end(y + 1) - axis.window(y).first);
   return lines <= 4 ? lines : round_up(lines, 2);
 }
 

@@ -52,16 +52,15 @@ kernel::Variant resize_tile(const Axes& axes, const kernel::Situation& situation
   // With many taps, small groups give a small result enough of them to fill the device.
   const int rows = taps.baked > 0 ? outputs_within(axes.y, taps.baked, shape.height, 4 * shape.height)
                                   : whole_within(4 * shape.height / axes.y.step, 1, max_tile_rows);
-  return tile_variant(table_code(embedded::resize_tile, axes, situation.output.depth(), taps, {{"rows", rows}}),
-                      situation, shape, rows);
+  return tile_variant(table_code(embedded::resize_tile, axes, sums_depth(situation), taps, {{"rows", rows}}), situation,
+                      shape, rows);
 }
 
 std::optional<kernel::Variant> resize_strips(const Axes& axes, const kernel::Situation& situation, Taps taps) {
   const int columns = outputs_within(axes.x, taps.counts.width, StripLimits::source, StripLimits::width(taps.baked));
   if (columns == 0 || taps.counts.height > StripLimits::ring) return {};
-  return strips_variant(
-      table_code(embedded::resize_strips, axes, situation.output.depth(), taps, {{"columns", columns}}), situation,
-      taps.baked, columns);
+  return strips_variant(table_code(embedded::resize_strips, axes, sums_depth(situation), taps, {{"columns", columns}}),
+                        situation, taps.baked, columns);
 }
 
 bool can_sample(const Axis& axis) {
@@ -130,8 +129,11 @@ std::vector<kernel::Variant> float_variants(const Axes& axes, const kernel::Situ
   if (situation.device.is_cpu()) {
     if (auto strips = resize_strips(axes, situation, taps)) variants.push_back(std::move(*strips));
   }
+  // A tile sums its whole width and height, however little of them the image fills.
+  const bool is_thin =
+      std::max(taps.counts.width, taps.counts.height) > long_window && (axes.y.source <= 8 || axes.x.target <= 8);
   // Where the taps skip source rows, a tile would resize those for nothing.
-  if (axes.y.step <= taps.counts.height) {
+  if (axes.y.step <= taps.counts.height && !is_thin) {
     variants.push_back(resize_tile(axes, situation, taps, {64, 32}));
     if (!situation.device.is_cpu()) {
       // A narrow, tall tile resizes fewer lines twice where many taps reach down a column.

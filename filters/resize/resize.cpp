@@ -1,6 +1,4 @@
 // The Resize filter and its stages.
-#include <bit>
-
 #include "filters/resize/variants.hpp"
 #include "runtime/core/checks.hpp"
 #include "runtime/core/numbers.hpp"
@@ -42,21 +40,6 @@ class NearestStage final : public kernel::Stage {
   Resize::Options options_;
 };
 
-/// Whether the float variants beat the tensor cores, which have little to save on few taps and need aligned rows.
-bool suits_floats(const Axes& axes, const kernel::Situation& situation) {
-  const int taps = std::max(axes.x.taps, axes.y.taps);
-  if (std::min(situation.inputs[0].alignment, situation.output.alignment) < 16) return taps <= 8;
-  return taps <= 2 && axes.x.step > 1 && axes.x.step < 1.4 && situation.output.channels() > 1;
-}
-
-/// Whether summing columns first beats the rest. Tensor cores win where taps are many and rows aligned.
-bool suits_columns_first(const Axes& axes, const kernel::Situation& situation) {
-  if (situation.device.is_cpu()) return false;
-  const int taps = std::max(axes.x.taps, axes.y.taps);
-  const bool aligned = std::min(situation.inputs[0].alignment, situation.output.alignment) >= 16;
-  return situation.output.channels() == 1 ? aligned && taps <= 2 : !aligned || taps <= 4;
-}
-
 class InterpolatingStage final : public kernel::Stage {
  public:
   explicit InterpolatingStage(Resize::Options options)
@@ -91,20 +74,12 @@ class InterpolatingStage final : public kernel::Stage {
 
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
     if (!is_fitted(situation)) return general_variants({options_, situation}, situation);
-    const Axes axes = axes_of(situation);
-    if (needs_columns_first(axes, situation.output.depth())) return {};
-    auto all = tensor_variants(axes, situation);
-    const auto floats = float_variants(axes, situation);
-    const bool floats_first = suits_floats(axes, situation);
-    all.insert(floats_first ? all.begin() : all.end(), floats.begin(), floats.end());
-    const auto columns = columns_first_variants(axes, situation);
-    all.insert(suits_columns_first(axes, situation) ? all.begin() : all.end(), columns.begin(), columns.end());
-    // One load gives a whole four-channel pixel. Four of those are less work than a tile, unless they enlarge.
-    if (auto sampling = sampling_variant(axes, situation)) {
-      const bool first = situation.output.channels() == 4 && (axes.x.step > 1 || situation.inputs[0].can_interpolate);
-      all.insert(first ? all.begin() : all.end(), std::move(*sampling));
-    }
-    return all;
+    return fitted_variants(axes_of(situation), situation);
+  }
+
+  [[nodiscard]] std::vector<kernel::StagePtr> split(const kernel::Situation& situation) const override {
+    if (!is_fitted(situation)) return {};
+    return passes_for(axes_of(situation), situation);
   }
 
   [[nodiscard]] bool is_light(const kernel::Situation& situation) const override {
@@ -115,11 +90,9 @@ class InterpolatingStage final : public kernel::Stage {
   }
 
   [[nodiscard]] std::string workload(const kernel::Situation& situation) const override {
+    if (is_fitted(situation)) return fitted_workload(axes_of(situation));
     const char* like = options_.like == Resize::Like::pillow ? " pillow" : "";
-    if (!is_fitted(situation)) return fmt::format("method {}{}", static_cast<int>(options_.method), like);
-    const Axes axes = axes_of(situation);
-    const auto taps_class = [](const Axis& axis) { return std::bit_ceil(static_cast<unsigned>(axis.taps)); };
-    return fmt::format("{}x{}{}", taps_class(axes.x), taps_class(axes.y), like);
+    return fmt::format("method {}{}", static_cast<int>(options_.method), like);
   }
 
  private:

@@ -7,6 +7,9 @@
 
 namespace texflow::resize {
 
+/// Taps beyond which a window is too dear to sum more often than it must be.
+constexpr int long_window = 64;
+
 /// Whether Pillow resizes the columns first.
 inline bool is_tall(Size source, Size target) {
   return source.height > std::int64_t{100} * source.width && target.height < source.height;
@@ -18,12 +21,23 @@ std::vector<kernel::Variant> general_variants(const AxesSource& source, const ke
 bool has_two_taps(const AxesSource& source);
 bool needs_no_tables(const AxesSource& source);
 
-/// For known sizes, the best first. The general form and the float variants give the same bytes.
+/// For known sizes: two stages that each resize one axis, or none if one kernel does as well.
+std::vector<kernel::StagePtr> passes_for(const Axes& axes, const kernel::Situation& situation);
+/// All that apply, the best first.
+std::vector<kernel::Variant> fitted_variants(const Axes& axes, const kernel::Situation& situation);
+std::string fitted_workload(const Axes& axes);
+/// The depth whose arithmetic a kernel follows. A pass to or from floats has theirs.
+Depth sums_depth(const kernel::Situation& situation);
+
+/// Those of each kind. The general form and the float variants give the same bytes.
 kernel::Code pixel_code(const Axes& axes, Depth depth);
 std::vector<kernel::Variant> float_variants(const Axes& axes, const kernel::Situation& situation);
 std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Situation& situation);
 std::vector<kernel::Variant> columns_first_variants(const Axes& axes, const kernel::Situation& situation);
+std::vector<kernel::Variant> band_variants(const Axes& axes, const kernel::Situation& situation);
 std::optional<kernel::Variant> sampling_variant(const Axes& axes, const kernel::Situation& situation);
+/// Whether Pillow may clamp its first pass. If it only rounds there, the other order stays within a level.
+bool clamps_between_passes(const Axes& axes, Depth depth);
 /// Whether only the general form gives Pillow's bytes.
 bool needs_columns_first(const Axes& axes, Depth depth);
 

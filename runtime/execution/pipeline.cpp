@@ -28,11 +28,18 @@ auto within_host_memory(const Work& work) {
 Likeness Likeness::of_one(std::span<const Size> sizes, bool follow_parameters) {
   constexpr std::uint64_t large_pixels = 370'728;  // Where the size class of 2^19 begins.
   Likeness likeness{.follows_parameters = follow_parameters};
+  Size longest;
+  std::uint64_t most_pixels = 0;
   for (const Size size : sizes) {
+    longest = {std::max(longest.width, size.width), std::max(longest.height, size.height)};
+    most_pixels = std::max(most_pixels, pixel_count(size));
     likeness.large = likeness.large || pixel_count(size) >= large_pixels;
     likeness.outsized = likeness.outsized || std::max(size.width, size.height) > limits::usual_side ||
                         pixel_count(size) > limits::usual_pixels;
   }
+  // From a flat image to a tall one or back, a kernel for any sizes may take the product of their long sides.
+  constexpr std::uint64_t harmless_product = 1 << 22;
+  likeness.outsized = likeness.outsized || pixel_count(longest) > std::max(harmless_product, 16 * most_pixels);
   return likeness;
 }
 

@@ -5,6 +5,8 @@
 #include "runtime/execution/inspection.hpp"
 #include "tests/support/conformance.hpp"
 #include "tests/support/described_device.hpp"
+#include "tests/support/devices.hpp"
+#include "tests/support/running.hpp"
 
 namespace texflow::test {
 namespace {
@@ -136,6 +138,35 @@ CONFORMANCE("An 8-bit shrink matches cv::resize on long rows that end inside a s
   const Size size = sample.one_of<Size>({{263, 19}, {419, 31}, {601, 43}});
   sample.add(resize_case({.size = size, .method = method, .like = Resize::Like::opencv},
                          picture({631, 45}, format, Content::black_and_white), sample.place()));
+}
+
+CONFORMANCE("A steep shrink matches at every depth", "[resize]", 5) {
+  const Format format = sample.one_of({Format::u8x3, Format::u16x3, Format::f32x1, Format::u8x4, Format::s16x2});
+  const auto method = sample.one_of({ResizeMethod::linear, ResizeMethod::lanczos, ResizeMethod::area});
+  const auto like = method == ResizeMethod::area ? Resize::Like::opencv : Resize::Like::pillow;
+  const int width = sample.one_of({1000, 1013});
+  for (const Size size : {Size{91, 27}, Size{19, 7}}) {
+    sample.add(
+        resize_case({.size = size, .method = method, .like = like}, picture({width, 301}, format, Content::blocks)));
+  }
+}
+
+TEST_CASE("Between a flat image and a tall one, the axis that shrinks goes first", "[resize]") {
+  const auto check = [](Size from, Size to, Format format, const std::string& first_stage) {
+    INFO(to_string(from) << " " << to_string(format));
+    const Case crossed = resize_case({.size = to}, picture(from, format));
+    for (const Device& device : devices()) {
+      const Pipeline pipeline = compile(crossed.filter, format, device);
+      const KernelReport first = pipeline.explain({from}).kernels.front();
+      CHECK(first.stages.front() == first_stage);
+      CHECK(!first.variant.starts_with("tile"));
+      CHECK(mismatch(filtered(crossed.filter, crossed.inputs, device), crossed.reference(crossed.inputs),
+                     format == Format::u8x3 ? identical() : crossed.tolerance) == "");
+    }
+  };
+  check({3000, 3}, {2, 3000}, Format::u8x3, "resize rows");
+  check({3, 3000}, {3000, 2}, Format::u8x3, "resize columns");
+  check({3, 3000}, {3000, 2}, Format::u16x1, "resize columns");
 }
 
 CONFORMANCE("A scale stays as given, as in cv::resize", "[resize]", 4) {
