@@ -65,6 +65,33 @@ kernel::Variant two_pass_tile(const Stencil& stencil, const kernel::Situation& s
           .span = span};
 }
 
+kernel::Variant columns_first(const Stencil& stencil, const kernel::Situation& situation, int threads, int rows,
+                              int run) {
+  const int channels = situation.output.channels();
+  kernel::Code code = stencil_code(stencil, situation, embedded::stencil_columns_first, true);
+  code.defines.emplace_back("ROWS", rows);
+  return {.name = fmt::format("columns_first_{}x{}_{}", threads, rows, run),
+          .code = std::move(code),
+          .threads = threads,
+          .block = situation.output.block({(threads - stencil.taps.width + 1) / run * run, rows}),
+          .shared_words = rows * (threads * channels + 4) + rows + stencil.taps.height - 1,
+          .span = run * channels,
+          .pattern = kernel::Pattern::gather};
+}
+
+void add_columns_first(const Stencil& stencil, const kernel::Situation& situation,
+                       std::vector<kernel::Variant>& variants) {
+  constexpr int most_taps = 41;
+  const kernel::Operand& input = situation.inputs[0];
+  const auto [fewer, more] = std::minmax(stencil.taps.width, stencil.taps.height);
+  if (!stencil.separable || fewer < 3 || more > most_taps || stencil.border == Border::constant) return;
+  if (situation.reproducible || input.depth() == Depth::u8 || input.channels() == 1) return;
+  if (situation.device.is_cpu()) return variants.push_back(columns_first(stencil, situation, 128, 8, 8));
+  variants.insert(input.plain ? variants.end() : variants.begin(),
+                  {columns_first(stencil, situation, 128, 16, 8), columns_first(stencil, situation, 128, 8, 8),
+                   columns_first(stencil, situation, 128, 16, 4), columns_first(stencil, situation, 256, 8, 8)});
+}
+
 }  // namespace
 
 std::vector<kernel::Variant> float_variants(const Stencil& stencil, const kernel::Situation& situation) {
@@ -77,10 +104,10 @@ std::vector<kernel::Variant> float_variants(const Stencil& stencil, const kernel
   const bool window_fits = taps_x * situation.output.channels() <= (taps_y == 1 ? 260 : 160) && taps_y <= 257;
   if (two_passes) {
     variants.push_back(two_pass_tile(stencil, situation, 4, 32, 128));
-    if (cpu) return variants;
     // A taller tile filters fewer lines twice, which outweighs having fewer groups once the arithmetic is the cost.
     const bool bound_by_memory = situation.inputs[0].depth() == Depth::f32 && taps_y < 24;
-    variants.insert(bound_by_memory ? variants.end() : variants.begin(), two_pass_tile(stencil, situation, 8, 64, 256));
+    const auto place = bound_by_memory ? variants.end() : variants.begin();
+    if (!cpu) variants.insert(place, two_pass_tile(stencil, situation, 8, 64, 256));
   } else if (window_fits) {
     const int run = common::run_span(situation);
     if (!unrolls(stencil, run, 2)) {
@@ -96,6 +123,7 @@ std::vector<kernel::Variant> float_variants(const Stencil& stencil, const kernel
       variants.push_back(one_pass_tile(stencil, situation, {16, 8}, run, 2));
     }
   }
+  add_columns_first(stencil, situation, variants);
   return variants;
 }
 

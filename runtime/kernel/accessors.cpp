@@ -253,6 +253,8 @@ void AccessorWriter::write_code(const std::string& prefix, const Code& code, std
     };
     name_call("read", "x, y");
     name_call("at", "x, y");
+    name_call("column_index", "x");
+    name_call("row_index", "y");
     if (port.raw) text_.define_in_scope(port.name + "_row(y)", value_prefix(inputs[index]) + "row(CONTEXT, y)");
     if (port.samples) name_call("sample", "x, y");
     if (port.samples) name_call("sample_inside", "x, y");

@@ -163,6 +163,14 @@ CONFORMANCE("A deeper Gaussian matches the model", "[linear][gaussian]", 12) {
   sample_gaussians(sample, sample.format(deep_depths));
 }
 
+CONFORMANCE("A Gaussian of wide pixels matches the model on unaligned rows", "[linear][gaussian]", 3) {
+  const Format format = sample.one_of({Format::u16x3, Format::f32x4, Format::f16x2, Format::f32x3});
+  const Border border = sample.one_of({Border::reflect, Border::wrap, Border::replicate});
+  Case unaligned = gaussian_case({.sigma = 2, .sigma_y = 1.5, .size = {13, 9}}, border, picture({263, 37}, format));
+  unaligned.place = Place::unaligned;
+  sample.add(unaligned);
+}
+
 CONFORMANCE("A Gaussian may be as wide as sigma 250", "[linear][gaussian]", 6) {
   const Format format = sample.each_of({Format::u8x3, Format::u8x1, Format::u16x2, Format::f32x1});
   const Border border = sample.border();
