@@ -1,5 +1,6 @@
 // The bilateral filter, alone and with a guide.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <texflow/bilateral.hpp>
@@ -96,8 +97,9 @@ class BilateralStage final : public kernel::Stage {
     const bool cpu = situation.device.is_cpu();
     if (cpu && radius_ <= max_strip_radius) all.push_back(strips(situation));
     if (radius_ > max_tiled_radius) return all;
+    const bool unpacks = situation.inputs.size() == 1 && situation.output.format == Format::u8x3;
     if (cpu) {
-      all.push_back(tile(situation, {16, 8}, 4, false));
+      all.push_back(unpacks ? tile(situation, {8, 16}, 8, false, true) : tile(situation, {16, 8}, 4, false));
       return all;
     }
     constexpr int max_unrolled_radius = 7;
@@ -107,6 +109,11 @@ class BilateralStage final : public kernel::Stage {
     const bool long_first =
         radius_ > max_unrolled_radius || situation.output.channels() > 1 || (converts_much && radius_ <= 4);
     all.insert(long_first ? all.begin() : all.end(), tile(situation, {16, 16}, 8, radius_ <= 4));
+    if (!unpacks) return all;
+    const std::array unpacked{tile(situation, {8, 32}, 8, radius_ <= 4, true),
+                              tile(situation, {8, 16}, 8, radius_ <= 4, true),
+                              tile(situation, {8, 32}, 8, radius_ > 4, true)};
+    all.insert(radius_ >= 3 ? all.begin() : all.end(), unpacked.begin(), unpacked.end() - (radius_ > 4 ? 1 : 0));
     return all;
   }
 
@@ -129,8 +136,8 @@ class BilateralStage final : public kernel::Stage {
     return code;
   }
 
-  [[nodiscard]] kernel::Variant tile(const kernel::Situation& situation, Size threads, int pixels,
-                                     bool unrolled) const {
+  [[nodiscard]] kernel::Variant tile(const kernel::Situation& situation, Size threads, int pixels, bool unrolled,
+                                     bool unpacked = false) const {
     kernel::Code code = common_code(embedded::bilateral_tile, situation);
     int shared_words = 0;
     for (std::size_t port = 0; port < code.ports.size(); ++port) {
@@ -145,8 +152,12 @@ class BilateralStage final : public kernel::Stage {
                             .rows = threads.height + 2 * radius_});
       shared_words += code.ports[port].tile.words();
     }
+    const int line = round_up(threads.width * pixels + 2 * radius_, 4);
+    const int unpacked_pitch = unpacked ? line + line / pixels : 0;
+    shared_words += 4 * unpacked_pitch * code.ports[0].tile.rows;
     const kernel::Operand& guide = situation.inputs.back();
     code.defines.insert(code.defines.end(), {{"RADIUS", radius_},
+                                             {"UNPACKED", unpacked_pitch},
                                              {"ACROSS", threads.width},
                                              {"PIXELS", pixels},
                                              {"UNROLLED", unrolled},
@@ -158,7 +169,8 @@ class BilateralStage final : public kernel::Stage {
       arguments.set_float("color", exponents.color);
       arguments.set_array("spaces", exponents.spaces(room));
     };
-    return {.name = fmt::format("tile_{}_{}{}", to_string(threads), pixels, unrolled ? "u" : ""),
+    return {.name = fmt::format("{}_{}_{}{}", unpacked ? "unpacked" : "tile", to_string(threads), pixels,
+                                unrolled ? "u" : ""),
             .code = std::move(code),
             .threads = threads.width * threads.height,
             .block = situation.output.block({threads.width * pixels, threads.height}),

@@ -1,4 +1,5 @@
-// Each thread gives PIXELS pixels in a row, and converts each line of their windows once.
+// Each thread gives PIXELS pixels in a row, and converts each line of their windows once. With UNPACKED, the group
+// converts its tile of three bytes a pixel beforehand, which wins where the arithmetic sets the time.
 #define $LENGTH (PIXELS + 2 * RADIUS)
 
 // A packed 8-bit guide's distance takes one instruction.
@@ -13,6 +14,35 @@ FUNCTION uint $pixel_bytes(const uint* words, int first) {
   return GUIDES == 4 ? bytes : bytes & ((1u << GUIDES % 4 * 8) - 1);
 }
 
+#if UNPACKED
+// A pixel is three floats and its bytes. An idle one after each run keeps the threads in different banks.
+#define $PLACE(x, row) (GUIDE_TILE + 4 * ((row) * UNPACKED + (x) + (x) / PIXELS))
+#define $QUADS DIVIDE_UP(ACROSS * PIXELS + 2 * RADIUS, 4)
+
+FUNCTION void $unpack_tile(SHARED uint* shared) {
+  const int skip = SRC_PAD - 3 * RADIUS, count = DIVIDE_UP(skip % 4 + 12, 4);
+  NO_UNROLL for (uint quad = THREAD; quad < $QUADS * (THREADS / ACROSS + 2 * RADIUS); quad += THREADS) {
+    const uint x = quad % $QUADS * 4, row = quad / $QUADS;
+    uint words[4];
+    UNROLL for (int w = 0; w < count; ++w) words[w] = shared[row * SRC_PITCH + skip / 4 + x / 4 * 3 + w];
+    UNROLL for (int i = 0; i < 4; ++i) {
+      uint tap[4];
+      UNROLL for (int c = 0; c < 3; ++c) tap[c] = as_uint(unpack(U8, words, skip % 4 + 3 * i + c));
+      tap[3] = $pixel_bytes(words, skip % 4 + 3 * i);
+      store_shared(tap, shared + $PLACE(x, row) + 4 * i, 4);
+    }
+  }
+}
+
+FUNCTION void $load_line(CONTEXT_PARAMS, $Tap* taps, SHARED const uint* shared, int run, int row, bool masked) {
+  UNROLL for (int i = 0; i < $LENGTH; ++i) {
+    uint tap[4];
+    load_shared(tap, shared + 4 * run * (PIXELS + 1) + $PLACE(i, row), 4);
+    taps[i].value = taps[i].guide = pixel(as_float(tap[0]), as_float(tap[1]), as_float(tap[2]), 0.0f);
+    taps[i].bytes = tap[3];
+  }
+}
+#else
 FUNCTION void $load_line(CONTEXT_PARAMS, $Tap* taps, SHARED const uint* shared, int run, int row, bool masked) {
   LOAD_WINDOW(words, SRC, shared, run, row);
 #if JOINT
@@ -32,6 +62,7 @@ FUNCTION void $load_line(CONTEXT_PARAMS, $Tap* taps, SHARED const uint* shared, 
     taps[i].value = value, taps[i].guide = guide;
   }
 }
+#endif
 
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int left = GROUP_X * ACROSS * PIXELS, top = GROUP_Y * (THREADS / ACROSS);
@@ -40,6 +71,10 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   guide_load_tile(shared + GUIDE_TILE, left * GUIDES - GUIDE_PAD, top - RADIUS);
 #endif
   BARRIER();
+#if UNPACKED
+  $unpack_tile(shared);
+  BARRIER();
+#endif
   const int run = (uint)THREAD % ACROSS, row = (uint)THREAD / ACROSS, x = left + run * PIXELS;
   if (x >= DST_WIDTH || top + row >= DST_HEIGHT) return;
 
@@ -61,8 +96,10 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
       const float space = $spaces[squared];
       UNROLL for (int i = 0; i < PIXELS; ++i) {
         const $Tap centre = centres[RADIUS + i], tap = taps[RADIUS + i + dx];
+        // The left pixel comes first, so that two of a thread's own share their weight.
+        const uint first = dx < 0 ? tap.bytes : centre.bytes, second = dx < 0 ? centre.bytes : tap.bytes;
         // Scaling the distance where it lies in the mantissa of 2^23 is exact too, and saves an instruction.
-        const float unlike = PACKED ? fma(biased_byte_distance(centre.bytes, tap.bytes), $color, $color * -8388608.0f)
+        const float unlike = PACKED ? fma(biased_byte_distance(first, second), $color, $color * -8388608.0f)
                                     : channel_distance(GUIDES, centre.guide, tap.guide) * $color;
         const float weight = bilateral_weight(unlike, space);
         sums[i] = add_weighted(sums[i], weight, tap.value);

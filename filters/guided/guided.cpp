@@ -5,6 +5,7 @@
 #include "filters/common/options.hpp"
 #include "filters/common/pixel_stage.hpp"
 #include "filters/common/sliding_window.hpp"
+#include "filters/guided/bytes.hpp"
 #include "filters/guided/embedded.hpp"
 #include "runtime/core/report.hpp"
 
@@ -14,6 +15,7 @@ namespace {
 
 /// `inputs` is the image, then the guide unless the image is its own.
 Node add_guided(const std::string& name, const Guided::Options& options, const std::vector<Node>& inputs) {
+  if (suits_bytes(options, inputs)) return add_for_bytes(name, options, inputs.front());
   const auto add_step = [&](kernel::Code code, Format format, const std::vector<Node>& operands) {
     code.uses = {embedded::guided_centre};
     return common::add_pixel_stage(name, operands, format, std::move(code));

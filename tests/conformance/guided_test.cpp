@@ -100,6 +100,23 @@ CONFORMANCE("Guided matches a model at every depth and border", "[guided]", 4) {
   }
 }
 
+CONFORMANCE("An 8-bit colour image that guides itself matches the model", "[guided]", 4) {
+  const Border border = sample.each_of({Border::wrap, Border::reflect101, Border::replicate, Border::reflect});
+  const auto add = [&](const cv::Mat& image, int radius, double eps) {
+    sample.add(
+        {.name = fmt::format("guided {} eps {} {}", radius, eps, to_string(border)),
+         .filter = Guided({.radius = radius, .eps = eps, .border = border}),
+         .inputs = {image},
+         .reference = [=](const Mats& inputs) { return guided_model(inputs[0], inputs[0], radius, eps, border); },
+         .window = {2 * radius + 1, 2 * radius + 1}});
+  };
+  add(picture({271, 41}, Format::u8x3, Content::blocks), 3, 400);
+  add(picture({70, 41}, Format::u8x3, Content::black_and_white), 1, 1e-6);
+  add(picture({70, 41}, Format::u8x3, Content::blocks), 2, 0.05);
+  add(picture({21, 9}, Format::u8x3), 56, 3e38);
+  add(picture({2, 1}, Format::u8x3), 0, 1);
+}
+
 CONFORMANCE("JointBilateral matches cv::ximgproc::jointBilateralFilter", "[guided][bilateral]", 2) {
   const Depth depth = sample.each_of({Depth::u8, Depth::f32});
   const Format format = make_format(depth, sample.each_of({3, 1}));
