@@ -82,6 +82,10 @@ The exit status is 0 when every result of texflow's was right, 1 when one was wr
     CLI::App* command = app.add_subcommand(suite.name, suite.title);
     add_suite_options(*command, options, json_path);
     if (!suite.output_help.empty()) command->add_option("-o,--output", options.output, suite.output_help);
+    if (suite.draws) {
+      command->add_option("--first", options.first_draw, "The number of the first draw")->check(CLI::Range(0, 1 << 30));
+      command->add_option("--draws", options.draws, "How many rows to draw")->check(CLI::Range(1, 10000));
+    }
     command->callback([&] { status = run_suite(suite, options, json_path); });
   }
 

@@ -23,6 +23,8 @@ struct Options {
   bool once = false;
   bool list = false;
   int jobs = 1;
+  int first_draw = 0;  ///< For a suite that `draws`.
+  int draws = 200;
 
   [[nodiscard]] bool selects(const std::string& label) const;
 };
@@ -35,6 +37,7 @@ struct Suite {
   /// For a suite of many kernels: compiles one of several shares of them into the cache on disk.
   std::function<void(const Options&, int share, int shares)> compile{};
   std::string output_help{};  ///< Gives the suite the flag `--output`.
+  bool draws = false;         ///< Its rows are random, and it has the flags `--first` and `--draws`.
 };
 
 std::vector<Suite>& suites();

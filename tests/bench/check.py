@@ -35,6 +35,15 @@ class Benchmark(unittest.TestCase):
             self.assertGreater(measured[column]["time"]["median"], 0)
             self.assertEqual(measured[column]["max_difference"], 0)
 
+    def test_the_sweep_repeats_its_draws_and_ranks_them(self):
+        labels = self.bench("sweep", "--list", "--draws", "40").splitlines()
+        self.assertEqual(len({label.split(" ", 1)[1] for label in labels}), 40)
+        self.assertEqual(self.bench("sweep", "--list", "--first", "30", "--draws", "10").splitlines(), labels[30:])
+        rows = self.results("sweep", "--first", "6", "--draws", "2")["rows"]
+        self.assertCountEqual([row["label"] for row in rows], labels[6:8])
+        worst, best = ([entry["time"]["median"] for entry in row["measurements"]] for row in rows)
+        self.assertGreaterEqual(worst[0] / worst[1], best[0] / best[1])
+
     def test_a_failing_row_does_not_stop_the_rest(self):
         rows = self.results("sizes", "--only", "720p gaussian 5 u8x", "--variant", "no_such", status=1)["rows"]
         self.assertEqual(len(rows), 3)
