@@ -1,10 +1,10 @@
 // The functions of filters/calls on arrays. texflow/cv gives them cv2's signatures.
 #include <algorithm>
-#include <list>
 #include <map>
 
 #include "apps/python/native/job.hpp"
 #include "filters/calls/functions.hpp"
+#include "runtime/core/recent.hpp"
 
 namespace texflow::python {
 namespace {
@@ -103,9 +103,12 @@ struct CachedCall {
   std::shared_ptr<Program> program;
 };
 
-/// The last used first. The GIL guards it.
-std::list<std::shared_ptr<CachedCall>>& cached_calls() {
-  static auto& calls = *new std::list<std::shared_ptr<CachedCall>>;  // Drivers may end before static objects do.
+using CachedCalls = Recent<std::shared_ptr<CachedCall>>;
+constexpr std::size_t most_cached_calls = 32;
+
+/// The GIL guards it.
+CachedCalls& cached_calls() {
+  static auto& calls = *new CachedCalls(most_cached_calls);  // Drivers may end before static objects do.
   return calls;
 }
 
@@ -119,11 +122,8 @@ class CallSource final : public ProgramSource {
     std::vector<calls::ArrayType> types;
     for (const PixelType type : inputs) calls::add_to_key(key, types.emplace_back(array_type(type)));
 
-    auto& cache = cached_calls();
-    const auto found = std::ranges::find_if(cache, [&](const auto& cached) { return cached->key == key; });
-    if (found != cache.end()) {
-      cache.splice(cache.begin(), cache, found);
-      cached_ = cache.front();
+    if (const auto* found = cached_calls().find([&](const auto& cached) { return cached->key == key; })) {
+      cached_ = *found;
       return cached_->program;
     }
     const calls::CompiledCall compiled(call_, types, device_named(place.device()));
@@ -131,9 +131,7 @@ class CallSource final : public ProgramSource {
     for (const calls::ArrayType type : compiled.outputs) outputs.push_back({pixel_type(type)});
     cached_ = std::make_shared<CachedCall>(
         CachedCall{std::move(key), compiled, std::make_shared<Program>(compiled.pipeline, outputs)});
-    cache.push_front(cached_);
-    constexpr std::size_t capacity = 32;
-    if (cache.size() > capacity) cache.pop_back();
+    cached_calls().take() = cached_;
     return cached_->program;
   }
 
@@ -160,7 +158,7 @@ nb::list run_call(std::string_view name, const nb::tuple& images, nb::handle out
 void bind_calls(nb::module_& module) {
   module.def("call", run_call);
   module.def("threshold_used", [](double thresh, int depth) { return calls::threshold_used(thresh, {depth}); });
-  module.def("clear_calls", [] { cached_calls().clear(); });
+  module.def("clear_calls", [] { cached_calls() = CachedCalls(most_cached_calls); });
 }
 
 }  // namespace texflow::python
