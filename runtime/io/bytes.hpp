@@ -62,6 +62,17 @@ inline void append_number(Bytes& bytes, int width, std::uint64_t value, std::end
   }
 }
 
+/// For a file that is written from its start to its end.
+struct Appender {
+  const ByteSink& sink;
+  std::uint64_t size = 0;
+
+  void append(ByteSpan piece) {
+    sink(size, piece);
+    size += piece.size();
+  }
+};
+
 inline Bytes copy_of(ByteSpan bytes) { return {bytes.begin(), bytes.end()}; }
 
 /// The decimal number that the text starts with, after any blanks.

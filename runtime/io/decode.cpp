@@ -1,7 +1,8 @@
+#include "runtime/io/decode.hpp"
+
 #include <utility>
 
 #include "runtime/core/numbers.hpp"
-#include "runtime/io/codecs/codec.hpp"
 #include "runtime/io/containers/fields.hpp"
 #include "runtime/io/containers/jpeg_segments.hpp"
 #include "runtime/io/meaning/colour.hpp"
@@ -20,6 +21,9 @@ int stored_colours(const Reader& reader, std::size_t index) {
 
 /// With settled frames, as they are stored.
 std::unique_ptr<Reader> open_reader(ByteSpan file, const DecodeOptions& options) {
+  require(options.mapped == nullptr ||
+              (options.mapped->bytes().data() == file.data() && options.mapped->bytes().size() == file.size()),
+          "the bytes are not those of the mapped file");
   if (file.empty()) fail(ErrorKind::file, "the file is empty");
   const std::optional<FileFormat> format = detect_format(file);
   if (!format) fail(ErrorKind::file, "the content is not an image in any format that texflow reads");
@@ -50,7 +54,10 @@ void share_with_later_frames(Contents& contents) {
   }
 }
 
-/// With the frames as the caller gets them.
+Size shrunk(Size size, int shrink) { return {divide_up(size.width, shrink), divide_up(size.height, shrink)}; }
+
+}  // namespace
+
 std::unique_ptr<Reader> open_upright(ByteSpan file, const DecodeOptions& options) {
   std::unique_ptr<Reader> reader = open_reader(file, options);
   Contents& contents = reader->contents;
@@ -66,10 +73,12 @@ std::unique_ptr<Reader> open_upright(ByteSpan file, const DecodeOptions& options
   return reader;
 }
 
-Size shrunk(Size size, int shrink) { return {divide_up(size.width, shrink), divide_up(size.height, shrink)}; }
+Size decoded_size(const Frame& frame) { return shrunk(frame.size, frame.shrink); }
 
-int shrink_for(Size size, Size at_least) {
-  if (at_least == Size{}) return 1;
+int shrink_for(const Reader& reader, const Frame& frame, const DecodeOptions& options) {
+  const Size size = frame.size;
+  const Size at_least = options.at_least;
+  if (!reader.shrinks() || options.exact || at_least == Size{}) return 1;
   int shrink = 8;
   while (shrink > 1 && (shrunk(size, shrink).width < at_least.width || shrunk(size, shrink).height < at_least.height))
     shrink /= 2;
@@ -78,26 +87,24 @@ int shrink_for(Size size, Size at_least) {
 
 void read_frame(Reader& reader, std::size_t index, const DecodeOptions& options) {
   Frame& frame = reader.contents.frames[index];
-  if (reader.shrinks() && !options.exact) frame.shrink = shrink_for(frame.size, options.at_least);
-  const Size size = shrunk(frame.size, frame.shrink);
+  frame.shrink = shrink_for(reader, frame, options);
+  const Size size = decoded_size(frame);
   const Size stored = oriented(size, frame.orientation);
   Image upright = options.allocate ? options.allocate(size, frame.format) : Image(size, frame.format);
   require(!upright.empty() && upright.size() == size && upright.format() == frame.format,
           "allocate was asked for {} {}, and gave another image", to_string(size), to_string(frame.format));
 
   const bool turns = frame.orientation != 1;
-  const Format band_format = is_wide(frame) ? frame.format : make_format(depth_of(frame.format), 1);
   frame.image = turns ? Image(stored, frame.format) : upright;
-  for (int i = 0; i < frame.band_count; ++i) frame.bands.emplace_back(stored, band_format);
+  for (int i = 0; i < frame.band_count; ++i) frame.bands.emplace_back(stored, band_format(frame));
   reader.read(index, frame);
   if (turns) {
     orient(std::exchange(frame.image, upright), frame.orientation, upright);
-    for (Image& band : frame.bands) orient(std::exchange(band, Image(size, band_format)), frame.orientation, band);
+    for (Image& band : frame.bands)
+      orient(std::exchange(band, Image(size, band_format(frame))), frame.orientation, band);
   }
   if (options.srgb) convert_to_srgb_in_place(frame);
 }
-
-}  // namespace
 
 Contents contents_of(const Image& image) {
   return {.frames = {Frame{.image = image, .size = image.size(), .format = image.format()}}};

@@ -1,12 +1,11 @@
 #include "runtime/io/codecs/codec.hpp"
-#include "runtime/io/meaning/exact.hpp"
 #include "runtime/io/meaning/fitting.hpp"
 
 namespace texflow::io {
 namespace {
 
 void check_bands(const Frame& frame) {
-  const Format format = is_wide(frame) ? frame.format : make_format(depth_of(frame.format), 1);
+  const Format format = band_format(frame);
   for (const Image& band : frame.bands) {
     require(!band.empty() && band.size() == frame.size && band.format() == format,
             "each band must be {} {}, as the image is", to_string(frame.size), to_string(format));
@@ -38,7 +37,20 @@ Encoded encode(const Contents& contents, const EncodeOptions& options) {
   const Codec codec = available_codec(options.format);
   const bool animated = fitted.frames.size() > 1 && options.format != FileFormat::tiff;
   for (Frame& frame : fitted.frames) fit_pixels(frame, options, animated, encoded.losses);
-  encoded.bytes = codec.write(fitted, options, encoded.losses);
+  if (animated || codec.start == nullptr) {
+    encoded.bytes = codec.write(fitted, options, encoded.losses);
+    return encoded;
+  }
+  const ByteSink sink = [&](std::uint64_t offset, ByteSpan piece) {
+    if (offset == encoded.bytes.size()) return append(encoded.bytes, piece);
+    std::ranges::copy(piece, &encoded.bytes[offset]);
+  };
+  const std::unique_ptr<Writer> writer = codec.start(fitted, options, sink, encoded.losses);
+  for (const Frame& frame : fitted.frames) {
+    writer->begin(frame);
+    writer->write(planes_of(frame));
+  }
+  writer->finish();
   return encoded;
 }
 

@@ -13,13 +13,13 @@ namespace {
 Codec built_codec(FileFormat format) {
   switch (format) {
 #if TEXFLOW_HAS_JPEG
-    case FileFormat::jpeg: return {open_jpeg, write_jpeg};
+    case FileFormat::jpeg: return {open_jpeg, nullptr, start_jpeg};
 #endif
 #if TEXFLOW_HAS_PNG
-    case FileFormat::png: return {open_png, write_png};
+    case FileFormat::png: return {open_png, write_animated_png, start_png};
 #endif
 #if TEXFLOW_HAS_TIFF
-    case FileFormat::tiff: return {open_tiff, write_tiff};
+    case FileFormat::tiff: return {open_tiff, nullptr, start_tiff};
 #endif
 #if TEXFLOW_HAS_WEBP
     case FileFormat::webp: return {open_webp, write_webp};

@@ -1,10 +1,12 @@
-// The code that docs/library.md and docs/formats.md quote.
+// The code that docs/library.md, docs/formats.md and docs/large-images.md quote.
 #include <iostream>
 #include <random>
 #include <texflow/io/codecs.hpp>
 #include <texflow/io/edit.hpp>
+#include <texflow/io/rows.hpp>
 #include <texflow/io/tensors.hpp>
 #include <texflow/resize.hpp>
+#include <texflow/text.hpp>
 
 #include "tests/io/fixtures.hpp"
 #include "tests/support/devices.hpp"
@@ -61,4 +63,30 @@ TEST_CASE("The manual's loader crops a random square of each file", "[tensors]")
   std::vector<double> wanted(48, 70);
   wanted.resize(96, 200);
   CHECK(tf::test::samples_of(pixels) == wanted);
+}
+
+TEST_CASE("The manual's strips go from one file into another", "[rows]") {
+  const tf::Device& device = tf::test::devices().front();
+  const std::filesystem::path input = tf::test::new_folder() / "in.png";
+  const std::filesystem::path output = input.parent_path() / "out.tif";
+  const tf::Image image = tf::test::waves({1200, 40}, tf::Format::u8x3);
+  tf::save(input, image);
+
+  tf::io::RowReader reader(input, {.max_pixels = 10'000'000'000, .first_frame = true});
+  tf::io::Contents result = reader.contents();
+  const tf::Size size = result.frames[0].size;
+  const tf::Pipeline pipeline = tf::compile(tf::parse_pipeline("resize scale=0.25"), result.frames[0].format, device,
+                                            {.max_pixels = 10'000'000'000});
+  tf::io::follow(result, 0, {pipeline.output_size(size), tf::io::scaling(size, pipeline.output_size(size))});
+
+  const auto filter = [&](std::size_t frame, const std::vector<tf::RowSink>& sinks) {
+    tf::run_in_strips(pipeline, reader.sources(frame), sinks);
+    reader.finish();
+  };
+  tf::StagedFile(output, [&](const tf::ByteSink& file) {
+    tf::io::encode_rows(result, {.format = tf::io::FileFormat::tiff, .pyramid = true}, filter, file);
+  }).commit();
+
+  CHECK(tf::test::identical(tf::load(output), tf::apply(image, tf::parse_pipeline("resize scale=0.25"), device)));
+  CHECK(tf::io::probe(tf::read_bytes(output)).attachments.size() == 1);
 }

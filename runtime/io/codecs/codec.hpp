@@ -4,6 +4,7 @@
 #include <texflow/io/codecs.hpp>
 
 #include "runtime/io/containers/account.hpp"
+#include "runtime/io/meaning/planes.hpp"
 
 namespace texflow::io {
 
@@ -18,6 +19,14 @@ class Reader {
 
   /// Fills the `image` and the `bands` of a frame, which have the stored size. It is called for each in turn.
   virtual void read(std::size_t index, Frame& frame) = 0;
+  /// As `RowReader::why_whole`. The next three serve the frames for which it is empty.
+  [[nodiscard]] virtual std::string why_whole(std::size_t index) const;
+  /// Fills images as wide as the frame with its rows from `top` on.
+  virtual void read_rows(std::size_t index, int top, Frame& rows);
+  /// Those rows start at a multiple of this, and end at another or with the frame.
+  [[nodiscard]] virtual int rows_at_once(std::size_t /*index*/) const { return 1; }
+  /// Reads on as far as it takes to trust the rows that were given.
+  virtual void finish_rows() {}
   /// Whether `read` honours `Frame::shrink`.
   [[nodiscard]] virtual bool shrinks() const { return false; }
   /// Whether the frame is stored as CMYK, so that its profile is for inks. `read` converts it with `convert_inks`.
@@ -32,6 +41,7 @@ class Reader {
   /// Converts inks, `u8x4` or `u16x4`, into the frame's colours.
   void convert_inks(std::size_t index, const Image& inks, Image& colours);
   [[nodiscard]] bool exact() const { return options_.exact; }
+  [[nodiscard]] const MappedFile* mapped() const { return options_.mapped; }
   [[nodiscard]] std::uint64_t max_pixels() const { return options_.max_pixels; }
   /// Gives the frame a palette, and its format: indices if they are `exact`, else colours.
   void set_palette(Frame& frame, Palette palette, int bits) const;
@@ -44,17 +54,36 @@ class Reader {
   std::uint64_t pixels_ = 0;
 };
 
+/// A file that is written by rows, which have been fitted to the format.
+class Writer {
+ public:
+  Writer() = default;
+  Writer(const Writer&) = delete;
+  Writer& operator=(const Writer&) = delete;
+  virtual ~Writer() = default;
+
+  /// Before each frame's rows. It needs no pixels.
+  virtual void begin(const Frame& frame) = 0;
+  virtual void write(const Planes& rows) = 0;
+  virtual void finish() = 0;
+};
+
 using OpenFunction = std::unique_ptr<Reader>(ByteSpan file, const DecodeOptions& options);
 /// Takes contents that have been fitted to the format.
 using WriteFunction = Bytes(const Contents& contents, const EncodeOptions& options, Losses& losses);
+/// Of those contents it needs only the header. All that it is given must outlive the writer.
+using StartFunction = std::unique_ptr<Writer>(const Contents& contents, const EncodeOptions& options,
+                                              const ByteSink& sink, Losses& losses);
 
 OpenFunction open_jpeg, open_png, open_tiff, open_webp, open_avif, open_heic, open_pnm, open_bmp, open_tga, open_gif,
     open_hdr;
-WriteFunction write_jpeg, write_png, write_tiff, write_webp, write_avif;
+WriteFunction write_animated_png, write_webp, write_avif;
+StartFunction start_jpeg, start_png, start_tiff;
 
 struct Codec {
   OpenFunction* open = nullptr;
   WriteFunction* write = nullptr;
+  StartFunction* start = nullptr;  ///< For all but animations.
 };
 /// Throws if it is left out of this build.
 Codec available_codec(FileFormat format);

@@ -10,10 +10,20 @@
 namespace texflow::io {
 namespace {
 
+ByteSpan checked(const PngChunk& chunk, Trail trail = Trail()) {
+  if (!chunk.has_right_checksum(trail)) {
+    fail_damaged(FileFormat::png, fmt::format("its {} chunk has a wrong checksum", chunk.type));
+  }
+  return chunk.data;
+}
+
 /// A still PNG for libpng, from chunks that stay where they are. Its checksums are zeros.
 class PngStream {
  public:
-  PngStream() { runs_.push_back(as_bytes(png_signature)); }
+  /// The pixels follow what is added.
+  PngStream(std::span<const PngChunk> pixels, Trail trail) : pixels_(pixels), trail_(trail) {
+    runs_.push_back(as_bytes(png_signature));
+  }
 
   void add(std::string_view type, ByteSpan data) {
     Bytes& head = heads_.emplace_back();
@@ -24,8 +34,9 @@ class PngStream {
 
   void read(std::uint8_t* to, std::size_t count) {
     while (count > 0) {
-      if (runs_.empty()) fail_truncated(FileFormat::png);
+      if (runs_.empty()) add_next();
       const ByteSpan part = slice(runs_.front(), 0, count);
+      if (in_pixels_ && runs_.size() == 2) trail_.reach(part.data());
       to = std::copy(part.begin(), part.end(), to);
       count -= part.size();
       runs_.front() = runs_.front().subspan(part.size());
@@ -34,15 +45,40 @@ class PngStream {
   }
 
  private:
+  void add_next() {
+    if (ended_) fail_truncated(FileFormat::png);
+    heads_.clear();
+    ended_ = pixels_.empty();
+    in_pixels_ = !ended_;
+    if (ended_) return add("IEND", {});
+    const PngChunk& chunk = pixels_.front();
+    add("IDAT", slice(checked(chunk, trail_), chunk.type == "fdAT" ? 4 : 0));
+    pixels_ = pixels_.subspan(1);
+  }
+
+  std::span<const PngChunk> pixels_;
+  Trail trail_;
+  bool in_pixels_ = false;
+  bool ended_ = false;
   std::deque<Bytes> heads_;
   std::deque<ByteSpan> runs_;
+};
+
+/// libpng, within the rows of one frame.
+struct PngDecoding {
+  PngDecoding(std::span<const PngChunk> pixels, Trail trail) : stream(pixels, trail) {}
+
+  PngStream stream;
+  PngState state{true};
+  int passes = 1;
+  int next_row = 0;
 };
 
 class PngReader final : public Reader {
  public:
   PngReader(ByteSpan file, const DecodeOptions& options) : Reader(FileFormat::png, options) {
     if (!has_text(file, 0, png_signature)) fail_damaged(FileFormat::png, "its signature is wrong");
-    const std::vector<PngChunk> chunks = split_png(file);
+    const std::vector<PngChunk> chunks = split_png(file, Trail(mapped()));
     if (chunks.empty()) fail_truncated(FileFormat::png);
     if (chunks[0].type == "CgBI") fail(ErrorKind::unsupported, "Apple's variant of PNG for iPhone apps is not read");
     if (chunks[0].type != "IHDR" || chunks[0].data.size() != 13) fail_damaged(FileFormat::png, "it has no header");
@@ -66,6 +102,29 @@ class PngReader final : public Reader {
     if (narrow_range_ && !frame.exact) widen_range(frame.image);
   }
 
+  [[nodiscard]] std::string why_whole(std::size_t /*index*/) const override {
+    return composed_ ? "it is an animation" : header_[12] != PNG_INTERLACE_NONE ? "it is an interlaced PNG" : "";
+  }
+
+  void read_rows(std::size_t /*index*/, int top, Frame& rows) override {
+    // libpng cannot go on after an error.
+    std::unique_ptr<PngDecoding> decoding = std::move(decoding_);
+    if (!decoding || top < decoding->next_row) decoding = start(parts_.front(), rows.format);
+    skip_to(*decoding, top);
+    for (int y = 0; y < rows.image.size().height; ++y, ++decoding->next_row)
+      png_read_row(decoding->state.png, rows.image.row<png_byte>(y), nullptr);
+    if (narrow_range_ && !rows.exact) widen_range(rows.image);
+    decoding_ = std::move(decoding);
+    if (decoding_->next_row == size_.height) finish_rows();
+  }
+
+  void finish_rows() override {
+    const std::unique_ptr<PngDecoding> decoding = std::move(decoding_);
+    if (!decoding) return;
+    skip_to(*decoding, size_.height);
+    png_read_end(decoding->state.png, nullptr);
+  }
+
  private:
   struct Part {
     Rect area;
@@ -74,13 +133,6 @@ class PngReader final : public Reader {
     bool blend = false;
     std::vector<PngChunk> data;
   };
-
-  static ByteSpan checked(const PngChunk& chunk) {
-    if (!chunk.has_right_checksum()) {
-      fail_damaged(FileFormat::png, fmt::format("its {} chunk has a wrong checksum", chunk.type));
-    }
-    return chunk.data;
-  }
 
   [[nodiscard]] int bits() const { return header_[8]; }
   [[nodiscard]] int colour_type() const { return header_[9]; }
@@ -170,18 +222,29 @@ class PngReader final : public Reader {
     }
   }
 
+  static void skip_to(PngDecoding& decoding, int top) {
+    for (; decoding.next_row < top; ++decoding.next_row) png_read_row(decoding.state.png, nullptr, nullptr);
+  }
+
   void decompress(const Part& part, Image& image) {
+    const std::unique_ptr<PngDecoding> decoding = start(part, image.format());
+    for (int pass = 0; pass < decoding->passes; ++pass) {
+      for (int y = 0; y < image.size().height; ++y) png_read_row(decoding->state.png, image.row<png_byte>(y), nullptr);
+    }
+    png_read_end(decoding->state.png, nullptr);
+  }
+
+  std::unique_ptr<PngDecoding> start(const Part& part, Format format) {
     Bytes header = copy_of(header_);
     put_number(header, 0, 4, std::endian::big, part.area.width);
     put_number(header, 4, 4, std::endian::big, part.area.height);
-    PngStream stream;
+    auto decoding = std::make_unique<PngDecoding>(part.data, Trail(mapped()));
+    PngStream& stream = decoding->stream;
     stream.add("IHDR", header);
     if (colour_type() == PNG_COLOR_TYPE_PALETTE) stream.add("PLTE", palette_);
     if (!transparency_.empty()) stream.add("tRNS", transparency_);
-    for (const PngChunk& chunk : part.data) stream.add("IDAT", slice(checked(chunk), chunk.type == "fdAT" ? 4 : 0));
-    stream.add("IEND", {});
 
-    const PngState state(true);
+    const PngState& state = decoding->state;
     png_structp png = state.png;
     png_set_read_fn(png, &stream, [](png_structp from, png_bytep data, std::size_t count) {
       static_cast<PngStream*>(png_get_io_ptr(from))->read(data, count);
@@ -189,12 +252,12 @@ class PngReader final : public Reader {
     png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
     png_read_info(png, state.info);
     raw_ ? png_set_packing(png) : png_set_expand(png);
-    if (has_alpha(image.format()) && !has_alpha(expanded_format(false)))
-      png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
+    if (has_alpha(format) && !has_alpha(expanded_format(false))) png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
     png_set_swap(png);
-    const int passes = png_set_interlace_handling(png);
+    decoding->passes = png_set_interlace_handling(png);
     png_read_update_info(png, state.info);
-    if (png_get_rowbytes(png, state.info) != image.pitch()) fail_damaged(FileFormat::png, "its header makes no sense");
+    if (png_get_rowbytes(png, state.info) != row_bytes({part.area.width, 1}, format))
+      fail_damaged(FileFormat::png, "its header makes no sense");
 
     // libpng warns both of spare data and of a wrong checksum of the pixels, of which only the first is harmless.
     png_set_error_fn(
@@ -206,10 +269,7 @@ class PngReader final : public Reader {
           }
           note_quirk(*static_cast<Contents*>(png_get_error_ptr(from)), "it has spare bytes after its pixels");
         });
-    for (int pass = 0; pass < passes; ++pass) {
-      for (int y = 0; y < image.size().height; ++y) png_read_row(png, image.row<png_byte>(y), nullptr);
-    }
-    png_read_end(png, nullptr);
+    return decoding;
   }
 
   /// From video's 16 to 235.
@@ -232,6 +292,7 @@ class PngReader final : public Reader {
   Size size_;
   std::vector<Part> parts_;
   std::optional<Canvas> canvas_;
+  std::unique_ptr<PngDecoding> decoding_;
   bool composed_ = false;
   bool raw_ = false;  // Whether indices and few bits stay as they are.
   bool narrow_range_ = false;

@@ -20,6 +20,14 @@ void check_pixel_count(Size size, std::uint64_t max_pixels) {
   }
 }
 
+std::string Reader::why_whole(std::size_t /*index*/) const {
+  return fmt::format("{} is read whole", facts_of(contents.file_format).name);
+}
+
+void Reader::read_rows(std::size_t index, int /*top*/, Frame& /*rows*/) {
+  fail(ErrorKind::unsupported, "{}", why_whole(index));
+}
+
 Frame* Reader::add_frame(std::uint64_t width, std::uint64_t height, Format format, int bands) {
   if (++contents.frames_in_file > 1 && options_.first_frame) return nullptr;
   const Size size = checked_size(contents.file_format, width, height);

@@ -21,147 +21,265 @@ void scatter_samples(const std::uint8_t* from, std::size_t stride, std::size_t c
   for (std::size_t x = 0; x < count; ++x) std::memcpy(to.first + x * to.step, from + x * stride * bytes, bytes);
 }
 
-class TiffBlockReader {
- public:
-  TiffBlockReader(const TiffFile& file, ByteSpan bytes, const TiffBlocks& blocks, Contents& contents)
-      : file_(file),
-        bytes_(bytes),
-        blocks_(blocks),
-        contents_(contents),
-        planar_(blocks.stored.planar),
-        samples_(planar_ ? 1 : file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)),
-        converts_(blocks.depth == Depth::f32
-                      ? blocks.stored.bits != 32 || blocks.stored.kind != StoredSamples::Kind::floating
-                      : blocks.depth == Depth::s16 && blocks.stored.bits == 8) {}
-
-  void run() {
-    TIFF* tiff = file_.get();
-    const bool tiled = TIFFIsTiled(tiff) != 0;
-    const std::uint64_t width = blocks_.size.width;
-    const std::uint64_t height = blocks_.size.height;
-    const std::uint64_t block_width = tiled ? file_.field<std::uint32_t>(TIFFTAG_TILEWIDTH) : width;
-    const std::uint64_t block_height = file_.field<std::uint32_t>(tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
-    const std::uint64_t pitch = tiled ? TIFFTileRowSize64(tiff) : TIFFScanlineSize64(tiff);
-    const std::uint64_t block_bytes = tiled ? TIFFTileSize64(tiff) : TIFFStripSize64(tiff);
-    // A tile's size is a claim of its own, which the limit on pixels does not cover.
-    const std::uint64_t page_bytes = width * height * blocks_.places.size() * blocks_.bytes;
-    file_.check(block_width > 0 && block_height > 0 &&
-                block_bytes <= std::max<std::uint64_t>(16 * page_bytes, 64 << 20) &&
-                pitch >= divide_up<std::uint64_t>(block_width * samples_ * blocks_.stored.bits, 8) &&
-                block_bytes / pitch >= std::min(block_height, height));
-
-    block_.resize(block_bytes + 2);
-    for (std::size_t plane = 0; plane < (planar_ ? blocks_.places.size() : 1); ++plane) {
-      for (std::uint64_t top = 0; top < height; top += block_height) {
-        for (std::uint64_t left = 0; left < width; left += block_width) {
-          const std::uint64_t rows = std::min(block_height, height - top);
-          fetch(tiled ? TIFFComputeTile(tiff, left, top, 0, plane) : TIFFComputeStrip(tiff, top, plane), tiled,
-                rows * pitch);
-          for (std::uint64_t y = 0; y < rows; ++y) {
-            copy_row(&block_[y * pitch], std::min(block_width, width - left), plane, (top + y) * width + left);
-          }
-        }
-      }
-    }
-    if (rounded_) {
-      lose(contents_.losses, Loss::Kind::content,
-           fmt::format("the last digits of its {}-bit samples, which become 32-bit floats", blocks_.stored.bits));
-    }
-  }
-
- private:
-  void fetch(std::uint32_t index, bool tiled, std::uint64_t needed) {
-    TIFF* tiff = file_.get();
-    const int width = blocks_.stored.bits / 8;
-    int unlisted = 0;
-    const std::uint64_t offset = TIFFGetStrileOffsetWithErr(tiff, index, &unlisted);
-    if (unlisted == 0 && offset == 0 && TIFFGetStrileByteCount(tiff, index) == 0 && lists_block(index, tiled)) {
-      note_quirk(contents_, "it is sparse: its missing parts are read as its no-data value, or 0");
-      std::array<std::byte, 8> hole{};
-      if (blocks_.stored.bits % 8 == 0) store_sample(blocks_.no_data.value_or(0), blocks_.stored, hole.data());
-      for (std::size_t i = 0; i < needed; ++i) block_[i] = static_cast<std::uint8_t>(hole[width > 0 ? i % width : 0]);
-    } else if (blocks_.shift != 0) {
-      if (!holds(bytes_, offset + blocks_.shift, needed)) fail_truncated(FileFormat::tiff);
-      std::copy_n(&bytes_[offset + blocks_.shift], needed, block_.begin());
-      const bool swaps = TIFFIsByteSwapped(tiff) != 0 && width > 1 && blocks_.stored.bits % 8 == 0;
-      for (std::size_t at = 0; swaps && at + width <= needed; at += width)
-        std::reverse(&block_[at], &block_[at] + width);
-    } else {
-      const auto read = tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
-      file_.check(read(tiff, index, block_.data(), -1) >= static_cast<tmsize_t>(needed));
-    }
-  }
-
-  /// libtiff fills a list of blocks that is too short with zeros, and those are missing pixels.
-  bool lists_block(std::uint32_t index, bool tiled) {
-    if (!listed_) {
-      DirectoryReader reader(bytes_);
-      listed_ = numbers_of(reader.read(TIFFCurrentDirOffset(file_.get())).fields,
-                           tiled ? tag::tile_offsets : tag::strip_offsets)
-                    .size();
-    }
-    return index < *listed_;
-  }
-
-  /// `first` counts pixels from the top left one.
-  void copy_row(const std::uint8_t* from, std::size_t count, std::size_t plane, std::size_t first) {
-    const std::span<const SamplePlace> places = planar_ ? blocks_.places.subspan(plane, 1) : blocks_.places;
-    const int bits = blocks_.stored.bits;
-    if (!converts_ && bits % 8 == 0 && places.size() == samples_ && places[0].step == samples_ * blocks_.bytes &&
-        places.back().first == places[0].first + (samples_ - 1) * blocks_.bytes) {
-      std::memcpy(places[0].first + first * places[0].step, from, count * places[0].step);
-      return;
-    }
-    for (std::size_t s = 0; s < places.size(); ++s) {
-      const SamplePlace to{places[s].first + first * places[s].step, places[s].step};
-      if (converts_) {
-        convert(from + s * bits / 8, count, to);
-      } else if (bits % 8 == 0) {
-        const auto scatter = bits == 8    ? scatter_samples<1>
-                             : bits == 16 ? scatter_samples<2>
-                             : bits == 32 ? scatter_samples<4>
-                                          : scatter_samples<8>;
-        scatter(from + s * bits / 8, samples_, count, to);
-      } else {
-        for (std::size_t x = 0; x < count; ++x) {
-          const std::uint16_t sample = packed_sample(from, x * samples_ + s, bits);
-          bits < 8 ? std::memcpy(to.first + x * to.step, &sample, 1) : std::memcpy(to.first + x * to.step, &sample, 2);
-        }
-      }
-    }
-  }
-
-  void convert(const std::uint8_t* from, std::size_t count, SamplePlace to) {
-    for (std::size_t x = 0; x < count; ++x, from += samples_ * blocks_.stored.bits / 8, to.first += to.step) {
-      const double value = load_sample(reinterpret_cast<const std::byte*>(from), blocks_.stored);
-      if (blocks_.depth == Depth::s16) {
-        const auto sample = static_cast<std::int16_t>(value);
-        std::memcpy(to.first, &sample, sizeof sample);
-      } else {
-        const auto sample = static_cast<float>(value);
-        const bool beyond_double = blocks_.stored.kind != StoredSamples::Kind::floating && std::abs(value) >= 0x1p53;
-        rounded_ |= (sample != value || beyond_double) && !std::isnan(value) && value != blocks_.no_data;
-        std::memcpy(to.first, &sample, sizeof sample);
-      }
-    }
-  }
-
-  const TiffFile& file_;
-  ByteSpan bytes_;
-  const TiffBlocks& blocks_;
-  Contents& contents_;
-  bool planar_;
-  std::size_t samples_;  // Of a pixel in a block.
-  bool converts_;
-  bool rounded_ = false;
-  std::optional<std::size_t> listed_;
-  Bytes block_;
-};
-
 }  // namespace
 
-void read_tiff_blocks(const TiffFile& file, ByteSpan bytes, const TiffBlocks& blocks, Contents& contents) {
-  TiffBlockReader(file, bytes, blocks, contents).run();
+TiffGrid::TiffGrid(const TiffFile& file)
+    : width(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH)),
+      height(file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH)),
+      tiled(TIFFIsTiled(file.get()) != 0),
+      compression(file.field<std::uint16_t>(TIFFTAG_COMPRESSION)),
+      raw(!tiled && compression == COMPRESSION_NONE),
+      block_width(tiled ? file.field<std::uint32_t>(TIFFTAG_TILEWIDTH) : width),
+      block_height(std::min<std::uint64_t>(file.field<std::uint32_t>(tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP),
+                                           height)),
+      pitch(tiled ? TIFFTileRowSize64(file.get()) : TIFFScanlineSize64(file.get())),
+      block_bytes(tiled ? TIFFTileSize64(file.get()) : TIFFStripSize64(file.get())),
+      planes(file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE
+                 ? file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)
+                 : 1) {}
+
+// The other codecs hold a whole strip anyway, or are too rare to trust with less.
+bool TiffGrid::has_tall_strips() const {
+  return !tiled && block_bytes > 32 << 20 &&
+         is_among(compression,
+                  {COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE, COMPRESSION_DEFLATE, COMPRESSION_PACKBITS,
+                   COMPRESSION_ZSTD, COMPRESSION_LZMA, COMPRESSION_JPEG, COMPRESSION_CCITT_T4, COMPRESSION_CCITT_T6});
+}
+
+std::size_t TiffGrid::threads() const {
+  if (compression == COMPRESSION_OJPEG || block_width == 0 || block_bytes == 0) return 1;
+  const std::uint64_t page_bytes = divide_up(width, block_width) * pitch * height * planes;
+  const std::uint64_t affordable = raw ? usable_cores() : (std::uint64_t{512} << 20) / block_bytes;
+  return std::clamp<std::uint64_t>(std::min(page_bytes / (4 << 20), affordable), 1, usable_cores());
+}
+
+int TiffGrid::rows_at_once() const {
+  if (raw || has_tall_strips() || block_width == 0 || block_height == 0 || block_bytes == 0) return 1;
+  const std::uint64_t blocks = divide_up(width, block_width) * planes;
+  const std::uint64_t most = (std::uint64_t{128} << 20) / block_bytes / blocks;
+  const std::uint64_t rows = std::max<std::uint64_t>(std::min(divide_up<std::uint64_t>(threads(), blocks), most), 1);
+  return static_cast<int>(std::min(rows * block_height, height));
+}
+
+TiffBlockReader::TiffBlockReader(const TiffFile& file, const MappedFile* mapped, const TiffSamples& samples,
+                                 std::function<void(const TiffFile&)> select, Contents& contents)
+    : file_(file),
+      mapped_(mapped),
+      samples_(samples),
+      select_(std::move(select)),
+      contents_(contents),
+      grid_(file),
+      per_pixel_(samples.stored.planar ? 1 : file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)),
+      converts_(samples.depth == Depth::f32
+                    ? samples.stored.bits != 32 || samples.stored.kind != StoredSamples::Kind::floating
+                    : samples.depth == Depth::s16 && samples.stored.bits == 8),
+      reverses_bits_(file.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB),
+      crew_(grid_.threads()) {}
+
+void TiffBlockReader::read(int top, int count, std::span<const SamplePlace> places) {
+  // A tile's size is a claim of its own, which the limit on pixels does not cover.
+  const std::uint64_t page_bytes = grid_.width * grid_.height * places.size() * samples_.bytes;
+  file_.check(grid_.block_width > 0 && grid_.block_height > 0 &&
+              grid_.block_bytes <= std::max<std::uint64_t>(16 * page_bytes, 64 << 20) &&
+              grid_.pitch >= divide_up<std::uint64_t>(grid_.block_width * per_pixel_ * samples_.stored.bits, 8) &&
+              grid_.block_bytes / grid_.pitch >= grid_.block_height);
+  places_ = places;
+  top_ = top;
+  const std::uint64_t end = top_ + count;
+  constexpr std::size_t most_listed = 4096;
+  std::vector<Piece> pieces;
+  for (std::size_t plane = 0; plane < (samples_.stored.planar ? places.size() : 1); ++plane) {
+    if (grid_.has_tall_strips() && end - top_ < grid_.height) {
+      read_tall_strips(plane, end);
+      continue;
+    }
+    for (std::uint64_t y = top_; y < end; y += pieces.back().rows) {
+      for (std::uint64_t left = 0; left < grid_.width; left += grid_.block_width) {
+        if (pieces.size() == most_listed) read_pieces(std::exchange(pieces, {}));
+        pieces.push_back(locate(plane, left, y, end));
+      }
+    }
+  }
+  read_pieces(pieces);
+  if (rounded_) {
+    lose(contents_.losses, Loss::Kind::content,
+         fmt::format("the last digits of its {}-bit samples, which become 32-bit floats", samples_.stored.bits));
+  }
+}
+
+std::unique_ptr<TiffFile> TiffBlockReader::open_again(bool lists_blocks) const {
+  auto file = std::make_unique<TiffFile>(file_.content(), lists_blocks);
+  select_(*file);
+  return file;
+}
+
+TiffBlockReader::Piece TiffBlockReader::locate(std::size_t plane, std::uint64_t left, std::uint64_t top,
+                                               std::uint64_t end) {
+  TIFF* tiff = file_.get();
+  const std::uint64_t above = top % grid_.block_height;
+  Piece piece{grid_.tiled ? TIFFComputeTile(tiff, left, top, 0, plane) : TIFFComputeStrip(tiff, top, plane), plane,
+              left, top, std::min(grid_.block_height - above, end - top)};
+  if (grid_.raw) piece.rows = std::min(piece.rows, divide_up<std::uint64_t>(1 << 20, grid_.pitch));
+  int unlisted = 0;
+  const std::uint64_t offset = TIFFGetStrileOffsetWithErr(tiff, piece.index, &unlisted);
+  const std::uint64_t bytes = TIFFGetStrileByteCount(tiff, piece.index);
+  if (unlisted == 0 && offset == 0 && bytes == 0 && lists_block(piece.index)) {
+    note_quirk(contents_, "it is sparse: its missing parts are read as its no-data value, or 0");
+    return piece;
+  }
+  if (unlisted != 0 || bytes == 0 || offset > file_.content().size()) fail_truncated(FileFormat::tiff);
+  if (grid_.raw) {
+    if (bytes < (above + piece.rows) * grid_.pitch) fail_damaged(FileFormat::tiff, "a strip is too short");
+    piece.offset = offset + samples_.shift + above * grid_.pitch;
+    piece.bytes = piece.rows * grid_.pitch;
+  } else {
+    piece.offset = offset;
+    piece.bytes = std::min(bytes, std::max<std::uint64_t>(10 * grid_.block_bytes + 4096, 1 << 20));  // As libtiff does.
+  }
+  if (!holds(file_.content(), piece.offset, piece.bytes)) fail_truncated(FileFormat::tiff);
+  return piece;
+}
+
+// libtiff fills a list of blocks that is too short with zeros, and those are missing pixels.
+bool TiffBlockReader::lists_block(std::uint32_t index) {
+  if (!listed_) {
+    DirectoryReader reader(file_.content());
+    listed_ = numbers_of(reader.read(TIFFCurrentDirOffset(file_.get())).fields,
+                         grid_.tiled ? tag::tile_offsets : tag::strip_offsets)
+                  .size();
+  }
+  return index < *listed_;
+}
+
+void TiffBlockReader::read_pieces(std::span<const Piece> pieces) {
+  crew_.run(pieces.size(), [&](std::size_t i) {
+    Hand hand;
+    if (const std::lock_guard lock(mutex_); !idle_.empty()) {
+      hand = std::move(idle_.back());
+      idle_.pop_back();
+    }
+    if (!hand.own && crew_.size() > 1 && !grid_.raw) hand.own = open_again(false);
+    read_piece(pieces[i], hand);
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(std::move(hand));
+  });
+}
+
+void TiffBlockReader::read_piece(const Piece& piece, Hand& hand) {
+  const std::size_t bytes = grid_.tiled ? grid_.block_bytes : piece.rows * grid_.pitch;
+  const std::size_t first = (piece.top - top_) * grid_.width + piece.left;
+  const std::span<const SamplePlace> places = places_of(piece.plane);
+  if (!grid_.tiled && is_copied_as_it_is(places) && grid_.pitch == grid_.width * places[0].step) {
+    return fetch(piece, hand, {reinterpret_cast<std::uint8_t*>(places[0].first) + first * places[0].step, bytes});
+  }
+  hand.block.resize(std::max(hand.block.size(), bytes + 2));
+  fetch(piece, hand, std::span(hand.block).first(bytes));
+  for (std::uint64_t y = 0; y < piece.rows; ++y) {
+    copy_row(&hand.block[y * grid_.pitch], std::min(grid_.block_width, grid_.width - piece.left), piece.plane,
+             first + y * grid_.width);
+  }
+}
+
+void TiffBlockReader::fetch(const Piece& piece, Hand& hand, std::span<std::uint8_t> to) const {
+  const std::size_t width = samples_.stored.bits % 8 == 0 ? samples_.stored.bits / 8 : 0;
+  const auto size = static_cast<tmsize_t>(to.size());
+  const TiffFile& file = hand.own ? *hand.own : file_;
+  if (piece.bytes == 0) {
+    std::array<std::byte, 8> hole{};
+    if (width > 0) store_sample(samples_.no_data.value_or(0), samples_.stored, hole.data());
+    for (std::size_t i = 0; i < to.size(); ++i) to[i] = static_cast<std::uint8_t>(hole[width > 0 ? i % width : 0]);
+  } else if (grid_.raw) {
+    copy_from_file(piece.offset, to);
+    if (reverses_bits_) TIFFReverseBits(to.data(), size);
+    const bool swaps = TIFFIsByteSwapped(file.get()) != 0 && width > 1;
+    for (std::size_t at = 0; swaps && at + width <= to.size(); at += width) std::ranges::reverse(to.subspan(at, width));
+  } else if (grid_.compression == COMPRESSION_OJPEG) {  // It reads the file for itself.
+    file.check((grid_.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(file.get(), piece.index, to.data(), size) ==
+               size);
+  } else {
+    hand.packed.resize(piece.bytes);
+    copy_from_file(piece.offset, hand.packed);
+    std::ranges::fill(to, 0);  // A JPEG may be smaller than its block.
+    file.check(TIFFReadFromUserBuffer(file.get(), piece.index, hand.packed.data(), static_cast<tmsize_t>(piece.bytes),
+                                      to.data(), size) != 0);
+  }
+}
+
+void TiffBlockReader::copy_from_file(std::uint64_t offset, std::span<std::uint8_t> to) const {
+  if (mapped_ != nullptr) return mapped_->read(offset, to);
+  std::memcpy(to.data(), &file_.content()[offset], to.size());
+}
+
+void TiffBlockReader::read_tall_strips(std::size_t plane, std::uint64_t end) {
+  Hand& hand = by_plane_[plane];
+  if (!hand.own) hand.own = open_again(true);
+  hand.block.resize(grid_.pitch + 2);
+  const std::uint64_t strip_top = top_ - top_ % grid_.block_height;
+  if (hand.next_row > top_ || hand.next_row < strip_top) hand.next_row = strip_top;
+  const std::uint64_t rows_between_releases = divide_up<std::uint64_t>(8 << 20, grid_.pitch);
+  for (std::uint64_t y = hand.next_row; y < end; hand.next_row = ++y) {
+    const Piece strip = locate(plane, 0, y, end);
+    strip.bytes == 0 ? fetch(strip, hand, hand.block)
+                     : hand.own->check(TIFFReadScanline(hand.own->get(), hand.block.data(), y, plane) > 0);
+    if (y >= top_) copy_row(hand.block.data(), grid_.width, plane, (y - top_) * grid_.width);
+    if (mapped_ != nullptr && (y % rows_between_releases == 0 || strip.rows == 1))
+      mapped_->release(slice(file_.content(), strip.offset, strip.bytes));
+  }
+}
+
+std::span<const SamplePlace> TiffBlockReader::places_of(std::size_t plane) const {
+  return samples_.stored.planar ? places_.subspan(plane, 1) : places_;
+}
+
+bool TiffBlockReader::is_copied_as_it_is(std::span<const SamplePlace> places) const {
+  return !converts_ && samples_.stored.bits % 8 == 0 && places.size() == per_pixel_ &&
+         places[0].step == per_pixel_ * samples_.bytes &&
+         places.back().first == places[0].first + (per_pixel_ - 1) * samples_.bytes;
+}
+
+// `first` counts pixels from the first of `places_`.
+void TiffBlockReader::copy_row(const std::uint8_t* from, std::size_t count, std::size_t plane, std::size_t first) {
+  const std::span<const SamplePlace> places = places_of(plane);
+  const int bits = samples_.stored.bits;
+  if (is_copied_as_it_is(places)) {
+    std::memcpy(places[0].first + first * places[0].step, from, count * places[0].step);
+    return;
+  }
+  for (std::size_t s = 0; s < places.size(); ++s) {
+    const SamplePlace to{places[s].first + first * places[s].step, places[s].step};
+    if (converts_) {
+      convert(from + s * bits / 8, count, to);
+    } else if (bits % 8 == 0) {
+      const auto scatter = bits == 8    ? scatter_samples<1>
+                           : bits == 16 ? scatter_samples<2>
+                           : bits == 32 ? scatter_samples<4>
+                                        : scatter_samples<8>;
+      scatter(from + s * bits / 8, per_pixel_, count, to);
+    } else {
+      for (std::size_t x = 0; x < count; ++x) {
+        const std::uint16_t sample = packed_sample(from, x * per_pixel_ + s, bits);
+        bits < 8 ? std::memcpy(to.first + x * to.step, &sample, 1) : std::memcpy(to.first + x * to.step, &sample, 2);
+      }
+    }
+  }
+}
+
+void TiffBlockReader::convert(const std::uint8_t* from, std::size_t count, SamplePlace to) {
+  const StoredSamples stored = samples_.stored;
+  bool rounded = false;
+  for (std::size_t x = 0; x < count; ++x, from += per_pixel_ * stored.bits / 8, to.first += to.step) {
+    const double value = load_sample(reinterpret_cast<const std::byte*>(from), stored);
+    if (samples_.depth == Depth::s16) {
+      const auto sample = static_cast<std::int16_t>(value);
+      std::memcpy(to.first, &sample, sizeof sample);
+    } else {
+      const auto sample = static_cast<float>(value);
+      const bool beyond_double = stored.kind != StoredSamples::Kind::floating && std::abs(value) >= 0x1p53;
+      rounded |= (sample != value || beyond_double) && !std::isnan(value) && value != samples_.no_data;
+      std::memcpy(to.first, &sample, sizeof sample);
+    }
+  }
+  if (rounded) rounded_ = true;
 }
 
 }  // namespace texflow::io

@@ -1,13 +1,38 @@
-// Reads a TIFF page's strips or tiles, of all samples or of one plane each.
+// Reads a TIFF page's strips or tiles, of all samples or of one plane each, on every core.
 #pragma once
 
+#include <atomic>
+#include <mutex>
+
 #include "runtime/io/codecs/tiff_file.hpp"
+#include "runtime/io/crew.hpp"
 
 namespace texflow::io {
 
-struct TiffBlocks {
-  std::span<const SamplePlace> places;  ///< For the first samples of a pixel. Any others are not read.
-  Size size;
+/// How a page is cut up.
+struct TiffGrid {
+  /// Of libtiff's current page.
+  explicit TiffGrid(const TiffFile& file);
+
+  /// Whether its strips are too tall to hold, and so are better read row by row.
+  [[nodiscard]] bool has_tall_strips() const;
+  [[nodiscard]] std::size_t threads() const;
+  /// Whole rows of blocks, with some for each thread.
+  [[nodiscard]] int rows_at_once() const;
+
+  std::uint64_t width;
+  std::uint64_t height;
+  bool tiled;
+  int compression;
+  bool raw;  ///< Strips without compression, whose rows lie in the file as they are.
+  std::uint64_t block_width;
+  std::uint64_t block_height;
+  std::uint64_t pitch;
+  std::uint64_t block_bytes;
+  std::uint64_t planes;
+};
+
+struct TiffSamples {
   StoredSamples stored;
   Depth depth;  ///< Of the places. Samples become `s16` or `f32` by value; else their bits are copied.
   int bytes;    ///< Of a sample in its place.
@@ -15,7 +40,67 @@ struct TiffBlocks {
   std::uint64_t shift;            ///< As `TiffPage::shift`.
 };
 
-/// Of libtiff's current page. `bytes` are the whole file.
-void read_tiff_blocks(const TiffFile& file, ByteSpan bytes, const TiffBlocks& blocks, Contents& contents);
+class TiffBlockReader {
+ public:
+  /// `file` must stay on its page. `select` puts another on the same.
+  TiffBlockReader(const TiffFile& file, const MappedFile* mapped, const TiffSamples& samples,
+                  std::function<void(const TiffFile&)> select, Contents& contents);
+
+  /// All the rows, or from one multiple of `rows_at_once` to another or to the end. `places` are where the first
+  /// samples of row `top` go; any others of a pixel are not read.
+  void read(int top, int count, std::span<const SamplePlace> places);
+
+ private:
+  /// A block, or some rows of a raw strip.
+  struct Piece {
+    std::uint32_t index;
+    std::size_t plane;
+    std::uint64_t left;
+    std::uint64_t top;
+    std::uint64_t rows;
+    std::uint64_t offset = 0;
+    std::uint64_t bytes = 0;  ///< 0 for a hole.
+  };
+  /// What one thread needs.
+  struct Hand {
+    std::unique_ptr<TiffFile> own;
+    Bytes packed;
+    Bytes block;
+    std::uint64_t next_row = 0;  ///< In tall strips.
+  };
+
+  [[nodiscard]] std::unique_ptr<TiffFile> open_again(bool lists_blocks) const;
+  Piece locate(std::size_t plane, std::uint64_t left, std::uint64_t top, std::uint64_t end);
+  bool lists_block(std::uint32_t index);
+  void read_pieces(std::span<const Piece> pieces);
+  void read_piece(const Piece& piece, Hand& hand);
+  void fetch(const Piece& piece, Hand& hand, std::span<std::uint8_t> to) const;
+  void copy_from_file(std::uint64_t offset, std::span<std::uint8_t> to) const;
+  void read_tall_strips(std::size_t plane, std::uint64_t end);
+  [[nodiscard]] std::span<const SamplePlace> places_of(std::size_t plane) const;
+  [[nodiscard]] bool is_copied_as_it_is(std::span<const SamplePlace> places) const;
+  void copy_row(const std::uint8_t* from, std::size_t count, std::size_t plane, std::size_t first);
+  void convert(const std::uint8_t* from, std::size_t count, SamplePlace to);
+
+  const TiffFile& file_;
+  const MappedFile* mapped_;
+  TiffSamples samples_;
+  std::function<void(const TiffFile&)> select_;
+  Contents& contents_;
+  TiffGrid grid_;
+  std::size_t per_pixel_;  // The samples of a pixel in a block.
+  bool converts_;
+  bool reverses_bits_;
+  std::atomic<bool> rounded_ = false;
+  std::optional<std::size_t> listed_;
+
+  std::span<const SamplePlace> places_;
+  std::uint64_t top_ = 0;
+
+  std::mutex mutex_;
+  std::vector<Hand> idle_;
+  std::map<std::size_t, Hand> by_plane_;
+  Crew crew_;
+};
 
 }  // namespace texflow::io

@@ -22,9 +22,9 @@ bool is_from_lenient_decoder(const char* module) {
 
 }  // namespace
 
-TiffFile::TiffFile(ByteSpan file) : input_(file) { open("r"); }
-TiffFile::TiffFile(Bytes& output, bool big, std::endian order) : output_(&output) {
-  open(fmt::format("w{}{}", order == std::endian::big ? "b" : "l", big ? "8" : "").c_str());
+TiffFile::TiffFile(ByteSpan file, bool lists_blocks) : input_(file) { open(lists_blocks ? "r" : "rD"); }
+TiffFile::TiffFile(Bytes& output, std::endian order) : output_(&output) {
+  open(order == std::endian::big ? "wb" : "wl");
 }
 
 void TiffFile::open(const char* mode) {

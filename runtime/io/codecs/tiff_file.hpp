@@ -11,13 +11,15 @@ namespace texflow::io {
 /// libtiff on memory, with its messages kept and not printed.
 class TiffFile {
  public:
-  explicit TiffFile(ByteSpan file);
+  /// Without `lists_blocks`, it reads where they lie only if it is asked.
+  explicit TiffFile(ByteSpan file, bool lists_blocks = true);
   /// Writes into `output`, which is whole once this object is gone.
-  TiffFile(Bytes& output, bool big, std::endian order);
+  TiffFile(Bytes& output, std::endian order);
   TiffFile(const TiffFile&) = delete;
   TiffFile& operator=(const TiffFile&) = delete;
 
   [[nodiscard]] TIFF* get() const { return tiff_.get(); }
+  [[nodiscard]] ByteSpan content() const { return output_ != nullptr ? ByteSpan(*output_) : input_; }
   /// Throws libtiff's message unless a call succeeded, and none so far has warned of lost data.
   void check(bool succeeded) const;
 
@@ -30,7 +32,6 @@ class TiffFile {
 
  private:
   void open(const char* mode);
-  [[nodiscard]] ByteSpan content() const { return output_ != nullptr ? ByteSpan(*output_) : input_; }
 
   ByteSpan input_;
   Bytes* output_ = nullptr;

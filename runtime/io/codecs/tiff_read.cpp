@@ -17,6 +17,7 @@ struct TiffMeaning {
   std::optional<int> alpha;  ///< Among the extra samples.
   bool premultiplied = false;
   std::optional<double> no_data;
+  int rows_at_once = 1;
 };
 
 /// Brings unsigned samples of so many bits to the full range. `inverted` is for the first channel.
@@ -35,7 +36,7 @@ void stretch_samples(Image& image, int bits, bool inverted) {
 class TiffReader final : public Reader {
  public:
   TiffReader(ByteSpan bytes, const DecodeOptions& options)
-      : Reader(FileFormat::tiff, options), bytes_(bytes), pages_(read_tiff_pages(bytes, contents)), file_(bytes) {
+      : Reader(FileFormat::tiff, options), pages_(read_tiff_pages(bytes, contents)), file_(bytes) {
     if (pages_.size() > 1) contents.sequence = Sequence::pages;
     for (std::size_t i = 0; i < (options.first_frame ? 1 : pages_.size()); ++i) add_page(pages_[i]);
     contents.frames_in_file = static_cast<int>(pages_.size());
@@ -45,8 +46,17 @@ class TiffReader final : public Reader {
     return meanings_[index].photometric == PHOTOMETRIC_SEPARATED;
   }
 
-  void read(std::size_t index, Frame& frame) override {
-    select(pages_[index]);
+  [[nodiscard]] std::string why_whole(std::size_t index) const override {
+    return meanings_[index].colours == 0 ? "it is a TIFF in Lab, LogLuv, or YCbCr without JPEG" : "";
+  }
+  [[nodiscard]] int rows_at_once(std::size_t index) const override { return meanings_[index].rows_at_once; }
+
+  void read(std::size_t index, Frame& frame) override { read_rows(index, 0, frame); }
+
+  void read_rows(std::size_t index, int top, Frame& frame) override {
+    const TiffPage& page = pages_[index];
+    if (std::exchange(blocks_page_, index) != index) blocks_.reset();
+    if (!blocks_) select(file_, page);
     const TiffMeaning& meaning = meanings_[index];
     if (meaning.colours == 0) return read_converted(frame.image);
 
@@ -61,9 +71,13 @@ class TiffReader final : public Reader {
     if (has_inks(index) && meaning.alpha) {
       places.insert(places.begin() + 4 + *meaning.alpha, sample_places(frame.image, {}, 0, bytes).back());
     }
-    const TiffBlocks blocks{places, image.size(),    meaning.stored,     is_wide(frame) ? Depth::u16 : depth,
-                            bytes,  meaning.no_data, pages_[index].shift};
-    read_tiff_blocks(file_, bytes_, blocks, contents);
+    if (!blocks_) {
+      const TiffSamples samples{meaning.stored, is_wide(frame) ? Depth::u16 : depth, bytes, meaning.no_data,
+                                page.shift};
+      blocks_.emplace(
+          file_, mapped(), samples, [&page](const TiffFile& file) { select(file, page); }, contents);
+    }
+    blocks_->read(top, image.size().height, places);
 
     if (indexed) return finish_indices(image, frame);
     const bool stretches = meaning.stored.kind == StoredSamples::Kind::unsigned_integer && meaning.stored.bits <= 16;
@@ -83,14 +97,17 @@ class TiffReader final : public Reader {
   }
 
   /// Returns the photometric interpretation of the samples that libtiff will give.
-  int select(const TiffPage& page) {
-    if (TIFFCurrentDirOffset(file_.get()) != page.directory)
-      file_.check(TIFFSetSubDirectory(file_.get(), page.directory) != 0);
-    const int photometric = file_.field<std::uint16_t>(
-        TIFFTAG_PHOTOMETRIC, short_field(TIFFTAG_SAMPLESPERPIXEL) < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
-    if (photometric != PHOTOMETRIC_YCBCR || short_field(TIFFTAG_COMPRESSION) != COMPRESSION_JPEG || is_planar())
+  static int select(const TiffFile& file, const TiffPage& page) {
+    const auto field = [&](std::uint32_t tag) { return file.field<std::uint16_t>(tag); };
+    if (TIFFCurrentDirOffset(file.get()) != page.directory)
+      file.check(TIFFSetSubDirectory(file.get(), page.directory) != 0);
+    const int samples = field(TIFFTAG_SAMPLESPERPIXEL);
+    const int photometric =
+        file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
+    if (photometric != PHOTOMETRIC_YCBCR || field(TIFFTAG_COMPRESSION) != COMPRESSION_JPEG ||
+        (field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE && samples > 1))
       return photometric;
-    TIFFSetField(file_.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+    TIFFSetField(file.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     return PHOTOMETRIC_RGB;
   }
 
@@ -130,7 +147,7 @@ class TiffReader final : public Reader {
   }
 
   void add_page(TiffPage& page) {
-    TiffMeaning meaning{.photometric = select(page)};
+    TiffMeaning meaning{.photometric = select(file_, page)};
     const int compression = short_field(TIFFTAG_COMPRESSION);
     if (TIFFIsCODECConfigured(compression) == 0)
       fail(ErrorKind::unsupported, "this libtiff lacks TIFF's compression {}", compression);
@@ -146,6 +163,7 @@ class TiffReader final : public Reader {
     }
     Frame& frame = meaning.colours == 0 ? add_converted(meaning) : add_samples(meaning);
     frame.metadata.exif = std::move(page.exif);
+    meaning.rows_at_once = TiffGrid(file_).rows_at_once();
     meanings_.push_back(meaning);
   }
 
@@ -242,10 +260,11 @@ class TiffReader final : public Reader {
     paste(adapt(rgba, Format::u8x3), image);
   }
 
-  ByteSpan bytes_;
   std::vector<TiffPage> pages_;
   TiffFile file_;
   std::vector<TiffMeaning> meanings_;
+  std::optional<TiffBlockReader> blocks_;
+  std::size_t blocks_page_ = 0;
 };
 
 }  // namespace

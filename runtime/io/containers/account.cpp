@@ -5,6 +5,8 @@ namespace {
 
 /// A crafted file could fill a list. Beyond this, one more of a kind changes no decision.
 constexpr std::ptrdiff_t longest_list = 32;
+/// A mapped file may have terabytes that nothing refers to.
+constexpr std::size_t most_searched = 64 << 20;
 
 }  // namespace
 
@@ -38,7 +40,7 @@ void attach_gain_map(Contents& contents, ByteSpan file, ByteSpan part) {
 
 void account_for_trailer(Contents& contents, ByteSpan file, ByteSpan trailer) {
   if (is_padding(trailer)) return;
-  const std::string_view text = as_text(trailer);
+  const std::string_view text = as_text(slice(trailer, 0, most_searched));
   if (mentions(text, "ftyp") && (mentions(text, "moov") || mentions(text, "ftypmp4") || mentions(text, "ftypisom"))) {
     attach(contents, Attachment::Kind::video, "its video", file, trailer);
   } else if (text.starts_with("\xff\xd8\xff")) {
@@ -59,7 +61,7 @@ Losses all_losses(const Contents& contents) {
 
 bool is_padding(ByteSpan bytes) {
   const auto only = [&](std::string_view set) { return as_text(bytes).find_first_not_of(set) == std::string::npos; };
-  return only("\0 \t\r\n"sv) || only("\xff");
+  return bytes.size() <= most_searched && (only("\0 \t\r\n"sv) || only("\xff"));
 }
 
 std::string printable(std::string_view text, std::size_t longest) {

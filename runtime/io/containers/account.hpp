@@ -25,7 +25,7 @@ void account_for_trailer(Contents& contents, ByteSpan file, ByteSpan trailer);
 /// The contents' own losses, and their attachments.
 Losses all_losses(const Contents& contents);
 
-/// Whether it is all zeros, all ones or all blanks.
+/// Whether it is all zeros, all ones or all blanks, and at most 64 MiB.
 bool is_padding(ByteSpan bytes);
 /// The start of a file's text, safe to show.
 std::string printable(std::string_view text, std::size_t longest = 40);

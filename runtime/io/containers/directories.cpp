@@ -123,9 +123,14 @@ DirectoryWriter::DirectoryWriter(TiffLayout layout, const Exif& first) : layout_
   }
 }
 
+void DirectoryWriter::skip_to(std::uint64_t offset) {
+  header_ = std::exchange(tiff_, {});
+  skipped_ = offset;
+}
+
 std::uint64_t DirectoryWriter::add_bytes(ByteSpan bytes) {
   append(tiff_, bytes);
-  return tiff_.size() - bytes.size();
+  return size() - bytes.size();
 }
 
 std::pair<std::size_t, std::size_t> DirectoryWriter::add_directory(const Fields& fields) {
@@ -153,21 +158,28 @@ std::pair<std::size_t, std::size_t> DirectoryWriter::add_directory(const Fields&
     }
     entry += layout_.entry_bytes();
   }
-  return {start, entry};
+  return {skipped_ + start, skipped_ + entry};
 }
 
-void DirectoryWriter::add_page(Exif page) {
+void DirectoryWriter::add_page(Exif page, const std::vector<Fields>& sub_images) {
+  const std::uint16_t pointer_type = layout_.big ? field_type::directory64 : field_type::u32;
   const auto link = [&](Fields& parent, std::uint16_t pointer, const Fields& child) {
     parent.erase(pointer);
     if (child.empty()) return;
     const auto offset = static_cast<double>(add_directory(child).first);
-    parent[pointer] = number_field(layout_.big ? field_type::directory64 : field_type::u32, {offset});
+    parent[pointer] = number_field(pointer_type, {offset});
   };
   link(page.photo, tag::interoperability_directory, page.interoperability);
   link(page.image, tag::photo_directory, page.photo);
   link(page.image, tag::gps_directory, page.gps);
+  std::vector<double> offsets;
+  offsets.reserve(sub_images.size());
+  for (const Fields& fields : sub_images) offsets.push_back(static_cast<double>(add_directory(fields).first));
+  if (!offsets.empty()) page.image[tag::sub_images] = number_field(pointer_type, offsets);
   const auto [start, next_link] = add_directory(page.image);
-  put_number(tiff_, std::exchange(link_, next_link), layout_.offset_bytes(), layout_.order, start);
+  const std::size_t at = std::exchange(link_, next_link);
+  put_number(at < skipped_ ? header_ : tiff_, at < skipped_ ? at : at - skipped_, layout_.offset_bytes(), layout_.order,
+             start);
 }
 
 bool is_empty(const Exif& exif) {

@@ -61,16 +61,22 @@ class DirectoryWriter {
  public:
   /// Many maker notes hold offsets from the start, so that of `first` stays where it was unless that wastes much.
   DirectoryWriter(TiffLayout layout, const Exif& first);
+  /// Before any page: leaves the file up to this even offset to others. `take` then gives what lies from there on.
+  void skip_to(std::uint64_t offset);
   /// Returns their offset.
   std::uint64_t add_bytes(ByteSpan bytes);
-  void add_page(Exif page);
+  void add_page(Exif page, const std::vector<Fields>& sub_images = {});
+  [[nodiscard]] std::uint64_t size() const { return skipped_ + tiff_.size(); }
   Bytes take() { return std::move(tiff_); }
+  [[nodiscard]] ByteSpan skipped_header() const { return header_; }
 
  private:
   /// Returns its offset, and that of its link to the next.
   std::pair<std::size_t, std::size_t> add_directory(const Fields& fields);
 
   TiffLayout layout_;
+  Bytes header_;
+  std::uint64_t skipped_ = 0;
   Bytes tiff_;
   std::size_t link_;
   std::size_t note_offset_ = 0;

@@ -15,19 +15,19 @@ inline constexpr std::uint16_t byte = 1, text = 2, u16 = 3, u32 = 4, fraction = 
 namespace tag {
 inline constexpr std::uint16_t interoperability_index = 1, subfile_type = 254, width = 256, height = 257, bits = 258,
                                compression = 259, photometric = 262, description = 270, strip_offsets = 273,
-                               orientation = 274, samples = 277, strip_bytes = 279, x_resolution = 282,
-                               y_resolution = 283, x_position = 286, y_position = 287, resolution_unit = 296,
-                               software = 305, artist = 315, tile_offsets = 324, tile_bytes = 325, sub_images = 330,
-                               sample_format = 339, jpeg_offset = 513, jpeg_bytes = 514, xmp = 700, image_depth = 32997,
-                               copyright = 33432, pixel_scale = 33550, iptc = 33723, tie_points = 33922,
-                               model_matrix = 34264, photoshop = 34377, photo_directory = 34665, icc = 34675,
-                               geo_keys = 34735, geo_doubles = 34736, geo_text = 34737, gps_directory = 34853,
-                               subject_area = 37396, maker_note = 37500, user_comment = 37510, photoshop_layers = 37724,
-                               colour_space = 40961, photo_width = 40962, photo_height = 40963,
-                               interoperability_directory = 40965, focal_x_resolution = 41486,
-                               focal_y_resolution = 41487, subject_location = 41492, gdal_metadata = 42112,
-                               no_data = 42113, dng_version = 50706, imagej_counts = 50838, imagej_metadata = 50839,
-                               camera_model = 50844;
+                               orientation = 274, samples = 277, rows_per_strip = 278, strip_bytes = 279,
+                               x_resolution = 282, y_resolution = 283, x_position = 286, y_position = 287,
+                               resolution_unit = 296, software = 305, artist = 315, tile_width = 322, tile_height = 323,
+                               tile_offsets = 324, tile_bytes = 325, sub_images = 330, sample_format = 339,
+                               jpeg_offset = 513, jpeg_bytes = 514, xmp = 700, image_depth = 32997, copyright = 33432,
+                               pixel_scale = 33550, iptc = 33723, tie_points = 33922, model_matrix = 34264,
+                               photoshop = 34377, photo_directory = 34665, icc = 34675, geo_keys = 34735,
+                               geo_doubles = 34736, geo_text = 34737, gps_directory = 34853, subject_area = 37396,
+                               maker_note = 37500, user_comment = 37510, photoshop_layers = 37724, colour_space = 40961,
+                               photo_width = 40962, photo_height = 40963, interoperability_directory = 40965,
+                               focal_x_resolution = 41486, focal_y_resolution = 41487, subject_location = 41492,
+                               gdal_metadata = 42112, no_data = 42113, dng_version = 50706, imagej_counts = 50838,
+                               imagej_metadata = 50839, camera_model = 50844;
 }
 
 /// 0 for an unknown type.

@@ -9,9 +9,10 @@ namespace texflow::io {
 namespace {
 
 /// The next marker that is no restart, or the end of the bytes.
-std::size_t next_jpeg_marker(ByteSpan bytes, std::size_t from) {
+std::size_t next_jpeg_marker(ByteSpan bytes, std::size_t from, Trail& trail) {
   for (std::size_t at = as_text(bytes).find('\xff', from); at < bytes.size() - 1;
        at = as_text(bytes).find('\xff', at + 1)) {
+    trail.reach(&bytes[at]);
     const int code = bytes[at + 1];
     if (code > 1 && code != 0xff && (code < 0xd0 || code > 0xd7)) return at;
   }
@@ -146,17 +147,17 @@ bool names_gain_map(ByteSpan picture) {
 
 }  // namespace
 
-JpegParts split_jpeg(ByteSpan bytes) {
+JpegParts split_jpeg(ByteSpan bytes, Trail trail) {
   JpegParts parts{.end = bytes.size()};
   if (bytes.size() < 2) return parts;
-  for (std::size_t at = next_jpeg_marker(bytes, 2); at < bytes.size();) {
+  for (std::size_t at = next_jpeg_marker(bytes, 2, trail); at < bytes.size();) {
     const int marker = bytes[at + 1];
     if (marker == jpeg::end || marker == jpeg::start) {
       parts.end = marker == jpeg::end ? at + 2 : at;
       break;
     }
     const std::uint64_t length = std::max<std::uint64_t>(big_at(bytes, at + 2, 2), 2);
-    const std::size_t next = next_jpeg_marker(bytes, at + 2 + length);
+    const std::size_t next = next_jpeg_marker(bytes, at + 2 + length, trail);
     parts.segments.push_back(
         {marker, slice(bytes, at + 4, length - 2), slice(bytes, at, marker == jpeg::scan ? next - at : length + 2)});
     at = next;

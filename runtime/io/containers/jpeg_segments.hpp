@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/io/containers/account.hpp"
+#include "runtime/io/trail.hpp"
 
 namespace texflow::io {
 
@@ -17,7 +18,7 @@ struct JpegParts {
 };
 
 /// Of the JPEG that `bytes` start with. It judges nothing: the decoder does.
-JpegParts split_jpeg(ByteSpan bytes);
+JpegParts split_jpeg(ByteSpan bytes, Trail trail = Trail());
 
 /// Gives the frame the metadata of a JPEG that lies within `file`, and accounts for every other segment.
 void read_jpeg_metadata(const JpegParts& parts, ByteSpan file, Frame& frame, Contents& contents);

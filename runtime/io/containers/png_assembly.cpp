@@ -81,6 +81,20 @@ bool append_png_resolution(Bytes& file, const Resolution& given) {
   return true;
 }
 
+Bytes frame_control(std::uint32_t sequence, Rect area, double seconds) {
+  Bytes data;
+  append_number(data, 4, sequence);
+  for (const int value : {area.width, area.height, area.x, area.y}) append_number(data, 4, value);
+  int scale = 1000;
+  while (scale > 1 && seconds * scale > 65535) scale /= 10;
+  append_number(data, 2, std::lround(std::min(seconds * scale, 65535.0)));
+  append_number(data, 2, scale);
+  append_number(data, 2, 0);  // It replaces its area, and stays.
+  return data;
+}
+
+}  // namespace
+
 void append_png_metadata(Bytes& file, const Frame& frame, Losses& losses) {
   const Metadata& metadata = frame.metadata;
   if (const auto& points = frame.colour.code_points) {
@@ -108,29 +122,14 @@ void append_png_metadata(Bytes& file, const Frame& frame, Losses& losses) {
   }
 }
 
-Bytes frame_control(std::uint32_t sequence, Rect area, double seconds) {
-  Bytes data;
-  append_number(data, 4, sequence);
-  for (const int value : {area.width, area.height, area.x, area.y}) append_number(data, 4, value);
-  int scale = 1000;
-  while (scale > 1 && seconds * scale > 65535) scale /= 10;
-  append_number(data, 2, std::lround(std::min(seconds * scale, 65535.0)));
-  append_number(data, 2, scale);
-  append_number(data, 2, 0);  // It replaces its area, and stays.
-  return data;
-}
-
-}  // namespace
-
 Bytes assemble_png(const std::vector<PngPiece>& pieces, const Contents& contents, Losses& losses) {
-  const bool animated = pieces.size() > 1;
   Bytes file = copy_of(as_bytes(png_signature));
   std::uint32_t sequence = 0;
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     bool started = false;
     for (const PngChunk& chunk : split_png(pieces[i].png)) {
       const bool pixels = chunk.type == "IDAT";
-      if (animated && pixels && !started) {
+      if (pixels && !started) {
         append_chunk(file, "fcTL", frame_control(sequence++, pieces[i].area, contents.frames[i].seconds));
         started = true;
       }
@@ -145,7 +144,7 @@ Bytes assemble_png(const std::vector<PngPiece>& pieces, const Contents& contents
       append_png_metadata(file, contents.frames.front(), losses);
       append_number(head, 4, pieces.size());
       append_number(head, 4, contents.plays);
-      if (animated) append_chunk(file, "acTL", head);
+      append_chunk(file, "acTL", head);
       file.reserve(file.size() + pieces[0].png.size());
     }
   }

@@ -198,16 +198,25 @@ class PngMetadataReader {
 
 }  // namespace
 
-bool PngChunk::has_right_checksum() const {
-  return crc32_z(0, whole.data() + 4, data.size() + 4) == big_at(whole, data.size() + 8, 4);
+bool PngChunk::has_right_checksum(Trail trail) const {
+  const ByteSpan covered = whole.subspan(4, data.size() + 4);
+  uLong sum = 0;
+  for (std::size_t at = 0; at < covered.size(); at += Trail::step) {
+    const ByteSpan part = slice(covered, at, Trail::step);
+    trail.reach(part.data());
+    sum = crc32_z(sum, part.data(), part.size());
+  }
+  return sum == big_at(whole, data.size() + 8, 4);
 }
 
-std::vector<PngChunk> split_png(ByteSpan file) {
+std::vector<PngChunk> split_png(ByteSpan file, Trail trail) {
   std::vector<PngChunk> chunks;
   for (std::size_t at = png_signature.size(); holds(file, at, 12 + big_at(file, at, 4));) {
     const ByteSpan whole = file.subspan(at, 12 + big_at(file, at, 4));
     chunks.push_back({as_text(whole.subspan(4, 4)), whole.subspan(8, whole.size() - 12), whole});
     if (chunks.back().type == "IEND") break;
+    if (chunks.back().type == "IDAT") chunks.back().type = "IDAT";  // Asking for it then touches no page of the file.
+    trail.reach(whole.data());
     at += whole.size();
   }
   return chunks;

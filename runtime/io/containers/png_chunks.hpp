@@ -4,6 +4,7 @@
 #include <texflow/types.hpp>
 
 #include "runtime/io/containers/account.hpp"
+#include "runtime/io/trail.hpp"
 
 namespace texflow::io {
 
@@ -13,11 +14,11 @@ struct PngChunk {
   std::string_view type;
   ByteSpan data;
   ByteSpan whole;  ///< With its length, type and checksum.
-  [[nodiscard]] bool has_right_checksum() const;
+  [[nodiscard]] bool has_right_checksum(Trail trail = Trail()) const;
 };
 
 /// Up to and with `IEND`, or as many as are whole.
-std::vector<PngChunk> split_png(ByteSpan file);
+std::vector<PngChunk> split_png(ByteSpan file, Trail trail = Trail());
 
 /// Gives the frame its colour space and metadata, and accounts for every other chunk and for what follows the last.
 void read_png_metadata(const std::vector<PngChunk>& chunks, ByteSpan file, Frame& frame, Contents& contents);
@@ -27,7 +28,9 @@ struct PngPiece {
   Bytes png;
   Rect area;
 };
-/// One file from a piece for each frame.
+/// The chunks that go after the header.
+void append_png_metadata(Bytes& file, const Frame& frame, Losses& losses);
+/// An animation, from a piece for each frame.
 Bytes assemble_png(const std::vector<PngPiece>& pieces, const Contents& contents, Losses& losses);
 
 inline constexpr std::string_view png_xmp_key = "XML:com.adobe.xmp";

@@ -3,8 +3,6 @@
 #include <cmath>
 #include <set>
 
-#include "runtime/io/containers/photoshop.hpp"
-#include "runtime/io/containers/resolution.hpp"
 #include "runtime/io/meaning/description.hpp"
 
 namespace texflow::io {
@@ -119,7 +117,9 @@ class TiffPageFinder {
       const bool last = run.data() + run.size() == file_.data() + file_.size();
       // GDAL repeats each tile's last bytes, and tifffile the values of an earlier directory.
       const auto repeats = [&] {
-        return run.size() <= 256 && mentions(as_text(file_.first(file_.size() - run.size())), as_text(run));
+        const ByteSpan before = file_.first(file_.size() - run.size());
+        const ByteSpan near = before.last(std::min<std::size_t>(before.size(), 1 << 20));  // Spares a huge file.
+        return run.size() <= 256 && (mentions(as_text(near), as_text(run)) || mentions(as_text(before), as_text(run)));
       };
       if (last && !repeats()) {
         account_for_trailer(contents_, file_, run);
@@ -139,21 +139,6 @@ class TiffPageFinder {
   std::array<double, 2> page_{};  // The size of the latest.
 };
 
-Exif tiff_tags_of(const Frame& frame) {
-  const Metadata& metadata = frame.metadata;
-  Exif exif = exif_with_resolution(metadata, false);
-  const auto put = [&](std::uint16_t id, std::uint16_t type, ByteSpan bytes) {
-    if (!bytes.empty()) exif.image[id] = {type, copy_of(bytes)};
-  };
-  put(tag::icc, field_type::undefined, frame.colour.icc);
-  put(tag::xmp, field_type::byte, as_bytes(metadata.xmp));
-  put(tag::iptc, field_type::undefined, metadata.iptc);
-  put(tag::photoshop, field_type::byte, serialize_resources(metadata.resources));
-  if (frame.no_data)
-    exif.image[tag::no_data] = text_field(std::isnan(*frame.no_data) ? "nan" : fmt::format("{}", *frame.no_data));
-  return exif;
-}
-
 }  // namespace
 
 std::vector<TiffPage> read_tiff_pages(ByteSpan file, Contents& contents) {
@@ -170,43 +155,6 @@ bool is_camera_raw(ByteSpan file) {
   return has_text(file, 8, "CR\2") || page.contains(tag::dng_version) || is_sensor(page) ||
          std::ranges::any_of(numbers_of(page, tag::sub_images),
                              [&](double offset) { return is_sensor(reader.read(as_count(offset)).fields); });
-}
-
-// Maker notes and ImageJ's tags are bytes in the order of their file.
-std::endian tiff_order(const Contents& contents) {
-  const Exif& exif = contents.frames.front().metadata.exif;
-  const bool bound = exif.photo.contains(tag::maker_note) || exif.image.contains(tag::imagej_metadata);
-  return bound && exif.big_endian ? std::endian::big : std::endian::little;
-}
-
-Bytes assemble_tiff(std::vector<Bytes> compressed, const Contents& contents) {
-  constexpr std::uint64_t classic_limit = 4'000'000'000;
-  std::vector<Exif> pages;
-  std::uint64_t total = 0;
-  for (std::size_t i = 0; i < compressed.size(); ++i) {
-    pages.push_back(tiff_tags_of(contents.frames[i]));
-    total += compressed[i].size() + serialize_exif(pages.back()).size();
-  }
-  const TiffLayout layout{tiff_order(contents), total > classic_limit};
-  DirectoryWriter writer(layout, pages.front());
-  for (std::size_t i = 0; i < pages.size(); ++i) {
-    const Bytes source = std::move(compressed[i]);
-    DirectoryReader reader(source);
-    Fields storage = reader.read(reader.first()).fields;
-    std::vector<double> offsets = numbers_of(storage, tag::strip_offsets);
-    const std::vector<double> counts = numbers_of(storage, tag::strip_bytes);
-    const std::uint64_t first = as_count(offsets.front());  // libtiff wrote them one after another.
-    const auto moved = writer.add_bytes(slice(source, first, as_count(offsets.back() + counts.back()) - first));
-    for (double& offset : offsets) offset += static_cast<double>(moved) - static_cast<double>(first);
-    const std::uint16_t type = layout.big ? field_type::u64 : field_type::u32;
-    storage[tag::strip_offsets] = number_field(type, offsets);
-    storage[tag::strip_bytes] = number_field(type, counts);
-    storage.merge(pages[i].image);
-    retype_description(storage);
-    pages[i].image = std::move(storage);
-    writer.add_page(std::move(pages[i]));
-  }
-  return writer.take();
 }
 
 }  // namespace texflow::io

@@ -15,8 +15,4 @@ struct TiffPage {
 /// Accounts for previews, masks, layers and the bytes that nothing refers to.
 std::vector<TiffPage> read_tiff_pages(ByteSpan file, Contents& contents);
 
-/// `compressed` has a TIFF of one page, without metadata, for each frame. All are in `tiff_order(contents)`.
-Bytes assemble_tiff(std::vector<Bytes> compressed, const Contents& contents);
-std::endian tiff_order(const Contents& contents);
-
 }  // namespace texflow::io

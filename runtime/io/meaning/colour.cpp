@@ -135,7 +135,7 @@ void convert_frame(Frame& frame, bool in_place) {
   if (image.empty() || is_srgb(frame.colour)) return declare_srgb(frame);
   const Format format = image.format();
   Image converted;
-  if (is_hdr(frame.colour) || is_linear_light(frame)) {
+  if (has_high_range(frame)) {
     converted = tone_mapped(image, frame.colour);
   } else if (const Bytes icc = profile_for(frame.colour, colour_channels(format)); !icc.empty()) {
     const bool native = is_unsigned(format) || depth_of(format) == Depth::f32;
@@ -167,6 +167,8 @@ bool is_linear_light(const Frame& frame) {
   const Format format = frame.image.empty() ? frame.format : frame.image.format();
   return is_float(depth_of(format)) && frame.white <= 1 && follows_curve(frame.colour, transfer::linear);
 }
+
+bool has_high_range(const Frame& frame) { return is_hdr(frame.colour) || is_linear_light(frame); }
 
 void convert_to_srgb(Frame& frame) { convert_frame(frame, false); }
 void convert_to_srgb_in_place(Frame& frame) { convert_frame(frame, true); }

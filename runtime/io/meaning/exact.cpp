@@ -6,6 +6,7 @@
 #include "runtime/core/numbers.hpp"
 #include "runtime/io/bytes.hpp"
 #include "runtime/io/meaning/pixels.hpp"
+#include "runtime/io/meaning/planes.hpp"
 
 namespace texflow::io {
 namespace {
@@ -103,6 +104,34 @@ bool store_sample(double value, StoredSamples as, std::byte* to) {
   }
   std::memcpy(to, &bits, as.bits / 8);
   return true;
+}
+
+bool was_widened(const Frame& frame) {
+  const Depth depth = depth_of(frame.format);
+  const StoredSamples stored = frame.stored;
+  return depth == Depth::f32 ? stored.bits == 32 || stored.bits == 64
+                             : depth == Depth::s16 && stored.kind == SampleKind::signed_integer && stored.bits == 8;
+}
+
+void check_widened_samples(Frame& frame) {
+  if (!was_widened(frame) || frame.stored.kind == SampleKind::floating) return;
+  const StoredSamples held = natural_samples(frame.format);
+  std::array<std::byte, 8> scratch{};
+  for (const Image& plane : planes_of(frame)) {
+    for (std::size_t at = 0; at < plane.byte_count(); at += held.bits / 8) {
+      if (store_sample(with_all_digits(load_sample(plane.data() + at, held), frame), frame.stored, scratch.data()))
+        continue;
+      frame.stored.bits = 0;
+      return;
+    }
+  }
+}
+
+bool storage_follows_pixels(const Frame& frame, FileFormat format) {
+  if (!facts_of(format).labels || is_wide(frame)) return false;
+  if (!frame.palette.empty() || is_among(frame.stored.bits, {1, 2, 4})) return true;
+  return format == FileFormat::tiff && frame.stored.kind != SampleKind::floating && frame.stored.bits != 0 &&
+         !is_unsigned(frame.format);
 }
 
 void restore_indices(Frame& frame, FileFormat format) {

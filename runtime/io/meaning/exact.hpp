@@ -22,6 +22,17 @@ double load_sample(const std::byte* from, StoredSamples as);
 /// False if it does not hold the value.
 bool store_sample(double value, StoredSamples as, std::byte* to);
 
+/// Whether its samples were of a TIFF's type that no pixel format has, and were read by value.
+bool was_widened(const Frame& frame);
+/// A float that stands for the no-data value gives that back.
+inline double with_all_digits(double sample, const Frame& frame) {
+  return frame.no_data && sample == static_cast<float>(*frame.no_data) ? *frame.no_data : sample;
+}
+/// Forgets that type unless it still holds every sample.
+void check_widened_samples(Frame& frame);
+
+/// Whether that, or one of the next two, may decide by the pixels how the frame is stored.
+bool storage_follows_pixels(const Frame& frame, FileFormat format);
 /// Makes the frame `exact`, with its palette or its few bits, if they and the file format still hold every pixel.
 void restore_indices(Frame& frame, FileFormat format);
 /// Gives an `exact` frame as many bits, and its palette as many colours, as its samples need.

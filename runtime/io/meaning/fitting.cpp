@@ -22,11 +22,6 @@ Format written_format(const Frame& frame, const EncodeOptions& options) {
   return flattens_grey && (red != green || red != blue) ? Format::u8x3 : format;
 }
 
-bool is_tone_mapped(const Frame& frame, const FormatFacts& facts) {
-  return !frame.exact &&
-         (is_hdr(frame.colour) ? !facts.hdr : facts.format != FileFormat::tiff && is_linear_light(frame));
-}
-
 void check_exact(const Frame& frame, const FormatFacts& facts) {
   const bool fits_png =
       !is_wide(frame) && is_unsigned(frame.format) && (frame.palette.empty() || frame.format == Format::u8x1);
@@ -74,41 +69,22 @@ void name_lost_depth(const Frame& frame, const EncodeOptions& options, Losses& l
   }
 }
 
-/// Names the samples that no unsigned format holds, and throws if they are all that the picture shows.
-void name_clipping(const Frame& frame, Format format, Losses& losses) {
-  const double white = stated_white(frame) != 0 ? stated_white(frame) : full_scale(depth_of(frame.format));
-  const auto slack = static_cast<float>(0.5 / full_scale(depth_of(format)));
-  const float hole = frame.no_data ? static_cast<float>(*frame.no_data) / static_cast<float>(white) : NAN;
-  const std::size_t channels = channels_of(frame.format);
-  std::uint64_t clipped = 0;
-  std::array<float, 3> least{INFINITY, INFINITY, INFINITY};
-  std::array<float, 3> most{-INFINITY, -INFINITY, -INFINITY};
-  std::vector<float> row;
-  for (int y = 0; y < frame.size.height; ++y) {
-    read_unit_row(frame.image, y, row, white);
-    for (std::size_t first = 0; first < row.size(); first += channels) {
-      for (int c = 0; c < colour_channels(frame.format); ++c) {
-        const float sample = row[first + c];
-        if (sample == hole || (frame.no_data && std::isnan(sample))) continue;
-        clipped += sample >= -slack && sample <= 1 + slack ? 0 : 1;
-        least[c] = std::min(least[c], sample);
-        most[c] = std::max(most[c], sample);
-      }
-    }
-  }
-  if (clipped == 0) return;
-  const auto low = *std::ranges::min_element(least) * white;
-  const auto high = *std::ranges::max_element(most) * white;
-  bool varies = false;
-  bool shows = false;
-  for (int c = 0; c < 3; ++c) {
-    varies |= most[c] > least[c];
-    shows |= std::clamp(most[c], 0.0F, 1.0F) - std::clamp(least[c], 0.0F, 1.0F) > slack;
-  }
-  require(shows || !varies,
-          "its values, {:.6g} to {:.6g}, would be clipped flat to the range of 0 to {:g}; write TIFF, or scale them",
-          low, high, white);
-  lose(losses, Loss::Kind::content, fmt::format("its values outside 0 to {:g}, which are clipped", white));
+void check_tiff_options(const EncodeOptions& options) {
+  require(options.compression <= Compression::jpeg, "{} is no compression", static_cast<int>(options.compression));
+  require(options.tile >= 0 && options.tile <= 4096 && options.tile % 16 == 0,
+          "a tile's side must be a multiple of 16, up to 4096, not {}", options.tile);
+  require(!options.lossless || options.compression != Compression::jpeg, "JPEG compression cannot be lossless");
+}
+
+void fit_to_jpeg_compression(Frame& frame, const EncodeOptions& options) {
+  require((frame.format == Format::u8x1 || frame.format == Format::u8x3) && frame.band_count == 0 && !frame.exact &&
+              !frame.no_data,
+          "JPEG compression takes 8-bit grey or RGB, without alpha, further bands, labels or a no-data value");
+  const int widest = facts_of(FileFormat::jpeg).longest_side;
+  require(frame.size.width <= widest || options.tile > 0 || options.pyramid,
+          "JPEG compression takes strips of up to {} pixels; write tiles", widest);
+  frame.palette.clear();
+  frame.stored = {};
 }
 
 bool is_opaque(const Image& image, double white) {
@@ -124,6 +100,45 @@ bool is_opaque(const Image& image, double white) {
 }
 
 }  // namespace
+
+bool is_tone_mapped(const Frame& frame, const FormatFacts& facts) {
+  return !frame.exact &&
+         (is_hdr(frame.colour) ? !facts.hdr : facts.format != FileFormat::tiff && is_linear_light(frame));
+}
+
+void Clipping::add(const Frame& rows, Format format) {
+  white_ = stated_white(rows) != 0 ? stated_white(rows) : full_scale(depth_of(rows.format));
+  slack_ = static_cast<float>(0.5 / full_scale(depth_of(format)));
+  const float hole = rows.no_data ? static_cast<float>(*rows.no_data) / static_cast<float>(white_) : NAN;
+  const std::size_t channels = channels_of(rows.format);
+  std::vector<float> row;
+  for (int y = 0; y < rows.image.size().height; ++y) {
+    read_unit_row(rows.image, y, row, white_);
+    for (std::size_t first = 0; first < row.size(); first += channels) {
+      for (int c = 0; c < colour_channels(rows.format); ++c) {
+        const float sample = row[first + c];
+        if (sample == hole || (rows.no_data && std::isnan(sample))) continue;
+        any_ |= !(sample >= -slack_ && sample <= 1 + slack_);
+        least_[c] = std::min(least_[c], sample);
+        most_[c] = std::max(most_[c], sample);
+      }
+    }
+  }
+}
+
+void Clipping::name(Losses& losses) const {
+  if (!any_) return;
+  bool varies = false;
+  bool shows = false;
+  for (int c = 0; c < 3; ++c) {
+    varies |= most_[c] > least_[c];
+    shows |= std::clamp(most_[c], 0.0F, 1.0F) - std::clamp(least_[c], 0.0F, 1.0F) > slack_;
+  }
+  require(shows || !varies,
+          "its values, {:.6g} to {:.6g}, would be clipped flat to the range of 0 to {:g}; write TIFF, or scale them",
+          std::ranges::min(least_) * white_, std::ranges::max(most_) * white_, white_);
+  lose(losses, Loss::Kind::content, fmt::format("its values outside 0 to {:g}, which are clipped", white_));
+}
 
 Subsampling chosen_subsampling(const EncodeOptions& options) {
   if (options.subsampling != Subsampling::automatic) return options.subsampling;
@@ -150,6 +165,7 @@ void fit_header(Contents& contents, const EncodeOptions& options, Losses& losses
   require(options.quality >= 1 && options.quality <= 100, "quality must be 1 to 100, not {}", options.quality);
   require(!options.lossless || facts.lossless, "{} cannot be lossless; write PNG, TIFF, WebP or AVIF", facts.name);
   require(!contents.frames.empty(), "there is no frame to write");
+  if (options.format == FileFormat::tiff) check_tiff_options(options);
   const bool animation = contents.sequence == Sequence::animation;
   require(holds_frames(options.format, contents), "{} cannot hold its {} {}; write {}", facts.name,
           contents.frames.size(), animation ? "frames" : "pages", animation ? "WebP, PNG, AVIF or TIFF" : "TIFF");
@@ -161,6 +177,8 @@ void fit_header(Contents& contents, const EncodeOptions& options, Losses& losses
     const Frame& frame = contents.frames[i];
     const Frame& first = contents.frames.front();
     check_frame(frame, facts);
+    if (options.format == FileFormat::tiff && options.compression == Compression::jpeg)
+      fit_to_jpeg_compression(contents.frames[i], options);
     require(
         !animated || (frame.size == first.size && written_format(frame, options) == written_format(first, options) &&
                       (!frame.exact || frame.palette.empty())),
@@ -180,13 +198,13 @@ void fit_label(Frame& frame, FileFormat format) {
   }
 }
 
-void fit_pixels(Frame& frame, const EncodeOptions& options, bool animated, Losses& losses) {
+void fit_samples(Frame& frame, const EncodeOptions& options, bool animated, Clipping& clipping, Losses& losses) {
   if (!frame.exact) {
     const Format format = written_format(frame, options);
     const bool to_tiff = options.format == FileFormat::tiff;
     if (is_tone_mapped(frame, facts_of(options.format))) convert_to_srgb(frame);
     const double white = to_tiff ? 0 : stated_white(frame);
-    if (!to_tiff && !is_unsigned(frame.format)) name_clipping(frame, format, losses);
+    if (!to_tiff && !is_unsigned(frame.format)) clipping.add(frame, format);
     if (has_alpha(frame.format) && !has_alpha(format) && !is_opaque(frame.image, white)) {
       lose(losses, Loss::Kind::depth, "its transparency");
     }
@@ -198,6 +216,13 @@ void fit_pixels(Frame& frame, const EncodeOptions& options, bool animated, Losse
   }
   if (frame.exact) cover_indices(frame);
   if (animated && options.format == FileFormat::png) frame.stored.bits = 0;
+  if (options.format == FileFormat::tiff) check_widened_samples(frame);
+}
+
+void fit_pixels(Frame& frame, const EncodeOptions& options, bool animated, Losses& losses) {
+  Clipping clipping;
+  fit_samples(frame, options, animated, clipping, losses);
+  clipping.name(losses);
   fit_label(frame, options.format);
 }
 

@@ -21,6 +21,8 @@ struct DecodeOptions {
   bool srgb = false;  ///< Applies `convert_to_srgb`.
   /// If set, gives the memory of each `Frame::image`: pinned memory, for example. It is called once for each frame.
   std::function<Image(Size, Format)> allocate;
+  /// If the bytes are this file's, a TIFF, PNG or JPEG gives back their memory as they are read.
+  const MappedFile* mapped = nullptr;
 };
 
 /// What `decode` will give, without the pixels, of which it reads and allocates none. Decoding may add losses and
@@ -35,6 +37,9 @@ TEXFLOW_API void check_pixel_count(Size size, std::uint64_t max_pixels);
 /// Of the chroma in JPEG and AVIF. `automatic` is 4:4:4 above quality 90, else 4:2:0.
 enum class Subsampling : std::uint8_t { automatic, s444, s422, s420 };
 
+/// Of a TIFF. `automatic` is Deflate, or Group 4 for what came as a fax. `jpeg` takes plain 8-bit grey or RGB.
+enum class Compression : std::uint8_t { automatic, none, deflate, lzw, zstd, jpeg };
+
 /// Red, green and blue.
 using Colour = std::array<std::uint8_t, 3>;
 
@@ -45,6 +50,11 @@ struct EncodeOptions {
   Subsampling subsampling = Subsampling::automatic;
   bool lossless = false;                ///< For WebP and AVIF. PNG and TIFF always are; JPEG refuses it.
   Colour background = {255, 255, 255};  ///< Under transparent pixels, for JPEG.
+  /// These three are for TIFF, whose strips or tiles are compressed on every core.
+  Compression compression = Compression::automatic;
+  int tile = 0;  ///< The side of its tiles: a multiple of 16, up to 4096. With 0, it has strips.
+  /// Adds copies of half the size, and half of that, until one tile holds them. Tiles are then 256 by default.
+  bool pyramid = false;
 };
 
 /// A whole file.

@@ -44,6 +44,9 @@ TEXFLOW_API bool is_srgb(const ColourSpace& colour);
 /// Whether samples relate to light by sRGB's curve, as Display P3's do too.
 TEXFLOW_API bool has_srgb_curve(const ColourSpace& colour);
 
+/// Whether the frame may pass white, so that `convert_to_srgb` goes by its brightest pixel and needs all of them.
+TEXFLOW_API bool has_high_range(const Frame& frame);
+
 /// Converts `frame.image` and drops the label. HDR is tone-mapped, with 203 nits as white. Pixels that change go into a
 /// new image, so other copies keep theirs; `exact` ones never change. Without an image, only the label is dropped: for
 /// pixels that are elsewhere and `is_srgb`. Throws if the profile is damaged.
