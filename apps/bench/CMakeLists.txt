@@ -1,3 +1,4 @@
+add_subdirectory(large)
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/batch/CMakeLists.txt)
   add_subdirectory(batch)
 endif()
