@@ -39,11 +39,11 @@ class NothingLost(CommandTest):
         small = [device["id"] for device in json.loads(self.stdout)["devices"] if device["memory_bytes"] == 1 << 30]
         if not small:
             self.skipTest("it needs PoCL, whose memory can be limited")
-        statuses = self.statuses("in", "-o", "out", "-p", "resize scale=200 method=nearest", "--jobs", "1", "--device", small[0],
-                                 status=1, env=small_device)
+        statuses = self.statuses("in", "-o", "out", "-p", "resize scale=200 method=nearest | flip direction=vertical", "--jobs", "1",
+                                 "--device", small[0], status=1, env=small_device)
         self.assertEqual(list(statuses.values()), ["ok", "failed", "ok"])
-        self.assertIn(f"{small[0]} cannot allocate", self.lines["in/1.png"]["error"])
-        self.assert_close("out/2.png", load("in/2.png").resize((600, 400), Image.NEAREST), 0)
+        self.assertIn("flip needs its whole image", self.lines["in/1.png"]["error"])
+        self.assert_close("out/2.png", load("in/2.png").resize((600, 400), Image.NEAREST).transpose(Image.FLIP_TOP_BOTTOM), 0)
 
     def test_a_file_that_the_stages_refuse_fails_alone_among_small_ones(self):
         for i in range(20):
@@ -55,13 +55,16 @@ class NothingLost(CommandTest):
     def test_a_file_too_large_for_the_memory_fails_alone(self):
         self.put("in/good.png")
         small = self.put("in/wide.png", picture((1, 1))).read_bytes()
-        header = b"IHDR" + struct.pack(">II", 999_999, 999_999) + small[24:29]
-        self.put("in/wide.png", small[:12] + header + struct.pack(">I", zlib.crc32(header)) + small[33:])
-        os.truncate(self.put("in/long.jpg"), os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE"))
+        for name, interlace in [("wide.png", b"\0"), ("interlaced.png", b"\1")]:
+            header = b"IHDR" + struct.pack(">II", 999_999, 999_999) + small[24:28] + interlace
+            self.put(f"in/{name}", small[:12] + header + struct.pack(">I", zlib.crc32(header)) + small[33:])
+        for name in ["long.bmp", "tail.jpg"]:
+            os.truncate(self.put(f"in/{name}"), os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE"))
         self.statuses("in", "-o", "out", "--max-pixels", "100T", status=1)
-        for name in ["wide.png", "long.jpg"]:
-            self.assertIn("half of the memory", self.lines[f"in/{name}"]["error"])
-        self.assertEqual(names("out"), ["good.png"])
+        for name, cause in [("wide.png", "damaged"), ("interlaced.png", "half of the memory"), ("long.bmp", "half of the memory")]:
+            self.assertIn(cause, self.lines[f"in/{name}"]["error"])
+        self.assertIn("bytes that follow its picture", self.lines["in/tail.jpg"]["warnings"][0])
+        self.assertEqual(names("out"), ["good.png", "tail.jpg"])
 
     def test_compressed_texts_in_a_png_take_little_memory(self):
         texts = PngImagePlugin.PngInfo()

@@ -105,6 +105,11 @@ class Version1(CommandTest):
         for colour in ["white", "red", "black"]:
             self.assert_close(f"{colour}.jpg", Image.new("RGB", (16, 16), colour), 1)
 
+    @given("run in/a.png -o slide.tif --compression lzw --tile 32 --pyramid")
+    def test_tiff_layout(self, _):
+        self.assertEqual([load("slide.tif").tag_v2[tag] for tag in (259, 322)], [5, 32])
+        self.assert_close("slide.tif", picture(), 0)
+
     @given("run tagged.jpg -o kept.jpg -o private.jpg --strip location -o bare.jpg --strip all -o srgb.jpg --srgb")
     def test_metadata(self, _):
         for name, tags, converted in [("kept", {0x8298, 0x8825}, False), ("private", {0x8298}, False), ("bare", set(), True),

@@ -14,6 +14,12 @@ int parse_within(std::string_view value, int least, int most) {
   return number;
 }
 
+int parse_tile(std::string_view value) {
+  const int side = parse_within(value, 16, 4096);
+  require(side % 16 == 0, "it must be a multiple of 16, not {}", side);
+  return side;
+}
+
 // A number with K, M, G or T for a power of `base`.
 std::uint64_t parse_amount(const std::string& value, double base) {
   const std::string lower = folded(value);
@@ -122,6 +128,13 @@ class Run {
                                      "Of the chroma in JPEG and AVIF. auto is 444 above quality 90, else 420.",
                                      [this](auto chosen) { output().subsampling = chosen; }),
              output_flag("lossless", "Writes WebP or AVIF without loss.", &OutputOptions::lossless),
+             choice<io::Compression>("compression", "auto|none|deflate|lzw|zstd|jpeg",
+                                     "Of TIFF. auto is deflate, or Group 4 for a fax.",
+                                     [this](auto chosen) { output().compression = chosen; }),
+             {"tile", "N", "Writes TIFF in tiles of this side, a multiple of 16.",
+              [this](const auto& value) { output().tile = parse_tile(value); }},
+             output_flag("pyramid", "Adds ever smaller copies to a TIFF, in tiles of 256 by default.",
+                         &OutputOptions::pyramid),
              {"suffix", "TEXT", "Goes before the extension of each name.",
               [this](const auto& value) { output().suffix = value; }},
              {"background", "COLOUR", "Under transparency in JPEG: white (default), black, R,G,B or #RRGGBB.",
@@ -164,7 +177,7 @@ class Run {
     return {"Speed",
             {{"jobs", "N", "Files worked on at once. Default: one for each core.",
               [this](const auto& value) { options_.jobs = parse_within(value, 1, 1024); }, 'j'},
-             {"max-memory", "BYTES", "For files and pixels in flight, such as 4G. Default: a quarter of the memory.",
+             {"max-memory", "BYTES", "Such as 4G. A larger image goes in strips. Default: a quarter of the memory.",
               [this](const auto& value) { options_.max_memory = parse_amount(value, 1024); }},
              choice<JpegCodec>("decoder", "auto|cpu|nvjpeg", "For JPEG. auto uses nvJPEG for large jobs on CUDA.",
                                [this](auto chosen) { options_.decoder = chosen; }),

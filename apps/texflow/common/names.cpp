@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <clocale>
 #include <cwctype>
-#include <filesystem>
+#include <texflow/files.hpp>
 
 #include "apps/texflow/common/console.hpp"
 
@@ -37,6 +37,20 @@ std::uint64_t hash_of(std::string_view bytes) { return XXH3_64bits(bytes.data(),
 
 std::string digest_of(std::string_view bytes) {
   const auto [low, high] = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", high, low);
+}
+
+std::string digest_of_file(const std::filesystem::path& path) {
+  const MappedFile file(path);
+  XXH3_state_t state{};
+  XXH3_128bits_reset(&state);
+  Bytes piece;
+  for (std::size_t at = 0; at < file.bytes().size(); at += piece.size()) {
+    piece.resize(std::min<std::size_t>(file.bytes().size() - at, 1 << 20));
+    file.read(at, piece);
+    XXH3_128bits_update(&state, piece.data(), piece.size());
+  }
+  const auto [low, high] = XXH3_128bits_digest(&state);
   return fmt::format("{:016x}{:016x}", high, low);
 }
 

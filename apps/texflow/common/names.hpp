@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,5 +19,7 @@ std::vector<std::string_view> parts_of(std::string_view text, std::string_view s
 std::uint64_t hash_of(std::string_view bytes);
 /// 128 bits, as 32 hexadecimal digits.
 std::string digest_of(std::string_view bytes);
+/// The same for a file of any size.
+std::string digest_of_file(const std::filesystem::path& path);
 
 }  // namespace texflow::command

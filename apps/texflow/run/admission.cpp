@@ -3,6 +3,7 @@
 #include "apps/texflow/common/errors.hpp"
 #include "apps/texflow/common/numbers.hpp"
 #include "apps/texflow/run/delivery.hpp"
+#include "apps/texflow/run/memory.hpp"
 
 namespace texflow::command {
 namespace {
@@ -15,7 +16,14 @@ void check_frames(const io::Contents& header, io::FileFormat format) {
        io::facts_of(format).name, header.frames.size(), animated ? "frames" : "pages", animated ? "webp" : "tiff");
 }
 
-void measure_result(const Workshop& shop, Job& job, const Target& target) {
+std::string with_remedy(const RunOptions& options, const std::string& failure) {
+  const std::string limit = fmt::format("beyond the limit of {}", options.max_pixels);
+  if (!failure.ends_with(limit) && !failure.ends_with(limit + " pixels")) return failure;
+  return failure + "; if that is as it should be, raise the limit with --max-pixels N";
+}
+
+// Returns its bytes.
+std::uint64_t measure_result(const Workshop& shop, Job& job, const Target& target) {
   std::uint64_t pixels = 0;
   std::uint64_t bytes = 0;
   for (const io::Frame& frame : job.source.header().frames) {
@@ -29,7 +37,7 @@ void measure_result(const Workshop& shop, Job& job, const Target& target) {
     fail(ErrorKind::limit, "its frames would have {} pixels in all, beyond the limit of {}", pixels,
          shop.options.max_pixels);
   }
-  job.result_bytes = std::max(job.result_bytes, bytes);
+  return bytes;
 }
 
 // Whether the target still needs the pixels.
@@ -37,21 +45,23 @@ bool prepare(Workshop& shop, Job& job, Target& target) {
   const Recipe& recipe = shop.recipes[target.pair];
   const io::Contents& header = job.source.header();
   check_frames(header, target.format);
-  measure_result(shop, job, target);
+  const std::uint64_t result_bytes = measure_result(shop, job, target);
   shop.destinations.authorise(target, job.input, job.source);
   if (recipe.only_strips(header, target.format)) {
+    check_fits_memory(shop.options, job.source.stamp().bytes, "the file");
     const auto strip = [&] { return io::strip_jpeg(job.source.bytes(), recipe.strip()); };
     deliver(shop, job, target, shop.report.timed(Phase::encoding, strip));
     return false;
   }
+  choose_strips(shop, job, target, result_bytes);
+  if (!target.strips) job.result_bytes = std::max(job.result_bytes, result_bytes);
+  job.outcome.outputs[target.pair].streamed = target.strips.has_value();
   if (!shop.options.dry_run && !target.replaces_input) return true;
 
-  io::Contents outline = header;
-  recipe.describe(outline, target.format);
-  for (io::Frame& frame : outline.frames) recipe.convert_colours(frame);
+  const io::Contents outline = recipe.outline(header, target.format);
   std::vector<io::Loss> losses = io::check_encodable(outline, recipe.encoding(target.format, header));
   if (target.replaces_input) refuse_in_place(header, outline, target.format, losses);
-  if (shop.options.dry_run) deliver(shop, job, target, {.losses = std::move(losses)});
+  if (shop.options.dry_run) deliver(shop, job, target, io::Encoded{.losses = std::move(losses)});
   return !shop.options.dry_run;
 }
 
@@ -59,7 +69,7 @@ bool prepare(Workshop& shop, Job& job, Target& target) {
 void plan(Workshop& shop, Job& job, const std::function<void()>& finish_held) {
   SourceFile& source = job.source;
   const auto load = [&] {
-    if (!job.loan) job.loan = shop.files.borrow(source.stamp().bytes, finish_held);
+    if (!job.loan && !source.is_mapped(shop.options)) job.loan = shop.files.borrow(source.stamp().bytes, finish_held);
     shop.report.timed(Phase::reading, [&] { source.load(shop.options); });
     return source.reason_to_skip().empty();
   };
@@ -81,7 +91,7 @@ void plan(Workshop& shop, Job& job, const std::function<void()>& finish_held) {
     const auto failure = failure_of([&] {
       if (prepare(shop, job, target)) job.targets.push_back(target);
     });
-    if (failure) job.outcome.fail_output(target.pair, *failure);
+    if (failure) job.outcome.fail_output(target.pair, with_remedy(shop.options, *failure));
   }
 }
 
@@ -95,7 +105,7 @@ std::unique_ptr<Job> admit(Workshop& shop, const Input& input, const std::functi
     plan(shop, *job, finish_held);
   });
   if (failure) {
-    shop.report.add(input, {Status::failed, *failure});
+    shop.report.add(input, {Status::failed, with_remedy(shop.options, *failure)});
   } else if (!job->source.reason_to_skip().empty()) {
     shop.report.add(input, {Status::skipped, job->source.reason_to_skip()});
   } else if (job->targets.empty()) {

@@ -26,6 +26,14 @@ void refuse_any(const std::vector<io::Loss>& losses) {
        strippable ? ", or drop all metadata with --strip all" : "");
 }
 
+void name_losses(Job& job, const Target& target, const std::vector<io::Loss>& losses) {
+  WrittenFile& written = job.outcome.outputs[target.pair];
+  written.losses = loss_texts(losses);
+  for (const std::string& loss : written.losses) {
+    job.outcome.warnings.push_back(fmt::format("{} loses {}", written.path, loss));
+  }
+}
+
 }  // namespace
 
 void refuse_in_place(const io::Contents& source, const io::Contents& result, io::FileFormat format,
@@ -44,16 +52,24 @@ void refuse_in_place(const io::Contents& source, const io::Contents& result, io:
 
 void deliver(Workshop& shop, Job& job, const Target& target, const io::Encoded& file) {
   if (target.replaces_input) refuse_any(file.losses);
-  if (!shop.options.dry_run) {
-    shop.report.timed(Phase::writing, [&] {
-      shop.destinations.write(target, job.input, job.source, shop.recipes[target.pair].fingerprint(), file.bytes);
+  if (shop.options.dry_run) return name_losses(job, target, file.losses);
+  shop.report.timed(Phase::writing, [&] {
+    deliver(shop, job, target, [&](const ByteSink& sink) {
+      sink(0, file.bytes);
+      return file.losses;
     });
-  }
-  WrittenFile& written = job.outcome.outputs[target.pair];
-  written.losses = loss_texts(file.losses);
-  for (const std::string& loss : written.losses) {
-    job.outcome.warnings.push_back(fmt::format("{} loses {}", written.path, loss));
-  }
+  });
+}
+
+void deliver(Workshop& shop, Job& job, const Target& target,
+             const std::function<std::vector<io::Loss>(const ByteSink&)>& write) {
+  std::vector<io::Loss> losses;
+  const auto content = [&](const ByteSink& sink) {
+    losses = write(sink);
+    if (target.replaces_input) refuse_any(losses);
+  };
+  shop.destinations.write(target, job.input, job.source, shop.recipes[target.pair].fingerprint(), content);
+  name_losses(job, target, losses);
 }
 
 }  // namespace texflow::command

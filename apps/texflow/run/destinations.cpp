@@ -143,23 +143,24 @@ void Destinations::authorise(Target& target, const Input& input, const SourceFil
 }
 
 void Destinations::write(const Target& target, const Input& input, const SourceFile& source, std::uint64_t recipe,
-                         ByteSpan content) {
+                         const std::function<void(const ByteSink&)>& content) {
   Journal* journal = journals_[target.pair].get();
   const fs::path name = journal_name(target);
   const std::string owner = journal != nullptr ? journal->owner_of(name) : "";
   const WriteOptions how{
       .replace = target.replaces || options_.overwrite, .durable = target.replaces_input, .owner = owner};
   StagedFile staged(target.path, content, how);
+  if (source.was_disturbed()) fail(ErrorKind::file, "it changed, or its disk failed, while it was being read");
   const auto namesake = namesakes_.find({&input, target.pair});
   if (namesake != namesakes_.end() && ignores_case_beside(staged.temporary())) {
     fail(ErrorKind::file, "it would share the output {} with {}, since this disk ignores letter case",
          target.path.filename().string(), namesake->second->path);
   }
   if (journal != nullptr) {
-    journal->append(
-        {hash_of(name.native()), stamp_of(staged.temporary()).value_or(Stamp{}), hash_of(input.name), path_hash(input),
-         source.stamp(), recipe, target.replaces_input, target.replaces_input ? digest_of(as_text(content)) : ""},
-        how.durable);
+    journal->append({hash_of(name.native()), stamp_of(staged.temporary()).value_or(Stamp{}), hash_of(input.name),
+                     path_hash(input), source.stamp(), recipe, target.replaces_input,
+                     target.replaces_input ? digest_of_file(staged.temporary()) : ""},
+                    how.durable);
   }
   if (target.replaces_input && stamp_of(input.path) != source.stamp()) {
     fail(ErrorKind::file, "it changed while it was being filtered, so it is not replaced");

@@ -15,6 +15,12 @@ struct Target {
   bool up_to_date = false;
   bool replaces = false;        ///< A file that is there.
   bool replaces_input = false;  ///< Which is its own input.
+
+  struct Strips {
+    std::uint64_t limit = 0;   ///< For the stages.
+    std::uint64_t memory = 0;  ///< About what it takes in all.
+  };
+  std::optional<Strips> strips{};  ///< If it is made in strips.
 };
 
 /// Any thread may use it, once it is made.
@@ -29,7 +35,7 @@ class Destinations {
   /// Throws, with the reason, if the target may not be written.
   void authorise(Target& target, const Input& input, const SourceFile& source);
   void write(const Target& target, const Input& input, const SourceFile& source, std::uint64_t recipe,
-             ByteSpan content);
+             const std::function<void(const ByteSink&)>& content);
 
  private:
   [[nodiscard]] fs::path journal_name(const Target& target) const;

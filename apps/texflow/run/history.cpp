@@ -58,7 +58,7 @@ std::optional<JournalEntry> History::entry_for(const fs::path& folder, const fs:
 std::optional<JournalEntry> History::filtered_in_place(const fs::path& file, Stamp stamp) {
   std::string digest;
   const auto own_digest = [&]() -> const std::string& {
-    if (digest.empty()) digest = digest_of(as_text(read_bytes(file)));
+    if (digest.empty()) digest = digest_of_file(file);
     return digest;
   };
   for (fs::path folder = file; folder.has_relative_path();) {

@@ -31,6 +31,7 @@ struct Workshop {
   Destinations& destinations;
   Report& report;
   int threads;
+  bool has_nvjpeg = false;
   Budget files;
   Budget pixels;
 };
@@ -42,7 +43,7 @@ struct Job {
   SourceFile source;
   /// Each with its place in `outcome.outputs` as `pair`.
   std::vector<Target> targets;
-  std::uint64_t result_bytes = 0;  ///< Of the target whose pixels take the most.
+  std::uint64_t result_bytes = 0;  ///< Of the target without strips whose pixels take the most.
   Outcome outcome;
 
   /// Once it is decoded.

@@ -28,6 +28,7 @@ Json output_json(const WrittenFile& file) {
   output["width"] = file.size == Size{} ? Json() : Json(file.size.width);
   output["height"] = file.size == Size{} ? Json() : Json(file.size.height);
   output["encoder"] = text_or_null(file.encoder);
+  output["streamed"] = file.streamed;
   output["error"] = text_or_null(file.error);
   output["losses"] = file.losses;
   return output;

@@ -47,6 +47,11 @@ void settle_output(OutputOptions& output, const RunOptions& options) {
   }
   require(output.suffix.find('/') == std::string::npos, "--suffix cannot hold a /");
   require(!output.lossless || output.format != io::FileFormat::jpeg, "JPEG cannot be lossless");
+  require(output.compression != io::Compression::jpeg || !(output.lossless || options.mask),
+          "--compression jpeg is lossy, so it takes neither --lossless nor --mask");
+  if (output.shapes_tiff() && !output.format) output.format = io::FileFormat::tiff;
+  require(!output.shapes_tiff() || output.format == io::FileFormat::tiff,
+          "--compression, --tile and --pyramid are for TIFF");
   if (!output.format) return;
   const io::FormatFacts& facts = io::facts_of(*output.format);
   require(!options.mask || facts.labels, "--mask writes PNG or TIFF, which keep the labels");

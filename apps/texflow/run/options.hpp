@@ -19,12 +19,16 @@ struct OutputOptions {
   std::optional<int> quality;
   io::Subsampling subsampling = io::Subsampling::automatic;
   bool lossless = false;
+  io::Compression compression = io::Compression::automatic;
+  int tile = 0;
+  bool pyramid = false;
   std::string suffix;
   io::Colour background = io::EncodeOptions{}.background;
   std::optional<OutputSettings::Strip> strip;  ///< Default: as the script says.
   bool srgb = false;
   bool linear = false;
 
+  [[nodiscard]] bool shapes_tiff() const { return compression != io::Compression::automatic || tile > 0 || pyramid; }
   [[nodiscard]] OutputSettings::Strip stripped() const { return strip.value_or(script.output().strip); }
 };
 

@@ -28,6 +28,8 @@ std::uint64_t fingerprint_of(const RunOptions& options, const OutputOptions& out
                   options.device.compile.reproducible);
   if (options.no_alpha) all += " no alpha";
   if (options.first_frame) all += " first frame";
+  if (output.shapes_tiff())
+    all += fmt::format(" tiff {} {} {}", static_cast<int>(output.compression), output.tile, output.pyramid);
   for (const fs::path& file : output.script.files()) all += digest_of(as_text(read_bytes(file)));
   return hash_of(all);
 }
@@ -160,6 +162,17 @@ Passage Recipe::passage_for(const io::Frame& frame) const {
   return {stages_.get(treatment, frame.format), stages_.get(treatment, band_format(frame, frame.format))};
 }
 
+std::optional<Pipeline> Recipe::with_bands(const io::Frame& frame) const {
+  const auto [image, bands] = passage_for(frame);
+  if (!image) return std::nullopt;
+  if (!bands) return image->pipeline();
+  Graph graph;
+  graph.output(graph.input(frame.format) | image->filter());
+  for (int i = 0; i < frame.band_count; ++i)
+    graph.output(graph.input(band_format(frame, frame.format)) | bands->filter());
+  return graph.compile(image->pipeline().device(), options_.device.compile);
+}
+
 void Recipe::describe_values(io::Contents& contents, io::Frame& frame, const Stages& stages) const {
   const Format input = std::exchange(frame.format, stages.result_format());
   if (!computes_) return;
@@ -194,15 +207,25 @@ std::vector<Passage> Recipe::describe(io::Contents& contents, io::FileFormat for
   return passages;
 }
 
+io::Contents Recipe::outline(io::Contents header, io::FileFormat format) const {
+  describe(header, format);
+  for (io::Frame& frame : header.frames) convert_colours(frame);
+  return header;
+}
+
 io::EncodeOptions Recipe::encoding(io::FileFormat format, const io::Contents& input) const {
   // What was lossless stays so, unless another format or a quality was asked for.
+  const bool asks_loss = format == io::FileFormat::tiff && output_.compression == io::Compression::jpeg;
   const bool was_lossless =
-      !input.lossy && io::facts_of(format).lossless && (input.file_format == format || !output_.format);
+      !input.lossy && !asks_loss && io::facts_of(format).lossless && (input.file_format == format || !output_.format);
   return {.format = format,
           .quality = output_.quality.value_or(io::EncodeOptions{}.quality),
           .subsampling = output_.subsampling,
           .lossless = output_.lossless || (was_lossless && !output_.quality),
-          .background = output_.background};
+          .background = output_.background,
+          .compression = output_.compression,
+          .tile = output_.tile,
+          .pyramid = output_.pyramid};
 }
 
 }  // namespace texflow::command

@@ -32,6 +32,8 @@ class Recipe {
   [[nodiscard]] bool allows_shrinking(const io::Frame& frame, Size reduced) const;
   /// Throws if the stages do not take the frame.
   [[nodiscard]] std::pair<Size, Format> result_of(const io::Frame& frame) const;
+  /// One pipeline for the frame's image and then each of its bands. Nothing if there is no stage.
+  [[nodiscard]] std::optional<Pipeline> with_bands(const io::Frame& frame) const;
 
   enum class ToSrgb : std::uint8_t { never, first, last };
   /// When the frame's pixels are converted. Last where the stages do not care, since they are then usually fewer.
@@ -41,6 +43,8 @@ class Recipe {
 
   /// Makes the contents describe the result, in all but their pixels. Returns each frame's way there.
   std::vector<Passage> describe(io::Contents& contents, io::FileFormat format) const;
+  /// What the output will hold, from a header.
+  [[nodiscard]] io::Contents outline(io::Contents header, io::FileFormat format) const;
   [[nodiscard]] io::EncodeOptions encoding(io::FileFormat format, const io::Contents& input) const;
 
  private:

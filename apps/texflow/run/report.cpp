@@ -63,8 +63,9 @@ void Report::tell(const Input& input, const Outcome& outcome) {
   if (outcome.status == Status::skipped) say(fmt::format("{}: skipped, {}", name, outcome.reason));
   for (const WrittenFile& file : outcome.outputs) {
     if (file.status == Status::failed) continue;
-    say(fmt::format("{} -> {} ({})", name, printable(file.path),
-                    file.status == Status::up_to_date ? "up to date" : to_string(file.size)));
+    say(fmt::format("{} -> {} ({}{})", name, printable(file.path),
+                    file.status == Status::up_to_date ? "up to date" : to_string(file.size),
+                    file.streamed ? ", in strips" : ""));
   }
 }
 

@@ -21,6 +21,7 @@ struct WrittenFile {
   std::string_view encoder;
   std::string error;
   std::vector<std::string> losses;  ///< What the input has and this file lacks.
+  bool streamed = false;
 };
 
 struct Outcome {

@@ -9,6 +9,7 @@
 #include "apps/texflow/run/admission.hpp"
 #include "apps/texflow/run/interruption.hpp"
 #include "apps/texflow/run/manifest.hpp"
+#include "apps/texflow/run/streaming.hpp"
 
 namespace texflow::command {
 namespace {
@@ -88,10 +89,19 @@ void work_through(Backlog& backlog, Workshop& shop, GpuRoute* gpu) {
   while (const Input* input = backlog.next()) {
     if (interrupted()) {
       shop.report.add(*input, {Status::interrupted});
-    } else if (auto job = admit(shop, *input, [&] { worker.finish_held(); });
-               job && gpu != nullptr && gpu->takes(*job)) {
+      continue;
+    }
+    std::unique_ptr<Job> job = admit(shop, *input, [&] { worker.finish_held(); });
+    if (!job) continue;
+    if (std::ranges::any_of(job->targets, [](const Target& target) { return target.strips.has_value(); })) {
+      worker.finish_held();
+      stream_outputs(shop, *job);
+    }
+    if (job->targets.empty()) {
+      shop.report.add(*input, job->outcome);
+    } else if (gpu != nullptr && gpu->takes(*job)) {
       gpu->submit(std::move(job));
-    } else if (job) {
+    } else {
       worker.take(std::move(job), backlog.fair_share());
     }
   }
@@ -103,6 +113,7 @@ void work_in_all(const std::vector<const Input*>& inputs, std::deque<Workshop>& 
   const RunOptions& options = shops.front().options;
   std::deque<std::optional<GpuRoute>> routes(shops.size());
   for (std::size_t i = 0; i < shops.size(); ++i) {
+    shops[i].has_nvjpeg = codecs[i].valid();
     if (codecs[i].valid()) routes[i].emplace(shops[i], std::move(codecs[i]));
   }
   Backlog backlog(inputs, options.jobs);

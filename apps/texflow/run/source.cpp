@@ -54,20 +54,44 @@ SourceFile::SourceFile(fs::path path) : path_(std::move(path)) {
   }
 }
 
+bool SourceFile::is_mapped(const RunOptions& options) const {
+  const bool has_rows =
+      format_ == io::FileFormat::tiff || format_ == io::FileFormat::png || format_ == io::FileFormat::jpeg;
+  return has_rows && stamp_.bytes > std::min<std::uint64_t>(16 << 20, options.max_memory / 4);
+}
+
+bool SourceFile::was_disturbed() const {
+  return mapped_ ? mapped_->has_failed() || stamp_of(path_) != stamp_ : disturbed_;
+}
+
+void SourceFile::drop_bytes() {
+  disturbed_ = was_disturbed();
+  bytes_ = Bytes();
+  mapped_.reset();
+  decoding_.mapped = nullptr;
+}
+
 void SourceFile::load(const RunOptions& options) {
   if (std::exchange(loaded_, true)) return;
-  check_fits_memory(options, stamp_.bytes, "the file");
-  bytes_ = read_bytes(path_);
-  if (format_ == io::FileFormat::tiff && io::is_camera_raw(bytes_)) {
+  if (is_mapped(options)) {
+    mapped_ = std::make_unique<MappedInput>(path_);
+  } else {
+    check_fits_memory(options, stamp_.bytes, "the file");
+    bytes_ = read_bytes(path_);
+  }
+  if (format_ == io::FileFormat::tiff && io::is_camera_raw(bytes())) {
     reason_to_skip_ = "camera RAW";
     return;
   }
   try {
-    decoding_ = {.max_pixels = options.max_pixels, .first_frame = options.first_frame, .exact = options.mask};
-    header_ = io::probe(bytes_, decoding_);
+    decoding_ = {.max_pixels = options.max_pixels,
+                 .first_frame = options.first_frame,
+                 .exact = options.mask,
+                 .mapped = mapped_ ? &mapped_->file() : nullptr};
+    header_ = io::probe(bytes(), decoding_);
     if (!decoding_.exact && can_stay_exact(options, header_)) {
       decoding_.exact = true;
-      header_ = io::probe(bytes_, decoding_);
+      header_ = io::probe(bytes(), decoding_);
     }
   } catch (const Error&) {
     // These signatures are so short that other files have them by chance.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "apps/texflow/run/mapped_input.hpp"
 #include "apps/texflow/run/options.hpp"
 
 namespace texflow::command {
@@ -16,13 +17,17 @@ class SourceFile {
   [[nodiscard]] Stamp stamp() const { return stamp_; }
   [[nodiscard]] io::FileFormat format() const { return format_; }
 
-  /// Reads all of it and its header, once. This may give it a reason to be skipped.
+  /// Whether `load` maps it, and so takes no memory.
+  [[nodiscard]] bool is_mapped(const RunOptions& options) const;
+  /// Reads or maps all of it, and reads its header, once. This may give it a reason to be skipped.
   void load(const RunOptions& options);
-  [[nodiscard]] ByteSpan bytes() const { return bytes_; }
+  [[nodiscard]] ByteSpan bytes() const { return mapped_ ? mapped_->file().bytes() : bytes_; }
   [[nodiscard]] const io::Contents& header() const { return header_; }
   /// The options with which decoding gives what the header says.
   [[nodiscard]] const io::DecodeOptions& decoding() const { return decoding_; }
-  void drop_bytes() { bytes_ = Bytes(); }
+  void drop_bytes();
+  /// Whether what was read from its mapping may not be one version of the file.
+  [[nodiscard]] bool was_disturbed() const;
 
  private:
   fs::path path_;
@@ -31,6 +36,8 @@ class SourceFile {
   std::string reason_to_skip_;
   bool loaded_ = false;
   Bytes bytes_;
+  std::unique_ptr<MappedInput> mapped_;
+  bool disturbed_ = false;
   io::DecodeOptions decoding_;
   io::Contents header_;
 };

@@ -9,7 +9,8 @@ namespace texflow::command {
 Stages::Stages(const Script& script, const Treatment& treatment, Format input, const Device& device,
                const CompileOptions& options)
     : script_(script),
-      pipeline_(compile(script.filter(treatment), input, device, options)),
+      filter_(script.filter(treatment)),
+      pipeline_(compile(filter_, input, device, options)),
       result_format_(pipeline_.output_formats().front()) {
   const auto& steps = script.steps();
   for (std::size_t step = 0; step < steps.size(); ++step) {

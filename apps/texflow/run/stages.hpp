@@ -14,6 +14,7 @@ class Stages {
   Stages(const Script& script, const Treatment& treatment, Format input, const Device& device,
          const CompileOptions& options);
 
+  [[nodiscard]] const Filter& filter() const { return filter_; }
   [[nodiscard]] const Pipeline& pipeline() const { return pipeline_; }
   [[nodiscard]] Format result_format() const { return result_format_; }
   /// Where the points of an image go, given its size and its result's. Nothing if that is not affine.
@@ -21,6 +22,7 @@ class Stages {
 
  private:
   const Script& script_;
+  Filter filter_;
   Pipeline pipeline_;
   Format result_format_;
   std::vector<std::size_t> moving_steps_;

@@ -4,26 +4,13 @@
 
 #include "apps/texflow/common/errors.hpp"
 #include "apps/texflow/run/delivery.hpp"
+#include "apps/texflow/run/memory.hpp"
 
 namespace texflow::command {
 namespace {
 
-// `first` is the size at which the first frame is decoded.
-std::uint64_t source_bytes(const io::Contents& header, Size first) {
-  std::uint64_t bytes = 0;
-  for (const io::Frame& frame : header.frames) {
-    const Size size = &frame == header.frames.data() ? first : frame.size;
-    bytes += packed_bytes(size, frame.format) + frame.band_count * packed_bytes(size, band_format(frame, frame.format));
-  }
-  return bytes;
-}
-
-// Twice the source, for turning it or for a decoder's own buffers, and twice a result, for its file. As much again for
-// the device's copies and intermediates, and more with alpha or holes, since those are then floats.
 std::uint64_t bytes_needed(const Job& job, Size first) {
-  const io::Contents& header = job.source.header();
-  const bool as_floats = header.frames.front().has_alpha() || header.frames.front().no_data;
-  return (as_floats ? 8 : 4) * (source_bytes(header, first) + job.result_bytes);
+  return whole_bytes(job.source.header(), first, job.result_bytes);
 }
 
 void fail_all(Job& job, const std::string& reason) {
@@ -32,28 +19,11 @@ void fail_all(Job& job, const std::string& reason) {
 
 }  // namespace
 
-// Every pair has a say, even one that is up to date, so that resuming changes no pixel.
-Size Worker::size_to_decode(const io::Contents& header) const {
-  const io::Frame& frame = header.frames.front();
-  if (!shop_.options.shrink_on_load || header.file_format != io::FileFormat::jpeg || header.frames.size() > 1) {
-    return frame.size;
-  }
-  for (const int factor : {8, 4, 2}) {
-    const Size reduced{parts_covering(frame.size.width, factor), parts_covering(frame.size.height, factor)};
-    const auto allows = [&](const Recipe& recipe) { return recipe.allows_shrinking(frame, reduced); };
-    bool allowed = false;
-    // A size that the stages refuse is only a reason not to shrink.
-    failure_of([&] { allowed = std::ranges::all_of(shop_.recipes, allows); });
-    if (allowed) return reduced;
-  }
-  return frame.size;
-}
-
 void Worker::take(std::unique_ptr<Job> job, std::size_t company) {
   // Beyond this, the device's time for an image dwarfs that for starting on it.
   constexpr std::uint64_t most_held_bytes = 32 << 20;
   const std::uint64_t room = std::min(most_held_bytes, shop_.pixels.total() / shop_.threads);
-  const std::uint64_t bytes = bytes_needed(*job, size_to_decode(job->source.header()));
+  const std::uint64_t bytes = bytes_needed(*job, size_to_decode(shop_, job->source.header()));
   if (held_bytes_ + bytes > room) finish_held();
   held_.push_back(std::move(job));
   held_bytes_ += bytes;
@@ -79,10 +49,9 @@ void Worker::finish_held() {
 
 io::Contents Worker::decode(Job& job) {
   const io::Contents& header = job.source.header();
-  const Size size = size_to_decode(header);
+  const Size size = size_to_decode(shop_, header);
   check_fits_memory(shop_.options, source_bytes(header, size) + job.result_bytes, "its pixels");
-  io::DecodeOptions decoding = job.source.decoding();
-  if (size != header.frames.front().size) decoding.at_least = size;
+  io::DecodeOptions decoding = decoding_for(shop_, job.source);
   if (std::ranges::any_of(shop_.recipes, &Recipe::has_stages)) {
     decoding.allocate = [this](Size frame, Format format) { return filterer_.source_image(frame, format); };
   }
@@ -91,7 +60,7 @@ io::Contents Worker::decode(Job& job) {
   job.outcome.decoder = io::facts_of(header.file_format).library;
   job.outcome.shrink = contents.frames.front().shrink;
   for (const std::string& warning : contents.warnings) {
-    if (std::ranges::count(header.warnings, warning) == 0) job.outcome.warnings.push_back(warning);
+    if (std::ranges::count(job.outcome.warnings, warning) == 0) job.outcome.warnings.push_back(warning);
   }
   if (contents.sequence == io::Sequence::animation) {
     for (io::Frame& frame : contents.frames) frame.colour = contents.frames.front().colour;

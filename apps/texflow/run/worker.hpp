@@ -37,7 +37,6 @@ class Worker {
     std::optional<std::string> failure;
   };
 
-  [[nodiscard]] Size size_to_decode(const io::Contents& header) const;
   io::Contents decode(Job& job);
   void make_outputs(const std::vector<Picture>& pictures);
   void start(Draft& draft);
