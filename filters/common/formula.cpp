@@ -94,7 +94,7 @@ class FormulaStage final : public kernel::Stage {
 
  private:
   [[nodiscard]] int computed_channels(Format format) const {
-    return channels_of(format) - (formula_.keep_alpha && has_alpha(format) ? 1 : 0);
+    return changed_channels(format, formula_.keep_alpha);
   }
 
   [[nodiscard]] bool needs_integers(const kernel::Situation& situation) const {

@@ -1,5 +1,6 @@
 // For an 8-bit Gaussian on CPU devices: as stencil_strips.cl, but in 16-bit integers, twice as many to a vector. Columns
 // are summed first. Their sums are split into bytes, so that those along the row fit in 16 bits too, and stay exact.
+// It is a CPU's default for such Gaussians, as long as their window fits a ring.
 #define $BLOCK 2
 typedef ushort16 __attribute__((aligned(2))) $LooseWords;
 

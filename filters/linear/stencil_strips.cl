@@ -1,5 +1,6 @@
 // For CPU devices: one thread walks down a strip, and keeps as many lines as the kernel has rows in a ring. The strip's
 // size and the number of taps are arguments, so one kernel serves all of them.
+// It is a CPU's default for every window that fits a ring, since each line is loaded and filtered along its row once.
 #define $BLOCK 4
 
 FUNCTION void $add_taps(CONTEXT_PARAMS, Lanes* sums, const float* line, GLOBAL const float* weights) {

@@ -1,5 +1,6 @@
 // Any number of taps along one axis, DOWN or across, on a GPU. A thread keeps the sums of ROWS rows of DST_SPAN samples
 // while the taps go by: CHUNK for each tile in shared memory, and eight for each window in registers.
+// It takes over where a window is too long for one tile, unless the tensor cores can take the pass.
 #define $LINES (DOWN ? ROWS + 7 : ROWS)
 #define $WORDS ((DOWN ? DST_SPAN : DST_SPAN + 8 * SRC_CHANNELS) / SAMPLES_PER_WORD(SRC_DEPTH))
 

@@ -1,5 +1,6 @@
 // The second pass of a wide 8-bit Gaussian. The low and the high bytes of the first's results are multiplied apart.
 // A warp gives 32 samples of 32 rows, and takes in 32 more rows in every step. Two warps lie side by side.
+// It is the default on tensor cores where the window is too long for gaussian_tensor.cl.
 
 // Word i of the result has byte i of each of the four.
 FUNCTION void $transpose_bytes(uint a, uint b, uint c, uint d, uint* result) {

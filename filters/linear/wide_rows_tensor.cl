@@ -1,5 +1,6 @@
 // The first pass of a wide 8-bit Gaussian, as a product of banded matrices of bytes with rows, for any number of taps.
 // A warp gives 32 samples of 64 rows in 16 bits, and takes in 32 more samples of each in every step.
+// It is the default on tensor cores where the window is too long for gaussian_tensor.cl.
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int first = GROUP_X * THREADS, top = GROUP_Y * 64;
   const int warp = (uint)THREAD / 32, quad = (uint)THREAD % 32 / 4, quad_lane = (uint)THREAD % 4;

@@ -1,5 +1,6 @@
 // Interpolates in a colour cube. A node is four floats or, if PACKED, a word of 11, 11 and 10 bits, which keeps a cube
 // of 33 in shared memory. Each field is read as the top of a mantissa, so from 1 to 2.
+// The variant wins on images that are large beside the copies of a packed cube, if no texture unit interpolates.
 #ifdef SRC_SPAN
 #define $Nodes SHARED const uint*
 #else

@@ -1,5 +1,6 @@
 // Colours to a frame of stacked planes. `$weights` are integers in 2^20ths: three for luma, then three for each chroma
 // in the frame's order. With CORNER a block's chroma is that of its top left pixel, and otherwise of its mean.
+// The variant is the default everywhere, since it moves whole words where `$pixel` moves bytes.
 #define $LUMA_ROWS SRC_HEIGHT
 
 // Of the sums of four pixels.

@@ -1,4 +1,5 @@
 // 4:2:0 planes to colours. With THREE_PLANES, `chroma` holds U alone and `second_chroma` V.
+// The variant is the default everywhere: it loads chroma once for two rows, and stores 16 bytes at a time.
 FUNCTION Pixel $colour(CONTEXT_PARAMS, float luma, float first, float second) {
   const float middle = (FULL_SCALE(DST_DEPTH) + 1.0f) / 2.0f;
   const float u = (V_FIRST ? second : first) - middle, v = (V_FIRST ? first : second) - middle;
