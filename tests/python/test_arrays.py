@@ -126,6 +126,8 @@ class NumPyArrays(Case):
             BLUR(image, layout="WHC")
         with self.refuses("item 1: its result is 29x21"):
             BLUR.stack([image, image[:, 1:]])
+        with self.refuses("item 1: its result is 30x21 with 1 channels"):
+            BLUR.stack([image, image[..., 0]])
 
     def test_statistics_are_arrays_of_the_same_kind(self):
         batch = noise(2, 21, 30, 3)

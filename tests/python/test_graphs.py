@@ -165,7 +165,7 @@ class Graphs(Case):
         self.assertClose(most, [43 * float(image.max())])
 
     def test_a_compiler_s_error_names_the_line(self):
-        with self.refuses(":2:.*rat", tf.CompilationError):
+        with self.refuses(r"source\W2\W.*rat", tf.CompilationError):
             tf.Custom("Pixel stage(Pixel p) {\n return p * rat; }")(noise(9, 9))
 
     def test_mistakes_in_a_function(self):

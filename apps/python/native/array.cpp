@@ -1,7 +1,5 @@
 #include "apps/python/native/array.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <unordered_map>
 
@@ -22,6 +20,7 @@ struct Framework {
   nb::object type;
   nb::object adapter;
   nb::object empty;
+  nb::object empty_like;
   const ExchangeApi* exchange = nullptr;
 };
 
@@ -32,7 +31,7 @@ const Framework& framework_of(nb::handle object) {
   const nb::handle type = object.type();
   if (const auto found = known.find(type.ptr()); found != known.end()) return found->second;
   const nb::object adapter = nb::module_::import_("texflow._frameworks").attr("framework_of")(type);
-  Framework framework{nb::borrow(type), adapter, adapter.attr("empty")};
+  Framework framework{nb::borrow(type), adapter, adapter.attr("empty"), adapter.attr("empty_like")};
   constexpr const char* table_name = "dlpack_exchange_api";
   const nb::object table = adapter.attr("exchange_api");
   if (PyCapsule_IsValid(table.ptr(), table_name) != 0) {
@@ -42,8 +41,9 @@ const Framework& framework_of(nb::handle object) {
   return known.emplace(type.ptr(), std::move(framework)).first->second;
 }
 
-/// The table would describe such a tensor, and its gradient would be lost without a word.
-bool requires_grad(nb::handle object) {
+/// The table describes such a tensor too, and its gradient would be lost without a word.
+bool requires_grad(nb::handle object, nb::dlpack::dtype type) {
+  if (static_cast<nb::dlpack::dtype_code>(type.code) == nb::dlpack::dtype_code::UInt) return false;
   static PyObject* const name = PyUnicode_InternFromString("requires_grad");
   return nb::getattr(object, nb::handle(name), nb::handle(Py_False)).is(Py_True);
 }
@@ -73,9 +73,9 @@ const char* name_of(Sample sample) {
 
 Array::Array(nb::handle object, Access access) : object_(nb::borrow(object)), framework_(&framework_of(object)) {
   nb::dlpack::dltensor tensor;
-  if (framework_->exchange != nullptr && !requires_grad(object)) {
-    if (framework_->exchange->describe(object.ptr(), &tensor) != 0) throw nb::python_error();
-  } else {
+  const ExchangeApi* exchange = framework_->exchange;
+  if (exchange != nullptr && exchange->describe(object.ptr(), &tensor) != 0) throw nb::python_error();
+  if (exchange == nullptr || requires_grad(object, tensor.dtype)) {
     const nb::object exported = framework_->adapter.attr("export")(object, access == Access::write);
     if (!nb::try_cast(exported, exported_, false)) refuse_dtype(object);
     tensor = {exported_.data_handle(),
@@ -113,7 +113,19 @@ void Array::describe(const nb::dlpack::dltensor& tensor) {
   }
 }
 
+bool Array::is_packed() const {
+  std::int64_t packed_stride = bytes_of(sample_);
+  for (std::size_t axis = rank_; axis-- > 0; packed_stride *= shape_[axis]) {
+    if (strides_[axis] != packed_stride) return false;
+  }
+  return true;
+}
+
 Array Array::new_like(std::span<const std::int64_t> shape, Sample sample) const {
+  if (!framework_->empty_like.is_none() && sample == sample_ && std::ranges::equal(shape, this->shape()) &&
+      is_packed()) {
+    return Array(framework_->empty_like(object_), Access::write);
+  }
   const auto sides = nb::steal(PyTuple_New(std::ssize(shape)));
   for (Py_ssize_t axis = 0; const std::int64_t side : shape) {
     PyTuple_SetItem(sides.ptr(), axis++, PyLong_FromLongLong(side));
@@ -147,10 +159,6 @@ bool Array::may_overlap(const Array& other) const {
     return std::pair(first, last);
   };
   return gpu_ == other.gpu_ && ends(*this).first < ends(other).second && ends(other).first < ends(*this).second;
-}
-
-std::string shape_text(std::span<const std::int64_t> shape) {
-  return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
 }
 
 }  // namespace texflow::python

@@ -1,6 +1,7 @@
 // Arrays of any framework, as pointers, shapes and strides.
 #pragma once
 
+#include <fmt/ranges.h>
 #include <nanobind/ndarray.h>
 
 #include <span>
@@ -49,6 +50,7 @@ class Array {
 
  private:
   void describe(const nb::dlpack::dltensor& tensor);
+  [[nodiscard]] bool is_packed() const;
 
   nb::object object_;
   const Framework* framework_;
@@ -61,7 +63,16 @@ class Array {
   std::array<std::int64_t, 4> strides_{};
 };
 
-/// As Python prints a shape.
-std::string shape_text(std::span<const std::int64_t> shape);
+/// Formats as Python prints a shape, and only when a message needs it.
+struct ShapeText {
+  std::span<const std::int64_t> sides;
+};
 
 }  // namespace texflow::python
+
+template <>
+struct fmt::formatter<texflow::python::ShapeText> : fmt::formatter<std::string_view> {
+  auto format(const texflow::python::ShapeText& shape, format_context& context) const {
+    return fmt::format_to(context.out(), "({}{})", fmt::join(shape.sides, ", "), shape.sides.size() == 1 ? "," : "");
+  }
+};

@@ -32,29 +32,29 @@ Layout evident_layout(std::span<const std::int64_t> shape) {
   if (first != last) return first ? Layout::chw : Layout::hwc;
   const std::string_view n = shape.size() == 4 ? "N" : "";
   require(!first, R"(an array of shape {0} may have its channels first or last; give layout="{1}CHW" or "{1}HWC")",
-          shape_text(shape), n);
-  fail(ErrorKind::invalid_argument, "an array of shape {} has no axis of 1 to 4 channels{}", shape_text(shape),
+          ShapeText{shape}, n);
+  fail(ErrorKind::invalid_argument, "an array of shape {} has no axis of 1 to 4 channels{}", ShapeText{shape},
        n.empty() ? R"(; for a batch of grey images, give layout="NHW")" : "");
 }
 
 Extent extent_of(const Array& array, std::optional<Layout> given) {
   std::span<const std::int64_t> shape = array.shape();
-  require(shape.size() >= 2, "an image has a height and a width, but the array's shape is {}", shape_text(shape));
+  require(shape.size() >= 2, "an image has a height and a width, but the array's shape is {}", ShapeText{shape});
   if (std::ranges::max(shape) > INT_MAX / most_channels) {
-    fail(ErrorKind::limit, "an array of shape {} is too large", shape_text(shape));
+    fail(ErrorKind::limit, "an array of shape {} is too large", ShapeText{shape});
   }
   const Layout layout = shape.size() == 2 ? Layout::hw : given ? *given : evident_layout(shape);
   require(shape.size() <= rank_of(layout) + 1, "an array of shape {} has channels, which its layout leaves out",
-          shape_text(shape));
+          ShapeText{shape});
   Extent extent{.type = {array.sample()}, .layout = layout};
   if (shape.size() > rank_of(layout)) extent.count = static_cast<int>(shape.front());
   shape = shape.last(rank_of(layout));
   const std::size_t rows = layout == Layout::chw ? 1 : 0;
   extent.size = {static_cast<int>(shape[rows + 1]), static_cast<int>(shape[rows])};
   if (layout != Layout::hw) extent.type.channels = static_cast<int>(shape[layout == Layout::chw ? 0 : 2]);
-  require(extent.size.width > 0 && extent.size.height > 0, "an image of shape {} is empty", shape_text(shape));
+  require(extent.size.width > 0 && extent.size.height > 0, "an image of shape {} is empty", ShapeText{shape});
   require(extent.type.channels >= 1 && extent.type.channels <= most_channels,
-          "an image has 1 to 4 channels, but one of shape {} has {}", shape_text(shape), extent.type.channels);
+          "an image has 1 to 4 channels, but one of shape {} has {}", ShapeText{shape}, extent.type.channels);
   return extent;
 }
 
@@ -64,8 +64,8 @@ Images given_or_new(nb::handle out, const Array& like, const Extent& extent) {
   std::optional<Images> images = Images::if_shaped(array, extent);
   if (!images) {
     fail(ErrorKind::invalid_argument, "out is {} of shape {}, but the result is {} of shape {}",
-         name_of(array.sample()), shape_text(array.shape()), name_of(extent.type.sample),
-         shape_text(Shape(extent).sides()));
+         name_of(array.sample()), ShapeText{array.shape()}, name_of(extent.type.sample),
+         ShapeText{Shape(extent).sides()});
   }
   return std::move(*images);
 }

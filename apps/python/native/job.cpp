@@ -24,7 +24,13 @@ Job::Job(ProgramSource& source, const nb::tuple& inputs, JobOptions options)
   // An empty tensor has sizes all the same.
   const int items = std::max(count_.value_or(1), 1);
   targets_.reserve(gives_lists_ ? items : 1);
-  for (int item = 0; item < items; ++item) about_item(count_.has_value(), item, [&] { add_item(item); });
+  for (int item = 0; item < items; ++item) {
+    about_item(count_.has_value(), item, [&] {
+      find_program(item);
+      // The first program's runner checks the further items of a tensor before anything is written.
+      if (item == 0 || gives_lists_ || program_of_item_[item] != program_of_item_[0]) add_targets(item);
+    });
+  }
 }
 
 void Job::read_inputs(const nb::tuple& inputs) {
@@ -85,7 +91,7 @@ void Job::find_place() {
   for (const Array& out : outs_) place_.include(out);
 }
 
-void Job::add_item(int item) {
+void Job::find_program(int item) {
   const auto has_type = [item](PixelType type, const Input& input) { return type == input.of(item).extent().type; };
   if (std::equal(types_.begin(), types_.end(), inputs_.begin(), inputs_.end(), has_type)) {
     program_of_item_.push_back(program_of_item_.back());
@@ -96,15 +102,18 @@ void Job::add_item(int item) {
     program_of_item_.push_back(program.get());
     if (std::ranges::find(programs_, program) == programs_.end()) programs_.push_back(std::move(program));
   }
+}
+
+void Job::add_targets(int item) {
   sizes_.reserve(16);
   sizes_.clear();
   for (const Input& input : inputs_) sizes_.push_back(input.of(item).view_size());
-  program_of_item_.back()->find_sizes(sizes_, options_.settings, item);
+  program_of_item_[item]->find_sizes(sizes_, options_.settings, item);
   for (std::size_t output = 0; output < sizes_.size(); ++output) add_target(item, output, sizes_[output]);
 }
 
 void Job::add_target(int item, std::size_t output, Size view_size) {
-  const Program::Output& wanted = program_of_item_.back()->outputs()[output];
+  const Program::Output& wanted = program_of_item_[item]->outputs()[output];
   const int words = wanted.type.sample == Sample::f64 ? wanted.type.channels : 1;
   const Size size{view_size.width / words, view_size.height};
   if (item > 0 && !gives_lists_) {
@@ -163,7 +172,9 @@ void Job::fill(Batch& batch, const Program& program) {
   for (int item = 0; item < count_.value_or(1); ++item) {
     if (program_of_item_[item] != &program) continue;
     find_views(item);
-    Batch::Items added = batch.add(input_views_, output_views_);
+    const bool is_pair = input_views_.size() == 1 && output_views_.size() == 1;  // Which is added sooner.
+    Batch::Items added =
+        is_pair ? batch.add(input_views_[0], output_views_[0]) : batch.add(input_views_, output_views_);
     for (std::size_t index = 0; index < settings.size(); ++index) {
       const Parameter& parameter = program.parameters()[index];
       if (!settings[index].on_device) added.set(parameter, settings[index].for_item(parameter, item));
@@ -196,6 +207,12 @@ void Job::run_on(Program::Lane& lane, const Program& program) {
   runner.run(input_views_, output_views_);
 }
 
+/// The runner says the same of views, and counts only its own items.
+void Job::check_further_items() {
+  for (int item = 1; !gives_lists_ && item < count_.value_or(1); ++item)
+    about_item(true, item, [&] { add_targets(item); });
+}
+
 nb::list Job::run() {
   for (const std::shared_ptr<Program>& program : programs_) {
     if (count_ == 0) break;
@@ -204,6 +221,7 @@ nb::list Job::run() {
     try {
       without_gil(work);
     } catch (const Error& error) {
+      if (error.kind() == ErrorKind::invalid_argument) check_further_items();
       // A framework keeps the memory that its arrays have left, and the intermediates need some.
       if (error.kind() != ErrorKind::out_of_memory || place_.first == nullptr || lane->capture != 0) throw;
       place_.first->free_cached_memory();
@@ -226,6 +244,7 @@ nb::list Job::run() {
 }
 
 PlanReport Job::explain() {
+  check_further_items();
   PlanReport report;
   without_gil([&] {
     Batch batch;

@@ -28,7 +28,7 @@ struct JobOptions {
 /// Each input is an image, which all items share, a tensor, or a list of images.
 class Job {
  public:
-  /// Checks everything and allocates the results.
+  /// Checks the arrays and allocates the results.
   Job(ProgramSource& source, const nb::tuple& inputs, JobOptions options);
 
   /// Gives an array or a list of them for each output. With device arrays alone, it does not wait.
@@ -47,10 +47,12 @@ class Job {
   void read_inputs(const nb::tuple& inputs);
   void count_items(int count, std::string_view what);
   void find_place();
-  void add_item(int item);
+  void find_program(int item);
+  void add_targets(int item);
   void add_target(int item, std::size_t output, Size view_size);
   [[nodiscard]] Layout layout_for(int item, const Program::Output& output) const;
   [[nodiscard]] nb::object out_for(int item, std::size_t output) const;
+  void check_further_items();
   void find_views(int item);
   void fill(Batch& batch, const Program& program);
   void run_on(Program::Lane& lane, const Program& program);

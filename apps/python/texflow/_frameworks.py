@@ -10,6 +10,8 @@ from ._errors import ArgumentError, UnsupportedError
 class NumPy:
     exchange_api: object = None
     """DLPack's table of C functions, which then stands in for `export` and `stream`."""
+    empty_like: object = None
+    """A faster way than `empty` to an array with the shape and the dtype of a contiguous one."""
 
     def __init__(self, module: Any) -> None:
         self.module = module
@@ -95,6 +97,7 @@ class Torch(NumPy):
     def __init__(self, module: Any) -> None:
         super().__init__(module)
         self.exchange_api = getattr(module.Tensor, "__dlpack_c_exchange_api__", None)
+        self.empty_like = module.empty_like
 
     def export(self, array: Any, written: bool) -> object:
         if array.requires_grad:

@@ -128,10 +128,18 @@ def call_all(
     """`name` is that of a function of filters/calls, followed by ":" and cv2's if that is another."""
     function, _, title = name.partition(":")
     try:
-        given = tuple([_as_image(out) for out in outs])
-        results = _native.call(function, tuple([_as_image(one) for one in images]), given, arguments, masking, over)
+        for array in (*images, *outs):
+            if getattr(array, "ndim", 2) == 1:
+                return _call_on_rows(function, images, outs, arguments, masking, over)
+        return _native.call(function, tuple(images), tuple(outs), arguments, masking, over)
     except Error as error:
         raise type(error)(f"{title or function}: {error}") from None
+
+
+def _call_on_rows(function: str, images: Sequence[Any], outs: Sequence[Any], *rest: Any) -> list[Any]:
+    """Some of the arrays have one dimension."""
+    given = tuple(map(_as_image, outs))
+    results = _native.call(function, tuple(map(_as_image, images)), given, *rest)
     for index, (out, image) in enumerate(zip(outs, given)):
         if index < len(results) and results[index] is image:
             results[index] = out
