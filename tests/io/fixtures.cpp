@@ -41,8 +41,9 @@ struct ScratchRoot {
   ScratchRoot() : path(std::filesystem::temp_directory_path() / "texflow-io-XXXXXX") { REQUIRE(mkdtemp(path.data())); }
   ~ScratchRoot() {
     std::error_code ignored;
-    std::filesystem::remove_all(path, ignored);
+    if (getpid() == owner) std::filesystem::remove_all(path, ignored);  // And not a forked child.
   }
+  pid_t owner = getpid();
   std::string path;
   int count = 0;
 };
