@@ -62,6 +62,14 @@ TEST_CASE("a flipped bit never crashes a reader, and never changes a PNG's pixel
   });
 }
 
+TEST_CASE("a PNG whose transparency has a damaged name is refused") {
+  SKIP_WITHOUT_PILLOW();
+  const Bytes file = fixture("transparent.png");
+  const auto name = static_cast<std::size_t>(std::ranges::search(file, as_bytes("tRNS")).begin() - file.begin());
+  REQUIRE(name < file.size());
+  for (std::size_t bit = 8 * name; bit < 8 * (name + 4); ++bit) CHECK(!decoded_or_refused(with_bit_flipped(file, bit)));
+}
+
 TEST_CASE("a JPEG with a hole, or cut short and closed, fails; padding and trailers are harmless") {
   const Bytes file = encoded(waves({320, 240}, Format::u8x3), io::FileFormat::jpeg);
   const auto replaced = [&](std::size_t from, std::size_t to, const Bytes& with) {

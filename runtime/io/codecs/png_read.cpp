@@ -1,4 +1,5 @@
 #include <deque>
+#include <numeric>
 
 #include "runtime/core/numbers.hpp"
 #include "runtime/io/codecs/codec.hpp"
@@ -15,6 +16,13 @@ ByteSpan checked(const PngChunk& chunk, Trail trail = Trail()) {
     fail_damaged(FileFormat::png, fmt::format("its {} chunk has a wrong checksum", chunk.type));
   }
   return chunk.data;
+}
+
+/// Whether one damaged letter would have made this name of an optional chunk that decides pixels.
+bool may_be_misnamed(std::string_view type) {
+  return std::ranges::any_of(std::array{"tRNS", "acTL", "fcTL", "fdAT"}, [type](const char* name) {
+    return std::inner_product(type.begin(), type.end(), name, 0, std::plus(), std::not_equal_to()) == 1;
+  });
 }
 
 /// A still PNG for libpng, from chunks that stay where they are. Its checksums are zeros.
@@ -155,6 +163,7 @@ class PngReader final : public Reader {
     Part still{{0, 0, size_.width, size_.height}};
     std::uint64_t promised = 0;
     for (const PngChunk& chunk : chunks) {
+      if (may_be_misnamed(chunk.type)) checked(chunk);
       if (chunk.type == "PLTE") palette_ = checked(chunk);
       if (chunk.type == "tRNS") transparency_ = checked(chunk);
       if (chunk.type == "cICP")
