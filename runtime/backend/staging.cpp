@@ -1,10 +1,7 @@
 #include "runtime/backend/staging.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
-#include <cstring>
-#include <optional>
 #include <texflow/drivers.hpp>
 #include <tuple>
 
@@ -17,61 +14,22 @@ namespace {
 
 constexpr std::size_t fewest_bytes = std::size_t{3} << 19;
 constexpr std::size_t most_pinned = std::size_t{32} << 20;
-constexpr std::size_t piece_bytes = std::size_t{256} << 10;
-constexpr std::size_t most_pieces = 2 * most_pinned / piece_bytes + 1;
 
 /// A dozen threads fill PCIe 5.
 std::size_t helper_count() { return std::min<std::size_t>(usable_cores() - 1, 11); }
 
 View rows_of(const View& view, int top, int end) { return view.roi({0, top, view.size().width, end - top}); }
 
-/// A copy within host memory, of which threads take pieces in order.
-class Pieces {
+/// No thread touches the memory once this is gone, even after a failure.
+class OpenCopy {
  public:
-  Pieces(const View& from, const View& to)
-      : from_(from),
-        to_(to),
-        row_bytes_(row_bytes(from.size(), from.format())),
-        rows_(static_cast<int>(std::max<std::size_t>(piece_bytes / row_bytes_, 1))) {}
+  OpenCopy(const View& from, const View& to, HostCopy::Route route)
+      : copy(std::make_shared<HostCopy>(from, to, route)) {}
+  ~OpenCopy() { copy->close(); }
+  OpenCopy(const OpenCopy&) = delete;
+  OpenCopy& operator=(const OpenCopy&) = delete;
 
-  [[nodiscard]] int count() const { return divide_up(from_.size().height, rows_); }
-  [[nodiscard]] int top(int piece) const { return std::min(piece * rows_, from_.size().height); }
-  [[nodiscard]] std::size_t helpers() const { return std::min<std::size_t>(helper_count(), count() / 2); }
-  [[nodiscard]] bool is_done(int piece) const { return done_.at(piece).load(std::memory_order_acquire); }
-
-  /// The source holds the first `pieces` now.
-  void offer(int pieces) { offered_ = pieces; }
-  void abandon() { next_ = count(); }
-
-  bool copy_one() {
-    int piece = next_;
-    if (piece >= offered_ || !next_.compare_exchange_strong(piece, piece + 1)) return false;
-    const bool packed = from_.pitch() == row_bytes_ && to_.pitch() == row_bytes_;
-    const int step = packed ? top(piece + 1) - top(piece) : 1;
-    for (int y = top(piece); y < top(piece + 1); y += step) std::memcpy(row(to_, y), row(from_, y), step * row_bytes_);
-    done_.at(piece).store(true, std::memory_order_release);
-    return true;
-  }
-
-  /// It spins, since the link brings the next piece sooner than a thread wakes.
-  void copy_all() {
-    while (next_ < count()) {
-      if (!copy_one()) std::this_thread::yield();
-    }
-  }
-
- private:
-  static std::byte* row(const View& view, int y) {
-    return static_cast<std::byte*>(view.handle()) + view.offset() + view.pitch() * y;
-  }
-
-  View from_;
-  View to_;
-  std::size_t row_bytes_;
-  int rows_;
-  std::atomic<int> offered_ = 0;
-  std::atomic<int> next_ = 0;
-  std::array<std::atomic<bool>, most_pieces> done_{};
+  const std::shared_ptr<HostCopy> copy;
 };
 
 }  // namespace
@@ -93,7 +51,7 @@ bool Staging::copy(const View& from, const View& to, const Link& link) {
     capacity_ = std::bit_ceil(row * rows);
     pinned_ = pin_(capacity_);
   }
-  if (!pool_) pool_ = std::make_unique<CorePool>(helper_count());
+  if (!copiers_) copiers_ = std::make_unique<Copiers>(helper_count());
   for (int top = 0; top < height;) {
     const int end = top + std::min(rows, height - top);
     const View pinned = View::host(pinned_.get(), {width, end - top}, from.format());
@@ -109,14 +67,15 @@ bool Staging::copy(const View& from, const View& to, const Link& link) {
 
 void Staging::release() {
   pinned_.reset();
-  if (forked_from_devices()) std::ignore = pool_.release();  // A child would wait for threads that it does not have.
-  pool_.reset();
+  if (forked_from_devices()) std::ignore = copiers_.release();  // A child would wait for threads that it does not have.
+  copiers_.reset();
 }
 
 void Staging::upload(const View& host, const View& pinned, const View& device, const Link& link) {
-  Pieces pieces(host, pinned);
+  const OpenCopy open(host, pinned, HostCopy::Route::around_caches);
+  HostCopy& pieces = *open.copy;
   pieces.offer(pieces.count());
-  const CorePool::Tasks helpers(*pool_, pieces.helpers(), [&](std::size_t /*helper*/) { pieces.copy_all(); });
+  copiers_->join(open.copy);
   // Each transfer costs a few microseconds, so pieces leave in fours.
   for (int sent = 0, ready = 0; sent < pieces.count();) {
     while (ready < pieces.count() && pieces.is_done(ready)) ++ready;
@@ -132,22 +91,17 @@ void Staging::upload(const View& host, const View& pinned, const View& device, c
 }
 
 void Staging::download(const View& device, const View& pinned, const View& host, const Link& link) {
-  Pieces pieces(pinned, host);
+  const OpenCopy open(pinned, host, HostCopy::Route::through_caches);
+  HostCopy& pieces = *open.copy;
   const int stride = std::clamp(divide_up(pieces.count(), 4), 1, 12);
-  std::optional<CorePool::Tasks> helpers;
-  try {
-    for (int first = 0; first < pieces.count(); first += stride) {
-      const int last = std::min(first + stride, pieces.count());
-      const auto [top, end] = std::pair(pieces.top(first), pieces.top(last));
-      link.queue(rows_of(device, top, end), rows_of(pinned, top, end));
-      // Not sooner, since the first wait is also for the kernels before it.
-      if (first == stride) helpers.emplace(*pool_, pieces.helpers(), [&](std::size_t) { pieces.copy_all(); });
-      link.wait();
-      pieces.offer(last);
-    }
-  } catch (...) {
-    pieces.abandon();
-    throw;
+  for (int first = 0; first < pieces.count(); first += stride) {
+    const int last = std::min(first + stride, pieces.count());
+    const auto [top, end] = std::pair(pieces.top(first), pieces.top(last));
+    link.queue(rows_of(device, top, end), rows_of(pinned, top, end));
+    // Not sooner, since the first wait is also for the kernels before it.
+    if (first == stride) copiers_->join(open.copy);
+    link.wait();
+    pieces.offer(last);
   }
   pieces.copy_all();
 }

@@ -2,11 +2,12 @@
 // it on several, piece by piece, while the link carries the pieces that are ready.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <texflow/view.hpp>
 
-#include "runtime/core/core_pool.hpp"
+#include "runtime/backend/host_copy.hpp"
 
 namespace texflow::backend {
 
@@ -38,7 +39,7 @@ class Staging {
   std::mutex mutex_;
   std::shared_ptr<std::byte> pinned_;
   std::size_t capacity_ = 0;
-  std::unique_ptr<CorePool> pool_;
+  std::unique_ptr<Copiers> copiers_;
 };
 
 }  // namespace texflow::backend
