@@ -16,7 +16,16 @@ void blur_exactly(cv::InputArray in, cv::OutputArray out, double sigma) {
   const int taps = cvRound((in.depth() == CV_8U ? 6 : 8) * sigma + 1) | 1;
   cv::Mat floats;
   in.getMat().convertTo(floats, CV_32F);
-  cv::GaussianBlur(floats, floats, {taps, taps}, sigma);
+  // OpenCV would take seconds, on one core.
+  cv::Mat across(floats.size(), floats.type());
+  const auto along_rows = [&](const cv::Range& rows) {
+    cv::GaussianBlur(floats.rowRange(rows), across.rowRange(rows), {taps, 1}, sigma);
+  };
+  const auto along_columns = [&](const cv::Range& columns) {
+    cv::GaussianBlur(across.colRange(columns), floats.colRange(columns), {1, taps}, sigma);
+  };
+  cv::parallel_for_({0, floats.rows}, along_rows, 32);
+  cv::parallel_for_({0, floats.cols}, along_columns, 32);
   floats.convertTo(out, in.depth());
 }
 
