@@ -31,20 +31,6 @@ FUNCTION void $border_span(CONTEXT_PARAMS, int s, uint* words) {
 #endif
 }
 
-#define $STRADDLES ($$FLAT && $$ALIGNMENT < 16 && $WORDS == 4)
-#if $STRADDLES
-// Picks an unaligned span from the two aligned ones around it, which must lie inside the row.
-FUNCTION void $load_straddling(CONTEXT_PARAMS, int s, int y, uint* words) {
-  GLOBAL const uchar* first = $$row(CONTEXT, y) + s * SAMPLE_BYTES($$DEPTH);
-  const int skew = (int)(size_t)first & (16 - $$ALIGNMENT);
-  uint around[8];
-  MOVE_WORDS(load_global, around, (GLOBAL const uint*)(first - skew), 8, 16);
-  UNROLL for (int w = 0; w < 6; ++w) around[w] = skew & 8 ? around[w + 2] : around[w];
-  UNROLL for (int w = 0; w < 5; ++w) around[w] = skew & 4 ? around[w + 1] : around[w];
-  UNROLL for (int w = 0; w < 4; ++w) words[w] = $$ALIGNMENT < 4 ? shift_pair(around[w], around[w + 1], skew % 4 * 8) : around[w];
-}
-#endif
-
 // A branch between two loads would make the second wait for whatever is done with the first, so rows come beforehand.
 FUNCTION void $load_batch(CONTEXT_PARAMS, int s, int top, int row, uint words[$BATCH][$WORDS]) {
   int wanted[$BATCH], rows[$BATCH];
@@ -52,14 +38,7 @@ FUNCTION void $load_batch(CONTEXT_PARAMS, int s, int top, int row, uint words[$B
   if (wanted[0] < 0 || wanted[$BATCH - 1] >= $$HEIGHT) {
     UNROLL for (int turn = 0; turn < $BATCH; ++turn) rows[turn] = $row_index(CONTEXT, wanted[turn]);
   }
-#if $STRADDLES
-  if (s > 0 && s + 2 * $SPAN <= $$WIDTH * $$CHANNELS) {
-    UNROLL for (int turn = 0; turn < $BATCH; ++turn) $load_straddling(CONTEXT, s, rows[turn], words[turn]);
-  } else
-#endif
-  {
-    UNROLL for (int turn = 0; turn < $BATCH; ++turn) $load(CONTEXT, s, rows[turn], words[turn]);
-  }
+  UNROLL for (int turn = 0; turn < $BATCH; ++turn) $load(CONTEXT, s, rows[turn], words[turn]);
   UNROLL for (int turn = 0; turn < $BATCH; ++turn) {
     if ($BORDER == BORDER_CONSTANT && rows[turn] != wanted[turn]) $border_span(CONTEXT, s, words[turn]);
   }

@@ -23,44 +23,26 @@ FUNCTION void $write(CONTEXT_PARAMS, int x, int y, Pixel value) {
 #define $PLANES ($PLANAR ? $CHANNELS : 1)
 #define $RUN ($WORDS / $PLANES)
 
-// Bytes that a run's address is sure to be a multiple of, and words that one store should take.
-#define $SURE ($ALIGNMENT > SAMPLE_BYTES($DEPTH) ? $ALIGNMENT : SAMPLE_BYTES($DEPTH))
-#define $UNIT VECTOR_WORDS($RUN, 16)
-#define $JOINS (CUDA && $SURE < 4 * $UNIT)
+#define $ON_WORDS ($ALIGNMENT >= 4 || SAMPLE_BYTES($DEPTH) == 4)
+// A warp's runs of one word are close enough for stores of bytes.
+#define $JOINS (CUDA && !$ON_WORDS && $RUN > 1)
 
 #if $JOINS
-// Narrow stores are dear. So where a warp's runs lie end to end, each thread stores the aligned unit that it shares with
-// the one before, and only the two outer ends leave in pieces.
+// Stores of less than a word are dear. So where a warp's runs lie end to end, each thread stores the word that it shares
+// with the one before, and only the two outer ends leave in pieces.
 FUNCTION void $store_joined(GLOBAL uchar* first, const uint* words) {
   const uint present = __activemask(), lane = THREAD % 32;
   const bool follows = __shfl_up_sync(present, (size_t)first, 1) + 4 * $RUN == (size_t)first && present << 1 >> lane & 1;
   const bool is_followed = __ballot_sync(present, follows) >> 1 >> lane & 1;
-  const int skew = (int)(size_t)first & (4 * $UNIT - $SURE);
-  // Turned by `skew` bytes, the run's words are aligned, and its end stands in front.
-  uint turned[$RUN], before[$RUN], joined[$UNIT], split = 0;
-  UNROLL for (int w = 0; w < $RUN; ++w) turned[w] = __funnelshift_l(words[(w + $RUN - 1) % $RUN], words[w], skew % 4 * 8);
-  UNROLL for (int step = 1; step < $UNIT; step *= 2) {
-    UNROLL for (int w = 0; w < $RUN; ++w) before[w] = turned[w];
-    UNROLL for (int w = 0; w < $RUN; ++w) turned[w] = skew & 4 * step ? before[(w + $RUN - step) % $RUN] : before[w];
-  }
-  UNROLL for (int w = 0; w < $UNIT; ++w) {
-    const uint own = __funnelshift_lc(0, 0xffffffff, max(8 * skew - 32 * w, 0));
-    joined[w] = (turned[w] & own) | (__shfl_up_sync(present, turned[w], 1) & ~own);
-    split = skew / 4 == w ? turned[w] : split;
-  }
+  const int skew = (int)(size_t)first & (4 - SAMPLE_BYTES($DEPTH));
+  const uint before = __shfl_up_sync(present, words[$RUN - 1], 1), tail = __funnelshift_l(words[$RUN - 1], 0, skew * 8);
   GLOBAL uint* aligned = (GLOBAL uint*)(first - skew);
-  const bool has_head = !follows && skew != 0, has_tail = !is_followed;
-  if (!has_head) store_global(joined, aligned, $UNIT);
-  UNROLL for (int w = $UNIT; w < $RUN; w += $UNIT) store_global(turned + w, aligned + w, $UNIT);
-  UNROLL for (int w = 1; w < $UNIT; ++w) {
-    if (has_head && 4 * w >= skew) aligned[w] = turned[w];
-    if (has_tail && 4 * w <= skew) aligned[$RUN + w - 1] = turned[w - 1];
-  }
-  const int odd = skew % 4;
-  if (has_head && odd % 2 == 1) first[0] = split >> odd * 8;
-  if (has_head && (odd == 1 || odd == 2)) *(GLOBAL ushort*)(first - odd + 2) = split >> 16;
-  if (has_tail && odd >= 2) *(GLOBAL ushort*)(first - odd + 4 * $RUN) = split;
-  if (has_tail && odd % 2 == 1) first[4 * $RUN - 1] = split >> (odd - 1) * 8;
+  if (follows || skew == 0) aligned[0] = __funnelshift_l(before, words[0], skew * 8);
+  UNROLL for (int w = 1; w < $RUN; ++w) aligned[w] = __funnelshift_l(words[w - 1], words[w], skew * 8);
+  if (!follows && skew % 2 == 1) first[0] = words[0];
+  if (!follows && (skew == 1 || skew == 2)) ((GLOBAL ushort*)aligned)[1] = words[0] << skew * 8 >> 16;
+  if (!is_followed && skew >= 2) *(GLOBAL ushort*)(aligned + $RUN) = tail;
+  if (!is_followed && skew % 2 == 1) first[4 * $RUN - 1] = words[$RUN - 1] >> 24;
 }
 #endif
 
@@ -75,7 +57,7 @@ FUNCTION void $store_run(GLOBAL uchar* first, uint* words, int room) {
   }
 #if $JOINS
   $store_joined(first, words);
-#elif $SURE >= 4
+#elif $ON_WORDS
   MOVE_WORDS(store_global, words, (GLOBAL uint*)first, $RUN, $ALIGNMENT);
 #else
   // The whole words in between, then the four bytes that are left at the two ends.
