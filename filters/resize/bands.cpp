@@ -4,7 +4,6 @@
 
 #include "filters/resize/embedded.hpp"
 #include "filters/resize/variants.hpp"
-#include "runtime/core/limits.hpp"
 #include "runtime/core/numbers.hpp"
 
 namespace texflow::resize {
@@ -13,6 +12,8 @@ namespace {
 constexpr int band_threads = 256;
 /// A longer sum of floats might lose half a 16-bit level.
 constexpr int most_terms = 256;
+/// Its tables, which are padded, then stay far below their limit.
+constexpr int longest_side = 1 << 20;
 
 /// What is baked into the kernel.
 struct BandShape {
@@ -102,7 +103,8 @@ std::optional<kernel::Variant> bands(const Axes& axes, const kernel::Situation& 
   BandCuts cuts = cut_across(axes.x, shape, input.channels());
   if (cuts.width == 0 || axes.y.taps > most_terms * shape.teams) return {};
   const int lines = lines_of_bands(axes.y, shape.rows);
-  const bool light = shape.run * (shape.by_pixel ? 4 : sample_bytes(input.depth())) <= 8;
+  // CUDA's compiler keeps eight loads in flight only if each is one word.
+  const bool light = shape.run * (shape.by_pixel ? 4 : sample_bytes(input.depth())) <= 4;
   const int bunch = light && lines > 20 * shape.teams ? 8 : 4;
   cuts.lines = round_up(lines, bunch * shape.teams);
   // The same memory holds the band's weights, then the sums, then the shares.
@@ -116,6 +118,7 @@ std::optional<kernel::Variant> bands(const Axes& axes, const kernel::Situation& 
                                               {"TEAMS", shape.teams},
                                               {"BUNCH", bunch},
                                               {"BY_PIXEL", shape.by_pixel},
+                                              {"FIXED", is_fixed_point(axes.x.opencv != 0, sums_depth(situation))},
                                               {"SHARES", cuts.shift > 0}},
                                   .ports = {{.span = shape.by_pixel ? 0 : shape.run}},
                                   .arguments =
@@ -162,23 +165,18 @@ std::vector<kernel::Variant> band_variants(const Axes& axes, const kernel::Situa
   if (situation.reproducible || clamps_between_passes(axes, sums_depth(situation))) return {};
   for (const Axis& axis : {axes.x, axes.y}) {
     // Rows and columns that no tap reaches would be summed all the same.
-    if (axis.step < 1 || axis.step > axis.taps + 0.5 || axis.source > limits::usual_side) return {};
+    if (axis.step < 1 || axis.step > axis.taps + 0.5 || axis.source > longest_side) return {};
   }
-  // Taller bands read fewer rows twice where windows overlap much, and longer runs fill the loads of short samples.
-  const bool overlaps = axes.y.taps > 3 * axes.y.step || axes.y.step < 2.5;
-  const bool short_samples = input.plain && sample_bytes(input.depth()) < 4;
+  // Longer runs fill the loads of short samples, and taller bands convert fewer rows twice where windows overlap much.
+  const bool is_short = input.plain && (sample_bytes(input.depth()) == 2 || input.format == Format::u8x1);
+  const bool overlaps = input.depth() != Depth::u8 && axes.y.taps > 3 * axes.y.step;
+  std::array shapes{shape_for(input, 4, 4), shape_for(input, 4, 8), shape_for(input, 8, 4)};
+  std::swap(shapes[0], shapes[is_short ? 1 : overlaps ? 2 : 0]);
   std::vector<kernel::Variant> all;
-  for (const int rows : overlaps ? std::array{8, 4} : std::array{4, 8}) {
-    for (const int run : short_samples&& rows == 4 ? std::array{8, 4} : std::array{4, 8}) {
-      BandShape shape = shape_for(input, rows, run);
-      const int teams = teams_for(axes, situation, shape);
-      for (const int tried : {teams, 2 * teams}) {
-        shape.teams = tried;
-        if (tried > 8 || (tried > teams && axes.y.step < 6)) continue;
-        if (auto variant = bands(axes, situation, shape)) all.push_back(std::move(*variant));
-        if (situation.device.is_cpu() && !all.empty()) return all;
-      }
-    }
+  for (BandShape shape : shapes) {
+    shape.teams = teams_for(axes, situation, shape);
+    if (auto variant = bands(axes, situation, shape)) all.push_back(std::move(*variant));
+    if (situation.device.is_cpu() && !all.empty()) break;
   }
   return all;
 }

@@ -26,9 +26,13 @@ bool suits_columns_first(const Axes& axes, const kernel::Situation& situation) {
   return situation.output.channels() == 1 ? aligned && taps <= 2 : !aligned || taps <= 4;
 }
 
-bool suits_bands(const Axes& axes, const kernel::Situation& situation) {
+bool suits_bands(const Axes& axes, const kernel::Situation& situation, bool has_tensor_variant) {
   if (situation.device.is_cpu()) return false;
-  if (situation.inputs[0].depth() == Depth::u8) return std::max(axes.x.step, axes.y.step) >= steep;
+  if (situation.inputs[0].depth() == Depth::u8) {
+    // A pass along rows alone leaves the tensor cores tiles enough.
+    const bool has_tiles = copies_axis(&axes.y) && has_tensor_variant;
+    return std::max(axes.x.step, axes.y.step) >= steep && !has_tiles;
+  }
   const int taps = std::max(axes.x.taps, axes.y.taps);
   return taps > (situation.output.channels() == 1 ? 8 : 2);
 }
@@ -82,14 +86,16 @@ std::string fitted_workload(const Axes& axes) {
 
 std::vector<kernel::Variant> fitted_variants(const Axes& axes, const kernel::Situation& situation) {
   if (needs_columns_first(axes, sums_depth(situation))) return {};
+  if (auto segments = segment_variant(axes, situation)) return {std::move(*segments)};
   std::vector<kernel::Variant> all;
   const auto add = [&](const std::vector<kernel::Variant>& more, bool first) {
     all.insert(first ? all.begin() : all.end(), more.begin(), more.end());
   };
   const bool bytes = sums_depth(situation) == Depth::u8;
   if (bytes) all = tensor_variants(axes, situation);
+  const bool has_tensor_variant = !all.empty();
   add(float_variants(axes, situation), suits_floats(axes, situation));
-  add(band_variants(axes, situation), suits_bands(axes, situation));
+  add(band_variants(axes, situation), suits_bands(axes, situation, has_tensor_variant));
   if (!bytes) return all;
   add(columns_first_variants(axes, situation), suits_columns_first(axes, situation));
   // One load gives a whole four-channel pixel. Four of those are less work than a tile, unless they enlarge.
@@ -110,7 +116,8 @@ std::vector<kernel::StagePtr> passes_for(const Axes& axes, const kernel::Situati
   const bool on_gpu = !situation.device.is_cpu() && !situation.reproducible;
 
   // One kernel would sum a long window again for every pixel, or strip of them, that the other axis grows to.
-  const bool is_lopsided = (x.taps > long_window && y.step < 1) || (y.taps > long_window && x.step < 1);
+  const bool is_lopsided = (x.taps > long_window && y.step < 1) || (y.taps > long_window && x.step < 1) ||
+                           std::max(x.taps, y.taps) > vast_window;
   // Beyond this ratio a result has too few bands.
   constexpr double sheer = 32;
   const bool is_starved = on_gpu && std::max(x.taps, y.taps) > 8 && std::min(x.step, y.step) >= 1 &&

@@ -8,6 +8,9 @@
 #define $PIXELS (RUN / DST_CHANNELS)
 // A NaN or an infinity must not spread through a weight of 0.
 #define $COUNTS(weight) (!IS_FLOAT(SRC_DEPTH) || (weight) != 0.0f)
+// With FIXED, each pass rounds halves up as Pillow's do. In the other order, that stays within a level of them.
+#define $START (FIXED ? 0x1p-10f : 0.0f)
+#define $BETWEEN(sum) (FIXED ? (sum) + 12582912.0f - 12582912.0f : (sum))
 
 // Where a row of sums keeps four samples of a quad. Eight neighbouring quads lie in different banks.
 FUNCTION int $slot(int quad, int part) {
@@ -38,7 +41,7 @@ FUNCTION void $sum_columns(CONTEXT_PARAMS, SHARED uint* shared, int band, int le
   }
   BARRIER();
   float sums[ROWS][RUN];
-  UNROLL for (int i = 0; i < ROWS * RUN; ++i) sums[i / RUN][i % RUN] = 0.0f;
+  UNROLL for (int i = 0; i < ROWS * RUN; ++i) sums[i / RUN][i % RUN] = $START / TEAMS;
   NO_UNROLL for (int line = left + own < right ? team : $lines; line < $lines; line += BUNCH * TEAMS) {
     float lines[BUNCH][RUN];
     $load_lines(CONTEXT, lines, left + own, top + line);
@@ -54,7 +57,7 @@ FUNCTION void $sum_columns(CONTEXT_PARAMS, SHARED uint* shared, int band, int le
   BARRIER();
   UNROLL for (int r = 0; r < ROWS; ++r) {
     uint words[RUN];
-    UNROLL for (int k = 0; k < RUN; ++k) words[k] = as_uint(sums[r][k]);
+    UNROLL for (int k = 0; k < RUN; ++k) words[k] = as_uint(TEAMS == 1 ? $BETWEEN(sums[r][k]) : sums[r][k]);
     UNROLL for (int k = 0; k < RUN; k += RUN % 4 == 0 ? 4 : 1) {
       const int slot = DST_CHANNELS % 2 == 1 ? own + k : $slot_of_sample(own + k);
       store_shared(words + k, shared + (team * ROWS + r) * $PITCH + slot, RUN % 4 == 0 ? 4 : 1);
@@ -72,13 +75,14 @@ FUNCTION void $join_teams(SHARED uint* shared) {
       load_shared(more, first + team * ROWS * $PITCH, 4);
       UNROLL for (int k = 0; k < 4; ++k) total[k] = as_uint(as_float(total[k]) + as_float(more[k]));
     }
+    UNROLL for (int k = 0; k < 4; ++k) total[k] = as_uint($BETWEEN(as_float(total[k])));
     store_shared(total, first, 4);
   }
 }
 
 // One share of the window of a pixel, in four rows. A window has `1 << $shift` shares.
 FUNCTION void $sum_rows(CONTEXT_PARAMS, SHARED const uint* rows, int share, int left_quad, float sums[4][DST_CHANNELS]) {
-  UNROLL for (int i = 0; i < 4 * DST_CHANNELS; ++i) sums[i / DST_CHANNELS][i % DST_CHANNELS] = 0.0f;
+  UNROLL for (int i = 0; i < 4 * DST_CHANNELS; ++i) sums[i / DST_CHANNELS][i % DST_CHANNELS] = SHARES ? 0.0f : $START;
   GLOBAL const uint* across = $across + share * 4;
   uint next[4];
   load_global(next, across, 4);
@@ -118,7 +122,7 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   NO_UNROLL for (uint i = THREAD; i < width * ROWS; i += THREADS) {
     const int column = i / ROWS, r = i % ROWS;
     SHARED const uint* parts = shared + r % 4 * DST_CHANNELS * (THREADS + 1) + r / 4 * shares + (column << $shift);
-    Pixel sum = splat(0.0f);
+    Pixel sum = splat($START);
     for (int part = 0; part < 1 << $shift; ++part) EACH_CHANNEL(sum, DST_CHANNELS, channel(sum, c) + as_float(parts[c * (THREADS + 1) + part]));
     if (top + r < DST_HEIGHT) dst_write(x + column, top + r, sum);
   }

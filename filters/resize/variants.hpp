@@ -9,6 +9,8 @@ namespace texflow::resize {
 
 /// Taps beyond which a window is too dear to sum more often than it must be.
 constexpr int long_window = 64;
+/// And beyond which its weights are too many to list.
+constexpr int vast_window = 16384;
 
 /// Whether Pillow resizes the columns first.
 inline bool is_tall(Size source, Size target) {
@@ -35,6 +37,7 @@ std::vector<kernel::Variant> float_variants(const Axes& axes, const kernel::Situ
 std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Situation& situation);
 std::vector<kernel::Variant> columns_first_variants(const Axes& axes, const kernel::Situation& situation);
 std::vector<kernel::Variant> band_variants(const Axes& axes, const kernel::Situation& situation);
+std::optional<kernel::Variant> segment_variant(const Axes& axes, const kernel::Situation& situation);
 std::optional<kernel::Variant> sampling_variant(const Axes& axes, const kernel::Situation& situation);
 /// Whether Pillow may clamp its first pass. If it only rounds there, the other order stays within a level.
 bool clamps_between_passes(const Axes& axes, Depth depth);

@@ -151,17 +151,35 @@ CONFORMANCE("A steep shrink matches at every depth", "[resize]", 5) {
   }
 }
 
+CONFORMANCE("Halving by areas rounds its many ties as Pillow does", "[resize]", 3) {
+  sample.add(resize_case({.size = {211, 53}, .method = ResizeMethod::area},
+                         picture({422, 106}, sample.one_of({Format::u8x3, Format::u8x1}))));
+}
+
+CONFORMANCE("A thin image shrinks by tens of thousands", "[resize]", 4) {
+  const Format format = sample.one_of({Format::u8x3, Format::f32x1, Format::u16x2});
+  for (const ResizeMethod method : {ResizeMethod::lanczos, ResizeMethod::linear, ResizeMethod::area}) {
+    const auto like = method == ResizeMethod::area ? Resize::Like::opencv : Resize::Like::pillow;
+    for (const auto& [from, to] : {std::pair{Size{100'003, 2}, Size{5, 2}}, {{2, 100'003}, {2, 5}}}) {
+      sample.add(resize_case({.size = to, .method = method, .like = like}, picture(from, format, Content::blocks)));
+    }
+  }
+}
+
 TEST_CASE("Between a flat image and a tall one, the axis that shrinks goes first", "[resize]") {
   const auto check = [](Size from, Size to, Format format, const std::string& first_stage) {
     INFO(to_string(from) << " " << to_string(format));
     const Case crossed = resize_case({.size = to}, picture(from, format));
+    const cv::Mat expected = crossed.reference(crossed.inputs);
     for (const Device& device : devices()) {
       const Pipeline pipeline = compile(crossed.filter, format, device);
       const KernelReport first = pipeline.explain({from}).kernels.front();
       CHECK(first.stages.front() == first_stage);
       CHECK(!first.variant.starts_with("tile"));
-      CHECK(mismatch(filtered(crossed.filter, crossed.inputs, device), crossed.reference(crossed.inputs),
-                     format == Format::u8x3 ? identical() : crossed.tolerance) == "");
+      CHECK(mismatch(filtered(crossed.filter, crossed.inputs, device), expected, crossed.tolerance) == "");
+      if (format != Format::u8x3) continue;
+      const Pipeline exact = compile(crossed.filter, format, device, {.reproducible = true});
+      CHECK(mismatch(outputs_of(exact, crossed.inputs).front(), expected, identical()) == "");
     }
   };
   check({3000, 3}, {2, 3000}, Format::u8x3, "resize rows");
