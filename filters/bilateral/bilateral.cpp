@@ -1,6 +1,5 @@
 // The bilateral filter, alone and with a guide.
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
 #include <texflow/bilateral.hpp>
@@ -109,11 +108,7 @@ class BilateralStage final : public kernel::Stage {
     const bool long_first =
         radius_ > max_unrolled_radius || situation.output.channels() > 1 || (converts_much && radius_ <= 4);
     all.insert(long_first ? all.begin() : all.end(), tile(situation, {16, 16}, 8, radius_ <= 4));
-    if (!unpacks) return all;
-    const std::array unpacked{tile(situation, {8, 32}, 8, radius_ <= 4, true),
-                              tile(situation, {8, 16}, 8, radius_ <= 4, true),
-                              tile(situation, {8, 32}, 8, radius_ > 4, true)};
-    all.insert(radius_ >= 3 ? all.begin() : all.end(), unpacked.begin(), unpacked.end() - (radius_ > 4 ? 1 : 0));
+    if (unpacks) all.insert(radius_ >= 2 ? all.begin() : all.end(), tile(situation, {8, 16}, 8, radius_ <= 4, true));
     return all;
   }
 

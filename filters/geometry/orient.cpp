@@ -47,7 +47,10 @@ class OrientStage final : public kernel::Stage {
       const kernel::Operand& source = situation.inputs.front();
       if (situation.device.is_cpu()) return {tiles(source, result, 4, 16)};
       std::vector all{tiles(source, result, 4, 16), tiles(source, result, 8, 16), tiles(source, result, 8, 4)};
-      if (result.format == Format::u8x3) all.push_back(tiles(source, result, 4, 48));
+      if (result.format == Format::u8x3) {
+        std::swap(all[0], all[1]);  // Eight runs of 12 bytes fill whole sectors.
+        all.push_back(tiles(source, result, 4, 48));
+      }
       if (pixel_bytes(result.format) <= 4) all.push_back(tiles(source, result, 16, 4));
       return all;
     }

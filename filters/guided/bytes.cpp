@@ -49,8 +49,8 @@ class SumsStage final : public common::SlidingStage {
 
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
     if (situation.device.is_cpu()) return {running(situation, 256, 3)};
-    std::vector all{running(situation, 128, 7), running(situation, 256, 3), running(situation, 128, 3),
-                    running(situation, 256, 7)};
+    // The last is for devices with little shared memory.
+    std::vector all{running(situation, 128, 7), running(situation, 256, 7), running(situation, 256, 3)};
     if (options_.radius > 16) std::swap(all[0], all[1]);
     return all;
   }

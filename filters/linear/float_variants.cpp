@@ -65,12 +65,12 @@ kernel::Variant two_pass_tile(const Stencil& stencil, const kernel::Situation& s
           .span = span};
 }
 
-kernel::Variant columns_first(const Stencil& stencil, const kernel::Situation& situation, int threads, int rows,
-                              int run) {
+kernel::Variant columns_first(const Stencil& stencil, const kernel::Situation& situation, int threads, int rows) {
+  constexpr int run = 8;
   const int channels = situation.output.channels();
   kernel::Code code = stencil_code(stencil, situation, embedded::stencil_columns_first, true);
   code.defines.emplace_back("ROWS", rows);
-  return {.name = fmt::format("columns_first_{}x{}_{}", threads, rows, run),
+  return {.name = fmt::format("columns_first_{}x{}", threads, rows),
           .code = std::move(code),
           .threads = threads,
           .block = situation.output.block({(threads - stencil.taps.width + 1) / run * run, rows}),
@@ -86,10 +86,12 @@ void add_columns_first(const Stencil& stencil, const kernel::Situation& situatio
   const auto [fewer, more] = std::minmax(stencil.taps.width, stencil.taps.height);
   if (!stencil.separable || fewer < 3 || more > most_taps || stencil.border == Border::constant) return;
   if (situation.reproducible || input.depth() == Depth::u8 || input.channels() == 1) return;
-  if (situation.device.is_cpu()) return variants.push_back(columns_first(stencil, situation, 128, 8, 8));
-  variants.insert(input.plain ? variants.end() : variants.begin(),
-                  {columns_first(stencil, situation, 128, 16, 8), columns_first(stencil, situation, 128, 8, 8),
-                   columns_first(stencil, situation, 128, 16, 4), columns_first(stencil, situation, 256, 8, 8)});
+  // Its scattered stores lose on wide pixels, so it is for floats that other stages make of narrow ones, and back.
+  if (input.plain || situation.output.plain) return;
+  if (situation.device.is_cpu()) return variants.push_back(columns_first(stencil, situation, 128, 8));
+  const bool is_wide = more > 21 || input.channels() == 3;
+  const Size shape = is_wide ? Size{256, 8} : Size{128, more > 7 ? 16 : 8};
+  variants.insert(variants.begin(), columns_first(stencil, situation, shape.width, shape.height));
 }
 
 }  // namespace

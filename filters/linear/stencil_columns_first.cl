@@ -1,6 +1,6 @@
-// A separable kernel on pixels that are wide, or dear to read because stages are fused in. Each thread reads a column
-// of them straight from the image, and sums it for ROWS rows. Only those sums pass through shared memory.
-// It wins on GPUs where stages are fused into its reads, for deep pixels of several channels and up to 41 taps.
+// A separable kernel on pixels that are dear to read, because stages are fused in. Each thread reads a column of them
+// straight from the image, and sums it for ROWS rows. Only those sums pass through shared memory.
+// It wins on GPUs for several channels and up to 41 taps, with alpha or in linear light.
 #define $LINES (ROWS + TAPS_Y - 1)
 #define $PITCH (THREADS * DST_CHANNELS + 4)
 #define $RUN (DST_SPAN / DST_CHANNELS)

@@ -1,6 +1,7 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 #include <texflow/linear.hpp>
+#include <texflow/pointwise.hpp>
 
 #include "tests/conformance/stencils.hpp"
 
@@ -163,10 +164,11 @@ CONFORMANCE("A deeper Gaussian matches the model", "[linear][gaussian]", 12) {
   sample_gaussians(sample, sample.format(deep_depths));
 }
 
-CONFORMANCE("A Gaussian of wide pixels matches the model on unaligned rows", "[linear][gaussian]", 3) {
-  const Format format = sample.one_of({Format::u16x3, Format::f32x4, Format::f16x2, Format::f32x3});
+CONFORMANCE("A Gaussian between two conversions matches the model", "[linear][gaussian]", 3) {
+  const Format format = sample.one_of({Format::u16x3, Format::u16x4, Format::s16x2});
   const Border border = sample.one_of({Border::reflect, Border::wrap, Border::replicate});
   Case unaligned = gaussian_case({.sigma = 2, .sigma_y = 1.5, .size = {13, 9}}, border, picture({263, 37}, format));
+  unaligned.filter = Convert({.to = Depth::f32}) | unaligned.filter | Convert({.to = depth_of(format)});
   unaligned.place = Place::unaligned;
   sample.add(unaligned);
 }
