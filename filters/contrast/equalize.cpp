@@ -17,15 +17,20 @@ namespace {
 /// A table of levels for each row of the counts, which are the first input.
 Node tables_from(const char* name, const std::vector<Node>& inputs, Depth depth, bool clips,
                  std::function<void(kernel::Arguments&)> arguments) {
-  return common::add_collective(
-      inputs, make_format(depth, 1), common::like_input(0),
-      {{.name = name,
-        .code = {.source = embedded::level_tables, .defines = {{"CLIPS", clips}}, .arguments = std::move(arguments)},
-        .block = {static_cast<int>(full_scale(depth)) + 1, 1},
-        .shared_words = common::group_words}},
-      [clips](const kernel::Situation& /*whole*/) {
-        return clips ? std::optional(kernel::Footprint{.only_sizes_last = true}) : std::nullopt;
-      });
+  const int span = depth == Depth::u8 ? 0 : 8;
+  return common::add_collective(inputs, make_format(depth, 1), common::like_input(0),
+                                {{.name = name,
+                                  .code = {.source = embedded::level_tables,
+                                           .defines = {{"CLIPS", clips}, {"RUN", std::max(span, 1)}},
+                                           .ports = {{.span = span}},
+                                           .arguments = std::move(arguments)},
+                                  .block = {static_cast<int>(full_scale(depth)) + 1, 1},
+                                  .shared_words = common::group_words,
+                                  .span = span}},
+                                [clips](const kernel::Situation& /*whole*/) {
+                                  return clips ? std::optional(kernel::Footprint{.only_sizes_last = true})
+                                               : std::nullopt;
+                                });
 }
 
 Node equalized(const Node& image, bool keep_alpha) {

@@ -15,6 +15,7 @@ void declare_morphology(std::vector<StageDeclaration>& stages, const std::string
   using Options = MorphologyOptions;
   Declare<Morphology>(stages, name, Role::spatial, std::move(summary))
       .channels_apart()
+      .ranks()
       .example(name + " size=5 shape=ellipse")
       .reference(reference + ", identical. NaNs are passed over; a window of nothing else gives an infinity.")
       .key("size", &Options::size, "The element's size, up to 4095 a side.")
@@ -32,6 +33,7 @@ void declare_morphology(std::vector<StageDeclaration>& stages, const std::string
 void declare_rank(std::vector<StageDeclaration>& stages) {
   Declare<Median>(stages, "median", Role::spatial, "Takes the middle value of a square, which removes specks.")
       .channels_apart()
+      .ranks()
       .example("median size=7")
       .reference("cv::medianBlur, identical. A NaN counts as +infinity.")
       .key("size", &Median::Options::size, "The window's side: odd, up to 255.")

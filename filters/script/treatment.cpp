@@ -23,6 +23,11 @@ bool works_on_light(const ScriptStage& stage) {
   return mixes_pixels(stage) && !only_moves(stage) && !given_value(stage, "to");
 }
 
+bool ignores_curves(const ScriptStage& stage, Format format, Alpha alpha) {
+  const auto& ranks = stage.declaration->ranks;
+  return ranks && ranks(stage_options(stage, 1)) && !(alpha == Alpha::weighs && common::has_alpha(format));
+}
+
 Node apply_to_labels(const ParsedScript& script, Node node) {
   for (const ScriptStage& stage : script.stages) {
     const StageDeclaration& declaration = *stage.declaration;
@@ -105,7 +110,7 @@ Node apply_to_picture(const ParsedScript& script, const Treatment& treatment, No
     const Depth depth = depth_of(node.format());
     if (!treatment.linear || !works_on_light(stage)) {
       leave_linear();
-    } else if (depth == Depth::u8 || depth == Depth::u16) {
+    } else if ((depth == Depth::u8 || depth == Depth::u16) && !ignores_curves(stage, node.format(), treatment.alpha)) {
       encoded = depth;
       node = node | light.decoding();
     }

@@ -38,6 +38,8 @@ struct StageDeclaration {
   std::function<bool(const std::any& options)> keeps_flat;
   /// Whether a spatial stage is a mean with no negative weight, which can pass over holes. Null means no.
   std::function<bool(const std::any& options)> averages;
+  /// Whether a spatial stage picks samples by their rank, which no rising curve changes. Null means no.
+  std::function<bool(const std::any& options)> ranks;
   /// Whether a colour or spatial stage does the same to every channel, and to each alone. Null means no.
   std::function<bool(const std::any& options)> channels_apart;
   /// Whether any pixel of its result may depend on the whole image. Null means no.
@@ -140,6 +142,7 @@ class Declare {
   using Test = bool (*)(const Options&);
   Declare& keeps_flat_if(Test test) { return set(stage_.keeps_flat, test); }
   Declare& averages(Test test = always) { return set(stage_.averages, test); }
+  Declare& ranks(Test test = always) { return set(stage_.ranks, test); }
   Declare& channels_apart(Test test = always) { return set(stage_.channels_apart, test); }
   Declare& measures(Test test = always) { return set(stage_.measures, test); }
   Declare& rescales(Test test = always) { return set(stage_.rescales, test); }

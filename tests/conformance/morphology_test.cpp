@@ -1,9 +1,11 @@
 #include <opencv2/imgproc.hpp>
 #include <texflow/pointwise.hpp>
 #include <texflow/rank.hpp>
+#include <texflow/text.hpp>
 
 #include "filters/rank/element.hpp"
 #include "tests/conformance/stencils.hpp"
+#include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
 
 namespace texflow::test {
@@ -101,6 +103,17 @@ CONFORMANCE("Morphology passes over NaNs", "[morphology][nan]", 3) {
     return opencv_morphology(floats, operation, options);
   };
   sample.add(added);
+}
+
+TEST_CASE("Ranks are the same in linear light, so nothing is converted for them alone", "[morphology]") {
+  const auto stages_of = [](const char* text, Format format) {
+    const Filter filter = Script(text).filter({.alpha = Alpha::weighs, .linear = true});
+    return compile(filter, format, described_device(cuda_card())).explain({{640, 480}}).kernels.front().stages;
+  };
+  CHECK(stages_of("erode size=5", Format::u8x3) == std::vector<std::string>{"erode"});
+  CHECK(stages_of("median size=5", Format::u16x1) == std::vector<std::string>{"median"});
+  CHECK(stages_of("erode size=5", Format::u8x4).front() == "to_linear");
+  CHECK(stages_of("box size=5", Format::u8x3).front() == "to_linear");
 }
 
 TEST_CASE("Turns after an image has stopped changing are left out", "[morphology]") {
