@@ -73,8 +73,7 @@ Effort effort_of(const Run& run) {
   const Size result = run.pipeline.output_sizes(run.input_sizes()).front();
   const auto samples =
       static_cast<double>(std::max<std::uint64_t>(input.total(), pixel_count(result)) * input.channels());
-  const int passes = run.variant == "bisection" ? 2 * sample_bytes(depth_of(format_of(input))) : 1;
-  const double per_sample = 3e-6 * (15 + static_cast<double>(pixel_count(run.tested->window)) * passes);
+  const double per_sample = 3e-6 * (15 + static_cast<double>(pixel_count(run.tested->window)));
   constexpr double of_two_groups = 10'000;
   if (pixel_count(result) < 200 || input.total() < 200) return {Extent::tiny, of_two_groups / 2 * per_sample};
   if (samples * per_sample < 3) return {Extent::whole, samples * per_sample};
