@@ -154,6 +154,17 @@ class Layouts(CommandTest):
             self.texflow("run", f"{name}.tif", "-o", "out.tif", "--overwrite", "--pyramid", "--tile", "16", *more)
             self.assertTrue((tifffile.imread("out.tif", key=1) == wanted).all(), name)
 
+    def test_a_file_above_four_gigabytes_is_a_bigtiff(self):
+        if os.environ.get("TEXFLOW_TEST_FULL") != "1":
+            self.skipTest("it writes 4.4 GB, and needs TEXFLOW_TEST_FULL=1")
+        last = np.asarray(noise((256, 256)))[..., 0]
+        with tifffile.TiffWriter("in.tif") as file:
+            file.write(iter([last, *[None] * (260 * 260 - 2), last]), shape=(66560, 66560), dtype=np.uint8, tile=(256, 256))
+        self.texflow("run", "in.tif", "-o", "out.tif", "--compression", "none", "--max-pixels", "5G")
+        np.testing.assert_array_equal(tifffile.memmap("out.tif", mode="r")[-256:, -256:], last)
+        self.texflow("run", "out.tif", "-o", "corner.png", "--max-pixels", "5G", "-p", "crop size=256x256 at=66304,66304")
+        self.assert_close("corner.png", Image.fromarray(last), 0)
+
     def test_each_page_has_a_pyramid_of_its_own(self):
         self.put("in.tif", noise((40, 40)), save_all=True, append_images=[noise((20, 70))])
         self.texflow("run", "in.tif", "-o", "out.tif", "--pyramid", "--tile", "32")

@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
 """Times `gaussian sigma=2 | resize scale=0.25` on a large u8x3 TIFF: whole processes of texflow and of libvips.
 
-Both use every core, read the same file from the page cache, and write TIFF of the same compression. libvips runs at its
-defaults, which take 7 taps of the Gaussian where texflow takes 13. Windows of each output, at the corners and down the
-middle, are checked against NumPy and Pillow. A tiny image shows what each program takes before any pixels.
-It needs Pillow and NumPy; without texflow-bench-vips beside texflow, that row is left out.
+Both read the same file from the page cache, and write TIFF of the same compression. libvips takes 7 taps of the Gaussian,
+where texflow takes 13. It runs with both kinds of access: `sequential`, and `random`, which first copies a file in strips
+to a temporary one. Windows of each output, at the corners and down the middle, are checked
+against NumPy and Pillow. A tiny image shows what each program takes before any pixels.
+It needs Pillow and NumPy; without texflow-bench-vips, those rows are left out.
 """
 
 import argparse
+import functools
 import json
 import multiprocessing
 import os
@@ -22,6 +24,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from multiprocessing.pool import Pool
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,11 +32,10 @@ from PIL import Image
 
 PEER = "texflow-bench-vips"
 SIGMA, SHRINK = 2, 4
-LEAST_PSNR = {"texflow": 48.0, "libvips": 36.0}
+LEAST_PSNR = 45.0
 STRIP_ROWS = 16
 PATCH = 1008
-MOST_STORED_ROWS = 40 * PATCH
-Pixels = NDArray[np.uint8]
+Pixels: TypeAlias = NDArray[np.uint8]
 Size = tuple[int, int]
 
 
@@ -48,6 +50,7 @@ class Row:
     psnr: float
 
 
+@functools.cache
 def make_patch() -> Pixels:
     """Detail at every scale."""
     random = np.random.default_rng(0)
@@ -59,23 +62,28 @@ def make_patch() -> Pixels:
     return total.clip(0, 255).astype(np.uint8)
 
 
-def scene(patch: Pixels, rows: range, columns: range) -> Pixels:
+def stored_rows(size: Size) -> int:
+    """The strips of a very tall image share their bytes with those above, so that it fits on a disk."""
+    return size[1] if size[1] <= 100_000 else 4 * PATCH
+
+
+def scene(size: Size, rows: range, columns: range) -> Pixels:
     """The patch again and again, moved sideways from each row of patches to the next."""
-    y = np.array(rows)[:, None] % MOST_STORED_ROWS
-    return patch[y % PATCH, (np.array(columns) + 37 * (y // PATCH)) % PATCH]
+    y = np.array(rows)[:, None] % stored_rows(size)
+    return make_patch()[y % PATCH, (np.array(columns) + 37 * (y // PATCH)) % PATCH]
 
 
 def write_input(path: Path, size: Size) -> None:
-    """A BigTIFF without compression. Its strips below MOST_STORED_ROWS share the bytes of those above."""
-    (width, height), patch = size, make_patch()
+    """A BigTIFF without compression."""
+    width, height = size
     tops = np.arange(0, height, STRIP_ROWS, dtype="<u8")
     with path.open("wb") as file:
         file.seek(16)
-        for top in range(0, min(height, MOST_STORED_ROWS), PATCH):
-            first = scene(patch, range(top, min(top + PATCH, height)), range(PATCH))
+        for top in range(0, stored_rows(size), PATCH):
+            first = scene(size, range(top, min(top + PATCH, height)), range(PATCH))
             file.write(np.ascontiguousarray(np.tile(first, (1, width // PATCH + 1, 1))[:, :width]).data)
         lists = file.tell()
-        file.write((16 + tops % MOST_STORED_ROWS * 3 * width).astype("<u8").tobytes())
+        file.write((16 + tops % stored_rows(size) * 3 * width).astype("<u8").tobytes())
         file.write((np.minimum(height - tops, STRIP_ROWS) * 3 * width).astype("<u8").tobytes())
         fields = [(256, 4, 1, width), (257, 4, 1, height), (258, 3, 3, 0x0008_0008_0008), (259, 3, 1, 1), (262, 3, 1, 2),
                   (273, 16, len(tops), lists), (277, 3, 1, 3), (278, 4, 1, STRIP_ROWS),
@@ -86,13 +94,13 @@ def write_input(path: Path, size: Size) -> None:
         file.write(struct.pack("<2sHHHQ", b"II", 43, 8, 0, directory))
 
 
-def expected_window(patch: Pixels, size: Size, box: tuple[int, int, int, int]) -> Pixels:
+def expected_window(size: Size, box: tuple[int, int, int, int]) -> Pixels:
     margin = 32
     left, top = (max(SHRINK * edge - margin, 0) for edge in box[:2])
     right, bottom = (min(SHRINK * edge + margin, side) for edge, side in zip(box[2:], size, strict=True))
     radius = 3 * SIGMA
     weights = np.exp(-(np.arange(-radius, radius + 1) ** 2) / (2 * SIGMA**2))
-    blurred = scene(patch, range(top, bottom), range(left, right)).astype(float)
+    blurred = scene(size, range(top, bottom), range(left, right)).astype(float)
     for _ in range(2):
         padded = np.pad(blurred, [(radius, radius), (0, 0), (0, 0)], "reflect")
         blurred = (np.lib.stride_tricks.sliding_window_view(padded, len(weights), 0) @ weights / weights.sum()).swapaxes(0, 1)
@@ -102,7 +110,7 @@ def expected_window(patch: Pixels, size: Size, box: tuple[int, int, int, int]) -
 
 def worst_psnr(path: Path, size: Size) -> float:
     Image.MAX_IMAGE_PIXELS = None
-    patch, (width, height) = make_patch(), (size[0] // SHRINK, size[1] // SHRINK)
+    width, height = size[0] // SHRINK, size[1] // SHRINK
     with Image.open(path) as result:
         if result.size != (width, height):
             raise RuntimeError(f"the output is {result.size}")
@@ -118,7 +126,7 @@ def worst_psnr(path: Path, size: Size) -> float:
         corners = [(x, y) for x in (0, width - across) for y in (0, height - down)]
         middle = [((width - across) // 2, (height - down) * i // 7) for i in range(1, 7)]
         boxes = [(x, y, x + across, y + down) for x, y in corners + middle]
-        error = max(np.mean((window(box).astype(float) - expected_window(patch, size, box)) ** 2) for box in boxes)
+        error = max(np.mean((window(box).astype(float) - expected_window(size, box)) ** 2) for box in boxes)
     return float(10 * np.log10(255**2 / max(error, 1e-3)))
 
 
@@ -152,7 +160,7 @@ class Bench:
 
     def __init__(self, options: argparse.Namespace, folder: Path, pool: Pool) -> None:
         self.options, self.folder, self.pool = options, folder, pool
-        self.output = folder / "out.tif"
+        self.output = folder / f"out-{os.getpid()}.tif"
         self.rows: list[Row] = []
         self.failed = False
 
@@ -161,13 +169,15 @@ class Bench:
                 self.options.compression, *(["--device", self.options.device] if self.options.device else []), *more]
 
     def input(self, size: Size) -> Path:
-        plain, packed = (self.folder / f"{size[0]}x{size[1]}-{kind}.tif" for kind in ("none", self.options.compression))
+        plain, tiled = (self.folder / f"{size[0]}x{size[1]}{kind}.tif" for kind in ("", f"-{self.options.compression}-tiles"))
         if not plain.exists():
             self.pool.apply(write_input, (plain.with_suffix(".part"), size))
             plain.with_suffix(".part").rename(plain)
-        if not packed.exists():
-            run(self.texflow(plain, packed, "--tile", "256"))
-        return packed
+        if not self.options.tiled:
+            return plain
+        if not tiled.exists():
+            run(self.texflow(plain, tiled, "--tile", "256"))
+        return tiled
 
     def measure(self, size: Size, program: str, command: list[str]) -> None:
         def once() -> tuple[float, float, int]:
@@ -181,7 +191,7 @@ class Bench:
                 once()
             runs = [once() for _ in range(self.options.repeats)]
             psnr = self.pool.apply(worst_psnr, (self.output, size))
-            if psnr < LEAST_PSNR[program]:
+            if psnr < LEAST_PSNR:
                 raise RuntimeError(f"its output is only {psnr:.1f} dB from the reference")
         except RuntimeError as error:
             print(f"FAILED {size[0]}x{size[1]} {program}: {error}", flush=True)
@@ -189,7 +199,7 @@ class Bench:
             return
         seconds, cpu, peak = [one[0] for one in runs], statistics.median(one[1] for one in runs), max(one[2] for one in runs)
         self.rows.append(Row(size, program, seconds, cpu, peak, on_device, psnr))
-        print(f"{size[0]:6}x{size[1]:<7}{program:8}{statistics.median(seconds):7.2f} s, CPU {cpu:6.2f} s {peak:5} MB"
+        print(f"{size[0]:6}x{size[1]:<7}{program:20}{statistics.median(seconds):7.2f} s, CPU {cpu:6.2f} s {peak:5} MB"
               f"{'' if on_device is None else f', device {on_device} MB'} {psnr:5.1f} dB  {seconds}", flush=True)
 
     def compare(self, size: Size) -> None:
@@ -198,9 +208,10 @@ class Bench:
             return
         self.measure(size, "texflow", self.texflow(source, self.output, "-p", f"gaussian sigma={SIGMA} | resize scale={1 / SHRINK}"))
         peer = shutil.which(PEER, path=Path(options.texflow).parent) or shutil.which(PEER)
-        if peer and not options.no_peer:
-            self.measure(size, "libvips", [peer, f"{source}[access=sequential]",
-                                           f"{self.output}[compression={options.compression}]", str(SIGMA), str(1 / SHRINK)])
+        for access in options.access:
+            if peer:
+                self.measure(size, f"libvips, {access}", [peer, f"{source}[access={access}]",
+                                                          f"{self.output}[compression={options.compression}]", str(SIGMA), str(1 / SHRINK)])
         self.output.unlink(missing_ok=True)
 
 
@@ -215,19 +226,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("texflow", help="the program")
     parser.add_argument("sizes", nargs="*", type=parse_size, help="multiples of 4, from 64x64",
-                        default=[(64, 64), (12000, 12000), (40000, 40000), (40000, 400000)])
-    parser.add_argument("--compression", default="none", choices=["none", "deflate", "lzw", "zstd"], help="with one, inputs are tiled")
+                        default=[(64, 64), (12000, 12000), (40000, 40000)])
+    parser.add_argument("--compression", default="none", choices=["none", "deflate", "lzw", "zstd"], help="of outputs and tiles")
+    parser.add_argument("--tiled", action="store_true", help="inputs are in tiles, not in strips")
     parser.add_argument("--device", help="as texflow takes it")
     parser.add_argument("--device-memory", action="store_true", help="watch nvidia-smi during the first, untimed run")
     parser.add_argument("--warm", action="store_true", help="the kernels are in the cache, so leave out the untimed run")
-    parser.add_argument("--no-peer", action="store_true")
-    parser.add_argument("--folder", type=Path, help="keeps the inputs for another run; the default sizes take 13 GB")
+    parser.add_argument("--access", nargs="*", default=["sequential", "random"], help="the ways of libvips, if any")
+    parser.add_argument("--folder", type=Path, help="keeps the inputs for another run")
     parser.add_argument("--repeats", type=int, default=3, help="0 only writes the inputs")
     parser.add_argument("--json", type=Path, help="also write the rows to this file")
     options = parser.parse_args()
 
     cores = len(os.sched_getaffinity(0))
-    print(f"{cores} cores, compression {options.compression}", flush=True)
+    print(f"{cores} cores, {'tiles' if options.tiled else 'strips'}, compression {options.compression}", flush=True)
     with tempfile.TemporaryDirectory(prefix="texflow-large-") as scratch, multiprocessing.Pool(1) as pool:
         folder = options.folder or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,5 @@
-// Blurs and resizes a file with libvips at its defaults. Its own command would put a file between the two steps.
+// Blurs and resizes a file with libvips, whose own command would put a file between the two steps. With a gap of 0 it
+// resizes by Lanczos alone, as texflow does. After a blur that is also its fastest way.
 #include <cstdio>
 #include <cstdlib>
 
@@ -19,7 +20,7 @@ int main(int count, char** words) {
   }
   VipsImage* image = vips_init(words[0]) == 0 ? vips_image_new_from_file(words[1], nullptr) : nullptr;
   if (image != nullptr && vips_gaussblur(image, &image, std::strtod(words[3], nullptr), nullptr) == 0 &&
-      vips_resize(image, &image, std::strtod(words[4], nullptr), nullptr) == 0 &&
+      vips_resize(image, &image, std::strtod(words[4], nullptr), "gap", 0.0, nullptr) == 0 &&
       vips_image_write_to_file(image, words[2], nullptr) == 0) {
     return 0;
   }

@@ -131,6 +131,8 @@ void choose_strips(const Workshop& shop, Job& job, Target& target, std::uint64_t
     check_fits_memory(shop.options, memory, fmt::format("{}, and the run", forecast.why_whole));
     if (is_large) warn("{}: {}, so it passes --max-memory", job.input.path, forecast.why_whole);
   }
+  if (forecast.why_whole.empty() && forecast.in_stages > budget && is_large)
+    warn("{}: its strips take {}, so it passes --max-memory", job.input.path, bytes_text(forecast.in_stages));
   target.strips = Target::Strips{.limit = limit, .memory = memory};
 }
 

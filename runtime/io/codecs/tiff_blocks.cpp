@@ -187,7 +187,9 @@ void TiffBlockReader::fetch(const Piece& piece, Hand& hand, std::span<std::uint8
   if (piece.bytes == 0) {
     std::array<std::byte, 8> hole{};
     if (width > 0) store_sample(samples_.no_data.value_or(0), samples_.stored, hole.data());
-    for (std::size_t i = 0; i < to.size(); ++i) to[i] = static_cast<std::uint8_t>(hole[width > 0 ? i % width : 0]);
+    std::memset(to.data(), 0, to.size());
+    const bool is_zero = hole == std::array<std::byte, 8>{};
+    for (std::size_t at = 0; !is_zero && at + width <= to.size(); at += width) std::memcpy(&to[at], hole.data(), width);
   } else if (grid_.raw) {
     copy_from_file(piece.offset, to);
     if (reverses_bits_) TIFFReverseBits(to.data(), size);
@@ -199,7 +201,7 @@ void TiffBlockReader::fetch(const Piece& piece, Hand& hand, std::span<std::uint8
   } else {
     hand.packed.resize(piece.bytes);
     copy_from_file(piece.offset, hand.packed);
-    std::ranges::fill(to, 0);  // A JPEG may be smaller than its block.
+    std::memset(to.data(), 0, to.size());  // A JPEG may be smaller than its block.
     file.check(TIFFReadFromUserBuffer(file.get(), piece.index, hand.packed.data(), static_cast<tmsize_t>(piece.bytes),
                                       to.data(), size) != 0);
   }

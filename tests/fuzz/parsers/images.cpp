@@ -1,5 +1,6 @@
 // Image files, and the EXIF, XMP, IPTC, Photoshop resources and descriptions within them.
 #include <algorithm>
+#include <texflow/io/rows.hpp>
 
 #include "runtime/io/codecs/codec.hpp"
 #include "runtime/io/containers/directories.hpp"
@@ -83,6 +84,15 @@ bool accepts_metadata(std::string_view input) {
   return accepted;
 }
 
+/// The lower half of the first frame.
+void read_some_rows(ByteSpan file) {
+  io::RowReader reader(file, {.first_frame = true});
+  const io::Frame& frame = reader.contents().frames.front();
+  Image row({frame.size.width, 1}, frame.format);
+  for (int y = frame.size.height / 2; y < frame.size.height; ++y) reader.sources().front().read(y, row);
+  reader.finish();
+}
+
 bool accepts_image_file(std::string_view input) {
   constexpr std::uint64_t max_pixels = 1 << 14;
   const ByteSpan file = as_bytes(input);
@@ -95,6 +105,7 @@ bool accepts_image_file(std::string_view input) {
     promise(image.size() == header.frames[i].size && image.format() == header.frames[i].format,
             "the header tells the truth");
   }
+  promise(succeeds([&] { read_some_rows(file); }) || !decoded, "what decodes whole is read by rows too");
   if (decoded) edit_and_write(contents, input.size() % 2 == 0 ? io::FileFormat::tiff : io::FileFormat::png);
   if (succeeds([&] { contents = io::decode(file, {.max_pixels = max_pixels, .exact = true}); }))
     edit_and_write(contents, io::FileFormat::tiff);
@@ -126,6 +137,10 @@ std::vector<std::string> image_seeds() {
       if (format == Format::u8x3 && facts.sequence != io::Sequence::still)
         contents.frames.push_back(contents.frames[0]);
       seeds.emplace_back(as_text(io::encode(contents, {.format = facts.format, .quality = 50}).bytes));
+      if (facts.format != io::FileFormat::tiff) continue;
+      const io::EncodeOptions plain{
+          .format = facts.format, .compression = io::Compression::none, .tile = format == Format::u8x3 ? 16 : 0};
+      seeds.emplace_back(as_text(io::encode(contents, plain).bytes));
     }
   }
   return seeds;
