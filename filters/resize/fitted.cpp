@@ -122,10 +122,12 @@ std::vector<kernel::StagePtr> passes_for(const Axes& axes, const kernel::Situati
   constexpr double sheer = 32;
   const bool is_starved = on_gpu && std::max(x.taps, y.taps) > 8 && std::min(x.step, y.step) >= 1 &&
                           std::max(x.step, y.step) >= (clamps ? steep : sheer);
-  if (!is_lopsided && !is_starved) return {};
+  // A CPU's strips hold only so many rows, but can still take the pass along them, which leaves little for the other.
+  const bool outgrows_strips = situation.device.is_cpu() && y.taps > StripLimits::ring && x.step >= 2;
+  if (!is_lopsided && !is_starved && !outgrows_strips) return {};
 
   // Pillow's order shows where it rounds and clamps in between. Otherwise, the axis that grows comes last.
-  const bool like_pillow = fixed && (clamps || is_lopsided);
+  const bool like_pillow = fixed && (clamps || is_lopsided || outgrows_strips);
   const bool columns_first = like_pillow ? is_tall(source, axes.target()) : is_starved || x.step < 1;
   if (is_lopsided && !columns_first && x.step < 1) return {};
   const Depth between = like_pillow ? depth : Depth::f32;
