@@ -47,30 +47,58 @@ FUNCTION void $resize_line(CONTEXT_PARAMS, float* result, const float* line, con
   }
 }
 
+// A pixel fills half a vector, so long windows take two lines at once. The second may wait in a spare place of the ring.
+#define $AT_ONCE (TAPS == 0 && DST_CHANNELS > 1 ? 2 : 1)
+#define $SOURCE_LINE (MAX_SOURCE * DST_CHANNELS + 4)
+
+FUNCTION void $resize_two_lines(CONTEXT_PARAMS, float* upper, float* lower, const float* lines, const int* starts, int x, int count) {
+  for (int i = 0; i < count; i += 4) {
+    Lanes sums[4] = {0.0f, 0.0f, 0.0f, 0.0f}, fine[4] = {0.0f, 0.0f, 0.0f, 0.0f};
+    for (int tap = 0; tap < $TAPS_X; ++tap) {
+      UNROLL for (int p = 0; p < 4; ++p) {
+        const float* from = lines + starts[i + p] + (long)tap * DST_CHANNELS;
+        const Lanes value = (Lanes)(*(const $LoosePixel*)from, *(const $LoosePixel*)(from + $SOURCE_LINE));
+        ADD_TAP($SUMS, Lanes, sums[p], fine[p], TAP_AT(FIXED, $weights_x, DST_WIDTH, tap, x + i) + p, DST_WIDTH, value);
+      }
+    }
+    UNROLL for (int p = 0; p < 4; ++p) {
+      const Lanes both = FINISH_TAPS(FIXED, sums[p], fine[p]);
+      *($LoosePixel*)(upper + (i + p) * DST_CHANNELS) = both.lo;
+      *($LoosePixel*)(lower + (i + p) * DST_CHANNELS) = both.hi;
+    }
+  }
+}
+
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int x = GROUP_X * $columns, count = min($columns, DST_WIDTH - x), top = GROUP_Y * HEIGHT;
   const int left = $first_x[x], length = $first_x[x + count - 1] + $TAPS_X - left;
-  const int taps = $TAPS_Y;
+  const int taps = $TAPS_Y, places = taps + $AT_ONCE - 1;
 #if !FITTED
   if ($IS_TALL || length > MAX_SOURCE || taps > RING) {
     $resize_plainly(CONTEXT, x, top, count, HEIGHT);
     return;
   }
 #endif
-  float line[MAX_SOURCE * DST_CHANNELS + 4], ring[RING][$LINE] __attribute__((aligned(32))), row[$LINE];
+  float source[$AT_ONCE * $SOURCE_LINE], ring[RING + $AT_ONCE - 1][$LINE] __attribute__((aligned(32))), row[$LINE];
   int starts[MAX_WIDTH + 4];
   for (int i = 0; i < count + 4; ++i) starts[i] = ($first_x[x + min(i, count - 1)] - left) * DST_CHANNELS;
   for (int y = top, next = 0; y < min(top + HEIGHT, DST_HEIGHT); ++y) {
     const int first = $first_y[y];
-    for (next = max(next, first); next < first + taps; ++next) {
-      src_load_row(line, left, length, next);
-      UNROLL for (int i = 0; i < 4; ++i) line[length * DST_CHANNELS + i] = 0.0f;
-      float* resized = ring[next % taps];
-      put_lanes(resized + count * DST_CHANNELS, 0.0f);
-      $resize_line(CONTEXT, resized, line, starts, x, count);
+    for (next = max(next, first); next < first + taps; next += $AT_ONCE) {
+      for (int k = 0; k < $AT_ONCE; ++k) {
+        float* line = source + k * $SOURCE_LINE;
+        src_load_row(line, left, length, next + k);
+        UNROLL for (int i = 0; i < 4; ++i) line[length * DST_CHANNELS + i] = 0.0f;
+        put_lanes(ring[(next + k) % places] + count * DST_CHANNELS, 0.0f);
+      }
+#if $AT_ONCE == 2
+      $resize_two_lines(CONTEXT, ring[next % places], ring[(next + 1) % places], source, starts, x, count);
+#else
+      $resize_line(CONTEXT, ring[next % places], source, starts, x, count);
+#endif
     }
     const float* lines[RING];
-    $BY_TAPS for (int tap = 0; tap < taps; ++tap) lines[tap] = ring[(first + tap) % taps];
+    $BY_TAPS for (int tap = 0; tap < taps; ++tap) lines[tap] = ring[(first + tap) % places];
     for (int s = 0; s < count * DST_CHANNELS; s += LANES) {
       Lanes sum = 0.0f, fine = 0.0f;
       $BY_TAPS for (int tap = 0; tap < taps; ++tap) {

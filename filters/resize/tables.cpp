@@ -1,5 +1,7 @@
 #include "filters/resize/tables.hpp"
 
+#include <mutex>
+
 #include "filters/resize/embedded.hpp"
 #include "runtime/core/numbers.hpp"
 
@@ -50,13 +52,54 @@ Size room_for(const Axes& axes, int baked) {
   return baked > 0 ? Size{baked, baked} : Size{window_bound(&axes.x), window_bound(&axes.y)};
 }
 
+struct AxisWeights {
+  AxisWeights(const Axis& given, int taps, Depth depth) : axis(given), firsts(given.target) {
+    const bool fixed = is_fixed_point(axis.opencv != 0, depth);
+    table.resize(table_length(axis, taps, fixed));
+    for (int index = 0; index < axis.target; ++index)
+      write_weights(&axis, index, taps, fixed ? PAIRED_WEIGHTS : FLOAT_WEIGHTS, firsts.data(), table.data());
+  }
+
+  void set(kernel::Arguments& arguments, const char* first_name, const char* weights_name) const {
+    arguments.set_table(first_name, firsts);
+    arguments.set_table(weights_name, table);
+  }
+
+  Axis axis;
+  std::vector<int> firsts;
+  std::vector<float> table;
+};
+
+/// Every strip of an image has the same columns. All else that weights depend on is fixed with the code.
+class LastColumns {
+ public:
+  std::shared_ptr<const AxisWeights> weights(const Axis& axis, int taps, Depth depth) {
+    const auto key = [](const Axis& x) {
+      return std::tie(x.start, x.step, x.source, x.target, x.low, x.high, x.area_grows);
+    };
+    const std::lock_guard lock(mutex_);
+    if (!last_ || key(last_->axis) != key(axis)) last_ = std::make_shared<const AxisWeights>(axis, taps, depth);
+    return last_;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::shared_ptr<const AxisWeights> last_;
+};
+
+/// A setup would make the columns' weights anew for each strip, which on a CPU takes a quarter of the time. The host's
+/// sines may differ from a device's in the last bit.
+bool takes_host_weights(const kernel::Situation& situation) {
+  return situation.in_strips && situation.device.is_cpu() && !situation.reproducible;
+}
+
 }  // namespace
 
 AxesSource::AxesSource(const Resize::Options& given, const kernel::Situation& situation)
     : options(&given),
       depth(situation.output.depth()),
       has_device_box(situation.on_device(given.box) && situation.device.has_doubles),
-      has_setup(situation.device.has_doubles) {}
+      has_setup(situation.device.has_doubles && !takes_host_weights(situation)) {}
 
 Axes AxesSource::of(const kernel::Arguments& arguments) const {
   const kernel::Strip strip = arguments.strip();
@@ -81,27 +124,20 @@ Axes AxesSource::whole_of(const kernel::Arguments& arguments) const {
 }
 
 void set_weights(kernel::Arguments& arguments, const Axes& axes, Size taps, Depth depth) {
-  const bool fixed = is_fixed_point(axes.x.opencv != 0, depth);
-  const auto set = [&](const char* first_name, const char* weights_name, const Axis& axis, int count) {
-    std::vector<int> firsts(axis.target);
-    std::vector<float> table(table_length(axis, count, fixed));
-    for (int index = 0; index < axis.target; ++index)
-      write_weights(&axis, index, count, fixed ? PAIRED_WEIGHTS : FLOAT_WEIGHTS, firsts.data(), table.data());
-    arguments.set_table(first_name, firsts);
-    arguments.set_table(weights_name, table);
-  };
-  set("first_x", "weights_x", axes.x, taps.width);
-  set("first_y", "weights_y", axes.y, taps.height);
+  AxisWeights(axes.x, taps.width, depth).set(arguments, "first_x", "weights_x");
+  AxisWeights(axes.y, taps.height, depth).set(arguments, "first_y", "weights_y");
 }
 
 void add_weights(kernel::Code& code, const AxesSource& source, int baked, bool integers) {
   if (!source.has_setup) {
-    code.arguments = [source, baked, others = std::move(code.arguments)](kernel::Arguments& arguments) {
+    code.arguments = [source, baked, others = std::move(code.arguments),
+                      columns = std::make_shared<LastColumns>()](kernel::Arguments& arguments) {
       if (others) others(arguments);
       const Axes axes = source.of(arguments);
       const Size taps = room_for(axes, baked);
       arguments.set_table("taps", std::vector{taps.width, taps.height});
-      set_weights(arguments, axes, taps, source.depth);
+      columns->weights(axes.x, taps.width, source.depth)->set(arguments, "first_x", "weights_x");
+      AxisWeights(axes.y, taps.height, source.depth).set(arguments, "first_y", "weights_y");
     };
     return;
   }

@@ -64,6 +64,17 @@ TEST_CASE("strips give the whole image's bytes", "[strips]") {
   }
 }
 
+TEST_CASE("strips that are not reproducible resize within a level of the whole image", "[strips]") {
+  for (const Device& device : devices()) {
+    const Pipeline pipeline = compile(parse_pipeline("resize scale=0.27"), Format::u8x3, device);
+    for (const Size size : {Size{150, 301}, Size{97, 200}}) {
+      const cv::Mat image = picture(size, Format::u8x3);
+      CHECK(cv::norm(outputs_in_strips(pipeline, {image}, {.rows = 7})[0], outputs_of(pipeline, {image})[0],
+                     cv::NORM_INF) <= 1);
+    }
+  }
+}
+
 TEST_CASE("statistics in strips are those of the whole image, places too", "[strips]") {
   for (const Device& device : devices()) {
     Graph graph;
