@@ -65,7 +65,7 @@ TEST_CASE("a flipped bit never crashes a reader, and never changes a PNG's pixel
 TEST_CASE("a PNG whose transparency has a damaged name is refused") {
   SKIP_WITHOUT_PILLOW();
   const Bytes file = fixture("transparent.png");
-  const auto name = static_cast<std::size_t>(std::ranges::search(file, as_bytes("tRNS")).begin() - file.begin());
+  const std::size_t name = as_text(file).find("tRNS");
   REQUIRE(name < file.size());
   for (std::size_t bit = 8 * name; bit < 8 * (name + 4); ++bit) CHECK(!decoded_or_refused(with_bit_flipped(file, bit)));
 }
