@@ -1,5 +1,6 @@
 """A scratch folder for each test, generated pictures, and ways to run the program."""
 
+import functools
 import io
 import json
 import os
@@ -34,8 +35,9 @@ def noise(size, seed=0):
     return Image.fromarray(np.random.default_rng(seed).integers(0, 256, (size[1], size[0], 3), dtype=np.uint8))
 
 
+@functools.cache
 def swapped_profile():
-    """sRGB with its red and blue primaries exchanged."""
+    """sRGB with its red and blue primaries exchanged. It is made once, since it holds the time."""
     profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     return profile.replace(b"rXYZ", b"----").replace(b"bXYZ", b"rXYZ").replace(b"----", b"bXYZ")
 

@@ -89,7 +89,7 @@ class Commands(CommandTest):
         hidden = {name: value for name, value in os.environ.items() if name not in ("OCL_ICD_FILENAMES", "TEXFLOW_DEVICE")}
         hidden |= {"OCL_ICD_VENDORS": os.path.abspath("none") + "/", "CUDA_VISIBLE_DEVICES": ""}
         for line in ["run in.png -o out", "explain -p @web", "tune -p @web", "compare -p @web --all-devices", "devices"]:
-            self.assertRegex(self.texflow(*line.split(), status=1, env=hidden), "install .*driver.*pocl-opencl-icd")
+            self.assertRegex(self.texflow(*line.split(), status=1, env=hidden), "install .*pocl-opencl-icd.*install .*driver")
         self.assertEqual(sorted(os.listdir()), ["in.png", "none"])
 
     def test_a_compilers_log_is_shown_once_as_harmless_lines(self):

@@ -126,23 +126,23 @@ TEST_CASE("The cache is bounded, and serves many threads") {
   ocv::clear_cache();
   const std::uint64_t idle = device.counters().bytes_held;
   const cv::Mat source = frame();
-  const auto blur_with_sigmas = [&](int first, int count) {
+  const auto filter_with_deltas = [&](int first, int count) {
     std::string problems;
     cv::Mat result;
     for (int step = first; step < first + count; ++step) {
-      ocv::GaussianBlur(source, result, {5, 5}, 1 + step / 100.0);
-      problems += mismatch(result, blurred(source, 1 + step / 100.0), identical());
+      ocv::filter2D(source, result, -1, cv::Matx13f(0, 1, 0), {-1, -1}, step);
+      problems += mismatch(result, source + cv::Scalar::all(step), identical());
     }
     return problems;
   };
-  CHECK(blur_with_sigmas(0, 32) == "");
+  CHECK(filter_with_deltas(0, 32) == "");
   const Counters full = device.counters();
-  CHECK(blur_with_sigmas(0, 32) == "");
+  CHECK(filter_with_deltas(0, 32) == "");
   CHECK(device.counters().allocations == full.allocations);
 
   std::vector<std::future<std::string>> threads;
   for (int thread = 0; thread < 8; ++thread) {
-    threads.push_back(std::async(std::launch::async, blur_with_sigmas, 32 + thread, 8));
+    threads.push_back(std::async(std::launch::async, filter_with_deltas, 32 + thread, 8));
   }
   for (auto& thread : threads) CHECK(thread.get() == "");
   CHECK(device.counters().bytes_held == full.bytes_held);
