@@ -81,7 +81,7 @@ class NvidiaCards(DeviceTest):
         self.assertRegex(str(check["messages"]), rf"sm_{capability}.*NVRTC")
 
     def test_each_card_compiles_the_whole_check(self):
-        for capability in CARDS if FULL else CARDS[-1:]:
+        for capability in CARDS if FULL else CARDS[:1]:
             with self.subTest(capability=capability):
                 self.check_on_a_mock(capability, cards(capability))
 

@@ -52,7 +52,10 @@ void compile_for(int /*compute_capability*/) { SKIP_TEST("built without the CUDA
 
 #endif
 
-TEST_CASE("NVRTC compiles every variant for sm_75", "[nvrtc]") { compile_for(75); }
+TEST_CASE("NVRTC compiles every variant for sm_75", "[nvrtc]") {
+  if (!is_full_run()) SKIP_TEST("a mock card compiles a sample for it; set TEXFLOW_TEST_FULL=1");
+  compile_for(75);
+}
 TEST_CASE("NVRTC compiles every variant for sm_90", "[nvrtc]") { compile_for(90); }
 
 }  // namespace
