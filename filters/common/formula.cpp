@@ -93,9 +93,7 @@ class FormulaStage final : public kernel::Stage {
   [[nodiscard]] bool takes_s32() const override { return true; }
 
  private:
-  [[nodiscard]] int computed_channels(Format format) const {
-    return changed_channels(format, formula_.keep_alpha);
-  }
+  [[nodiscard]] int computed_channels(Format format) const { return changed_channels(format, formula_.keep_alpha); }
 
   [[nodiscard]] bool needs_integers(const kernel::Situation& situation) const {
     std::vector depths{situation.output.depth()};
