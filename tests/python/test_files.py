@@ -48,6 +48,15 @@ class Codecs(Case):
             self.assertClose(tf.decode(data), photo())
         self.assertEqual(caught.filename, __file__)
 
+    def test_samples_are_not_lost_without_a_word(self):
+        labels = noise(9, 12, dtype=np.int32)
+        self.assertClose(opened(tf.encode(labels, ".TIF")), labels)
+        for format in "png", "jpeg", "webp":
+            with self.refuses("cannot hold int32", tf.UnsupportedError):
+                tf.encode(labels, format)
+        with self.assertWarnsRegex(tf.TexflowWarning, "last bits of its uint16"):
+            tf.encode(labels.astype(np.uint16), "webp", lossless=True)
+
     def test_load_and_save(self):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "é.PNG")

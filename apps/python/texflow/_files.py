@@ -6,7 +6,7 @@ import os
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _native
-from ._errors import ArgumentError, Error, FileError
+from ._errors import ArgumentError, Error, FileError, UnsupportedError, warn
 from ._frameworks import framework_of
 
 if TYPE_CHECKING:
@@ -91,13 +91,21 @@ def encode(
 ) -> bytes:
     """A file of "jpeg", "png", "tiff", "webp" or "avif", from grey, grey and alpha, RGB or RGBA.
 
-    The image is reduced to what the format holds: for JPEG, 8 bits, flattened onto white. White is 1 in floats.
+    The image is reduced to what the format holds: for JPEG, 8 bits, flattened onto white. White is 1 in floats, and
+    the largest value in integers. Only TIFF takes int32.
 
     quality: 1 to 100, for JPEG, and lossy WebP and AVIF.
     lossless: for WebP and AVIF. PNG and TIFF always are.
     subsampling: of the chroma in JPEG and AVIF. "auto" is 4:4:4 above quality 90, and otherwise 4:2:0.
     """
-    return _native.encode(framework_of(type(image)).to_numpy(image), layout, format, quality, lossless, subsampling)
+    pixels = framework_of(type(image)).to_numpy(image)
+    data = _native.encode(pixels, layout, format, quality, lossless, subsampling)
+    name, dtype = format.lower().lstrip("."), pixels.dtype.name
+    if dtype == "int32" and name not in ("tif", "tiff"):  # Scaled from 2^31, labels and counts would all be 0.
+        raise UnsupportedError(f"{name} cannot hold int32; write TIFF, or convert the image to uint16 or uint8")
+    if lossless and dtype != "uint8" and name in ("webp", "avif"):
+        warn(f"encoding loses the last bits of its {dtype} samples, which {name} cannot hold; TIFF can")
+    return data
 
 
 def save(
@@ -110,7 +118,7 @@ def save(
     layout: Literal["HW", "HWC", "CHW"] | None = None,
 ) -> None:
     """`encode` as the extension says, into a file that is written whole or not at all."""
-    extension = os.path.splitext(path)[1]
+    extension = os.path.splitext(os.fsdecode(path))[1]
     if not extension:
         raise ArgumentError(f"{os.fsdecode(path)}: the name must end in .jpg, .png, .tif, .webp or .avif")
     data = encode(image, extension, quality=quality, lossless=lossless, subsampling=subsampling, layout=layout)
