@@ -1,6 +1,7 @@
 """Images that are read and written a few rows at a time."""
 
 import signal
+import tempfile
 import threading
 import time
 
@@ -72,6 +73,23 @@ class Strips(Case):
         with self.assertRaises(KeyboardInterrupt):
             BLUR.run_in_strips(noise(3200, 30, 3), out=interrupt, strip_rows=32)
         self.assertLess(len(tops), 100)
+
+    def test_out_may_share_a_source_s_file_but_not_its_bytes(self):
+        with tempfile.NamedTemporaryFile() as file:
+            np.stack([IMAGE, IMAGE]).tofile(file.name)
+            source, out = (np.memmap(file.name, np.uint8, mode, shape=(400, 30, 3)) for mode in ("r", "r+"))
+            with self.refuses("overlaps a source"):
+                BLUR.run_in_strips(source[:200], out=out[199:399][::-1])
+            BLUR.run_in_strips(source[:200], out=out[200:], strip_rows=32)
+            self.assertClose(source[200:], cv2.GaussianBlur(IMAGE, (5, 5), 1.2))
+
+    def test_out_may_not_be_another_handle_of_a_source(self):
+        class Dataset(Source):
+            def __eq__(self, other):
+                return self.image is other.image
+
+        with self.refuses("overlaps a source"):
+            BLUR.run_in_strips(Dataset(IMAGE), out=Dataset(IMAGE))
 
     def test_refusals(self):
         with self.refuses("overlaps a source"):

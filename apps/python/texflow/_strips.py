@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -87,10 +88,8 @@ class Strips:
             raise TypeError(f"out is a function, or has a shape and a dtype; a {type(out).__name__} is neither")
         if (tuple(out.shape), numpy.dtype(out.dtype).name) != (shape, dtype):
             raise ArgumentError(f"out is {out.dtype} of shape {out.shape}, but the result is {dtype} of shape {shape}")
-        for source in self._sources:
-            are_arrays = isinstance(out, numpy.ndarray) and isinstance(source, numpy.ndarray)
-            if out is source or (are_arrays and numpy.may_share_memory(out, source)):
-                raise ArgumentError("out overlaps a source, whose rows would be written before they are read")
+        if any(_may_overlap(out, source) for source in self._sources):
+            raise ArgumentError("out overlaps a source, whose rows would be written before they are read")
         return out
 
     def _read(self, index: int, top: int, count: int) -> Any:
@@ -114,6 +113,42 @@ class Strips:
     def _end_if_stopped(self) -> None:
         if self._stopped:
             raise KeyboardInterrupt
+
+
+def _may_overlap(out: Any, source: Any) -> bool:
+    import numpy
+
+    if not isinstance(out, numpy.ndarray) or not isinstance(source, numpy.ndarray):
+        # Two handles of one dataset are equal. What has arithmetic would compare its pixels instead.
+        return out is source or (type(out) is type(source) and not hasattr(out, "__add__") and (out == source) is True)
+    if numpy.may_share_memory(out, source):
+        return True
+    written, read = _place_in_file(out), _place_in_file(source)
+    if not written or not read or written.file != read.file:
+        return False
+    return written.start < read.end and read.start < written.end
+
+
+class _PlaceInFile(NamedTuple):
+    file: tuple[int, int]
+    start: int
+    end: int
+
+
+def _place_in_file(array: Any) -> _PlaceInFile | None:
+    """Of a `numpy.memmap` or a view of one. Two maps of a file share bytes, though not addresses."""
+    import numpy
+
+    whole = array
+    while isinstance(whole.base, numpy.ndarray):
+        whole = whole.base
+    if not isinstance(whole, numpy.memmap) or whole.filename is None or not os.path.exists(whole.filename):
+        return None
+    status = os.stat(whole.filename)
+    first = whole.offset + array.ctypes.data - whole.ctypes.data
+    spans = [stride * (side - 1) for stride, side in zip(array.strides, array.shape)]
+    start, last = first + sum(min(span, 0) for span in spans), first + sum(max(span, 0) for span in spans)
+    return _PlaceInFile((status.st_dev, status.st_ino), start, last + array.itemsize)
 
 
 def _described(source: Any) -> tuple[Any, int, int]:
