@@ -23,6 +23,8 @@ Matrix = Any
 _DTYPES = ("uint8", "int8", "uint16", "int16", "int32", "float32", "float64", "float16")
 _DEPTHS = {name: depth for depth, name in enumerate(_DTYPES)}
 _NO_MASK, _ZEROES, _KEEPS = range(3)  # calls::Masking
+_NO_ARRAY = (int, float, tuple)
+"""cv2 takes these as a `dst` that does not fit, and many programs have them there: `Canny(image, 50, 150, 3)`."""
 _followed = 500
 
 
@@ -105,17 +107,24 @@ def is_scalar(operand: Any, image: Any) -> bool:
 
 
 def scalar_operand(operand: Any, image: Any, spreads: bool = False) -> list[Any]:
-    """Empty if it is an image. A lone number is for the first channel, unless it `spreads` to all."""
+    """Empty if it is an image. A lone number is for the first channel, and one in a sequence or an array for all.
+
+    Where a lone number `spreads` to all, a sequence is filled up with zeros.
+    """
     if not is_scalar(operand, image):
         return matrix(None)
-    is_array = find_framework(type(operand)) is not None
-    spreads = math.prod(operand.shape) == 1 if is_array else spreads and isinstance(operand, numbers.Real)
+    if find_framework(type(operand)):
+        spreads = math.prod(operand.shape) == 1
+    elif isinstance(operand, (tuple, list)):
+        spreads = len(operand) == 1 and not spreads
     values = scalar(operand)[: 1 if spreads else dimensions(image)[2]]
     return [values, len(values), 1, CV_64F, 1]
 
 
 def fits(dst: Any, rows: int, columns: int, channels: int, depth: int) -> bool:
-    return dst is not None and dimensions(dst) == (rows, columns, channels) and depth_of(dst) == depth
+    if dst is None or isinstance(dst, _NO_ARRAY):
+        return False
+    return dimensions(dst) == (rows, columns, channels) and depth_of(dst) == depth
 
 
 def _as_image(array: Any) -> Any:
@@ -127,6 +136,9 @@ def call_all(
 ) -> list[Any]:
     """`name` is that of a function of filters/calls, followed by ":" and cv2's if that is another."""
     function, _, title = name.partition(":")
+    for out in outs:
+        if out is not None and isinstance(out, _NO_ARRAY):
+            outs = [None if isinstance(one, _NO_ARRAY) else one for one in outs]
     try:
         for array in (*images, *outs):
             if getattr(array, "ndim", 2) == 1:

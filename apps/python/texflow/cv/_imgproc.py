@@ -270,7 +270,7 @@ def remap(
     borderValue: Scalar = 0,
     hint: int = 0,
 ) -> A:
-    images = [src, map1] if map2 is None else [src, map1, map2]
+    images = [src, map1] if map2 is None or 0 in dimensions(map2) else [src, map1, map2]
     return _warp("remap", images, dst, dimensions(map1)[1::-1], interpolation, mode=borderMode, value=borderValue)
 
 
