@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import tifffile
 from PIL import Image
-from support import (BRIGHTER, HALF, PROGRAM, CommandTest, contents, load, names, noise, picture, pixels, swapped_profile, tiff,
-                     wait_until)
+from support import (BRIGHTER, HALF, PROGRAM, CommandTest, contents, load, names, noise, picture, pixels, png_with, swapped_profile,
+                     tiff, wait_until)
 
 TIGHT = ("--max-memory", "1M")
 TALL = (300, 1400)
@@ -51,6 +51,10 @@ class Strips(CommandTest):
         self.check_as_whole()
         self.assertEqual(load("strips/palette.png").mode, "P")
 
+    def test_a_label_that_a_stage_makes_is_dropped_only_with_a_conversion(self):
+        self.put("in/linear-bt2020.png", png_with(picture(TALL), b"cICP", bytes([9, 8, 0, 1])))
+        self.check_as_whole("-p", "to_srgb", "--strip", "all")
+
     def test_bands_and_holes(self):
         samples = np.random.default_rng(0).integers(1, 255, (1400, 300, 5), np.uint8)
         samples[500:520, 7:90] = 0
@@ -84,6 +88,16 @@ class Strips(CommandTest):
             self.put(f"in/{name}", content[: len(content) * 9 // 10])
         self.assertEqual(set(self.statuses("in", "-o", "out", *TIGHT, status=1).values()), {"failed"})
         self.assertEqual(names("out"), [])
+
+    def test_a_crop_does_not_hide_damage(self):
+        for name, layout in {"raw": {}, "strips": {"compression": "zlib", "rowsperstrip": 9}, "tiles": {"tile": (32, 32)}}.items():
+            self.put(f"in/{name}.tif", tiff(np.asarray(noise(TALL)), photometric="rgb", **layout)[:-100])
+        # One strip, too tall to hold. Its first row is damaged, which only the checksum after its last one shows.
+        tall = bytearray(tiff(np.zeros((9000, 4000), np.uint8), compression="zlib", compressionargs={"level": 0}, rowsperstrip=9000))
+        tall[2000] ^= 255
+        self.put("in/tall.tif", bytes(tall))
+        statuses = self.statuses("in", "-o", "out", "-p", "crop size=300x100 at=0,0", *TIGHT, status=1)
+        self.assertEqual((set(statuses.values()), names("out")), ({"failed"}, []))
 
     def test_what_needs_the_whole_image_says_so_before_any_work(self):
         with tifffile.TiffWriter("huge.tif", bigtiff=True) as file:

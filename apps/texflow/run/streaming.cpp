@@ -64,6 +64,8 @@ class StreamedOutput {
       if (recipe_.to_srgb(frame) != Recipe::ToSrgb::last) recipe_.convert_colours(frame);
     }
     recipe_.describe(result_, target.format);
+    labelled_ = result_;
+    for (io::Frame& frame : labelled_.frames) recipe_.convert_colours(frame);
   }
 
   void make() {
@@ -80,9 +82,7 @@ class StreamedOutput {
  private:
   std::vector<io::Loss> write(const ByteSink& file) {
     const io::Contents& header = job_.source.header();
-    io::Contents labelled = result_;
-    for (io::Frame& frame : labelled.frames) recipe_.convert_colours(frame);
-    std::vector<io::Loss> losses = io::encode_rows(labelled, recipe_.encoding(target_.format, header),
+    std::vector<io::Loss> losses = io::encode_rows(labelled_, recipe_.encoding(target_.format, header),
                                                    std::bind_front(&StreamedOutput::make_frame, this), file);
     reader_.finish();
     for (const io::Loss& loss : reader_.contents().losses) {
@@ -105,8 +105,10 @@ class StreamedOutput {
         std::memmove(sharing_pixels(rows).data(), converted.data(), converted.byte_count());
       };
     }
+    // The source's label does not tell: a stage may have made one that is dropped of one that is not.
+    const bool drops_label = labelled_.frames[index].colour != result_.frames[index].colour;
     for (RowSink& sink : sinks) {
-      const bool converts = &sink == sinks.data() && to_srgb == Recipe::ToSrgb::last;
+      const bool converts = &sink == sinks.data() && drops_label;
       sink = [this, index, converts, write = std::move(sink)](int top, const View& rows) {
         const Image image = converts ? in_srgb(rows, result_.frames[index]) : sharing_pixels(rows);
         shop_.report.timed(Phase::encoding, [&] { write(top, image); });
@@ -123,7 +125,8 @@ class StreamedOutput {
   const Target& target_;
   const Recipe& recipe_;
   io::RowReader reader_;
-  io::Contents result_;  // Before any last conversion to sRGB.
+  io::Contents result_;    // Before any last conversion to sRGB.
+  io::Contents labelled_;  // After it.
 };
 
 }  // namespace

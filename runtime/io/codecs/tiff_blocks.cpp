@@ -86,6 +86,7 @@ void TiffBlockReader::read(int top, int count, std::span<const SamplePlace> plac
   places_ = places;
   top_ = top;
   const std::uint64_t end = top_ + count;
+  if (!located_all_ && end - top_ < grid_.height) locate_all();
   constexpr std::size_t most_listed = 4096;
   std::vector<Piece> pieces;
   for (std::size_t plane = 0; plane < (samples_.stored.planar ? places.size() : 1); ++plane) {
@@ -138,6 +139,17 @@ TiffBlockReader::Piece TiffBlockReader::locate(std::size_t plane, std::uint64_t 
   }
   if (!holds(file_.content(), piece.offset, piece.bytes)) fail_truncated(FileFormat::tiff);
   return piece;
+}
+
+// So a truncated file fails before any work, and even if only its first rows are wanted.
+void TiffBlockReader::locate_all() {
+  for (std::size_t plane = 0; plane < (samples_.stored.planar ? places_.size() : 1); ++plane) {
+    for (std::uint64_t y = 0, rows = 0; y < grid_.height; y += rows) {
+      for (std::uint64_t left = 0; left < grid_.width; left += grid_.block_width)
+        rows = locate(plane, left, y, grid_.height).rows;
+    }
+  }
+  located_all_ = true;
 }
 
 // libtiff fills a list of blocks that is too short with zeros, and those are missing pixels.
@@ -217,16 +229,31 @@ void TiffBlockReader::read_tall_strips(std::size_t plane, std::uint64_t end) {
   if (!hand.own) hand.own = open_again(true);
   hand.block.resize(grid_.pitch + 2);
   const std::uint64_t strip_top = top_ - top_ % grid_.block_height;
+  if (hand.next_row / grid_.block_height != top_ / grid_.block_height) finish_strip(plane, hand);
   if (hand.next_row > top_ || hand.next_row < strip_top) hand.next_row = strip_top;
-  const std::uint64_t rows_between_releases = divide_up<std::uint64_t>(8 << 20, grid_.pitch);
-  for (std::uint64_t y = hand.next_row; y < end; hand.next_row = ++y) {
-    const Piece strip = locate(plane, 0, y, end);
-    strip.bytes == 0 ? fetch(strip, hand, hand.block)
-                     : hand.own->check(TIFFReadScanline(hand.own->get(), hand.block.data(), y, plane) > 0);
+  for (std::uint64_t y = hand.next_row; y < end; ++y) {
+    read_next_row(plane, hand);
     if (y >= top_) copy_row(hand.block.data(), grid_.width, plane, (y - top_) * grid_.width);
-    if (mapped_ != nullptr && (y % rows_between_releases == 0 || strip.rows == 1))
-      mapped_->release(slice(file_.content(), strip.offset, strip.bytes));
   }
+}
+
+void TiffBlockReader::read_next_row(std::size_t plane, Hand& hand) {
+  const std::uint64_t y = hand.next_row;
+  const Piece strip = locate(plane, 0, y, grid_.height);
+  strip.bytes == 0 ? fetch(strip, hand, hand.block)
+                   : hand.own->check(TIFFReadScanline(hand.own->get(), hand.block.data(), y, plane) > 0);
+  const std::uint64_t rows_between_releases = divide_up<std::uint64_t>(8 << 20, grid_.pitch);
+  if (mapped_ != nullptr && (y % rows_between_releases == 0 || strip.rows == 1))
+    mapped_->release(slice(file_.content(), strip.offset, strip.bytes));
+  ++hand.next_row;
+}
+
+void TiffBlockReader::finish_strip(std::size_t plane, Hand& hand) {
+  while (hand.next_row % grid_.block_height != 0 && hand.next_row < grid_.height) read_next_row(plane, hand);
+}
+
+void TiffBlockReader::finish() {
+  for (auto& [plane, hand] : by_plane_) finish_strip(plane, hand);
 }
 
 std::span<const SamplePlace> TiffBlockReader::places_of(std::size_t plane) const {

@@ -49,6 +49,8 @@ class TiffBlockReader {
   /// All the rows, or from one multiple of `rows_at_once` to another or to the end. `places` are where the first
   /// samples of row `top` go; any others of a pixel are not read.
   void read(int top, int count, std::span<const SamplePlace> places);
+  /// Reads to the end of any tall strip that was begun, since its checksum is there.
+  void finish();
 
  private:
   /// A block, or some rows of a raw strip.
@@ -71,12 +73,15 @@ class TiffBlockReader {
 
   [[nodiscard]] std::unique_ptr<TiffFile> open_again(bool lists_blocks) const;
   Piece locate(std::size_t plane, std::uint64_t left, std::uint64_t top, std::uint64_t end);
+  void locate_all();
   bool lists_block(std::uint32_t index);
   void read_pieces(std::span<const Piece> pieces);
   void read_piece(const Piece& piece, Hand& hand);
   void fetch(const Piece& piece, Hand& hand, std::span<std::uint8_t> to) const;
   void copy_from_file(std::uint64_t offset, std::span<std::uint8_t> to) const;
   void read_tall_strips(std::size_t plane, std::uint64_t end);
+  void read_next_row(std::size_t plane, Hand& hand);
+  void finish_strip(std::size_t plane, Hand& hand);
   [[nodiscard]] std::span<const SamplePlace> places_of(std::size_t plane) const;
   [[nodiscard]] bool is_copied_as_it_is(std::span<const SamplePlace> places) const;
   void copy_row(const std::uint8_t* from, std::size_t count, std::size_t plane, std::size_t first);
@@ -93,6 +98,7 @@ class TiffBlockReader {
   bool reverses_bits_;
   std::atomic<bool> rounded_ = false;
   std::optional<std::size_t> listed_;
+  bool located_all_ = false;
 
   std::span<const SamplePlace> places_;
   std::uint64_t top_ = 0;

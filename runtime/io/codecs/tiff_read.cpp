@@ -55,6 +55,7 @@ class TiffReader final : public Reader {
 
   void read_rows(std::size_t index, int top, Frame& frame) override {
     const TiffPage& page = pages_[index];
+    if (blocks_page_ != index) finish_rows();
     if (std::exchange(blocks_page_, index) != index) blocks_.reset();
     if (!blocks_) select(file_, page);
     const TiffMeaning& meaning = meanings_[index];
@@ -88,6 +89,10 @@ class TiffReader final : public Reader {
     }
     if (has_inks(index)) convert_inks(index, image, frame.image);
     if (meaning.premultiplied && frame.has_alpha() && !has_inks(index) && frame.white == 0) unpremultiply(frame.image);
+  }
+
+  void finish_rows() override {
+    if (blocks_) blocks_->finish();
   }
 
  private:

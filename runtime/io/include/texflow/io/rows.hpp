@@ -28,7 +28,8 @@ class TEXFLOW_API RowReader {
   /// One for the frame's image, and then one for each band. They take rows in any order, but going up in a PNG or a
   /// JPEG starts from its top.
   [[nodiscard]] std::vector<RowSource> sources(std::size_t frame = 0);
-  /// After the last row that is wanted. It reads the rest of a PNG or a JPEG, whose damage may show only there.
+  /// After the last row that is wanted. It reads the rest of a PNG, a JPEG or a TIFF's strip, whose damage may show
+  /// only there.
   void finish();
 
  private:
