@@ -1,7 +1,7 @@
 // How the library reports: by exception or by log message.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <texflow/error.hpp>
 #include <texflow/log.hpp>

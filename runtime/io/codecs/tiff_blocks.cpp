@@ -1,6 +1,7 @@
 #include "runtime/io/codecs/tiff_blocks.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "runtime/core/numbers.hpp"
 #include "runtime/io/containers/directories.hpp"

@@ -1,4 +1,5 @@
 #include <cstring>
+#include <utility>
 
 #include "runtime/core/numbers.hpp"
 #include "runtime/io/codecs/tiff_blocks.hpp"

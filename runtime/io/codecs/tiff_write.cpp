@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "runtime/core/numbers.hpp"
 #include "runtime/io/codecs/tiff_packing.hpp"
 #include "runtime/io/containers/tiff_assembly.hpp"

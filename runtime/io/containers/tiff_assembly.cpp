@@ -1,6 +1,7 @@
 #include "runtime/io/containers/tiff_assembly.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "runtime/io/containers/photoshop.hpp"
 #include "runtime/io/containers/resolution.hpp"
