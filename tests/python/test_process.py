@@ -18,6 +18,24 @@ FLIP = tf.Pipeline("flip")
 
 
 class Process(Case):
+    def test_python_may_exit_while_a_daemon_thread_is_in_a_call(self):
+        code = """if True:
+            import threading, numpy, texflow
+            image, started = numpy.zeros((64, 64), numpy.uint8), threading.Event()
+            file = texflow.encode(image, "png")
+            def work(call):
+                while True:
+                    call()
+                    started.set()
+            for call in lambda: texflow.decode(file), lambda flip=texflow.Pipeline("flip"): flip(image):
+                started.clear()
+                threading.Thread(target=work, args=[call], daemon=True).start()
+                call()
+                started.wait()
+            print("done")
+        """
+        self.assertEqual(run_python(code), "done\n")
+
     def test_importing_and_making_a_pipeline_load_no_driver_and_no_framework(self):
         code = """if True:
             import sys, texflow, texflow.cv

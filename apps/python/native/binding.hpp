@@ -18,10 +18,22 @@ namespace nb = nanobind;
 /// Raises what the library has logged as Python warnings. Its own threads must never wait for the GIL.
 void raise_warnings();
 
+/// Releases the GIL. What the library logs on this thread meanwhile is kept for this thread.
+class ReleasedGil {
+ public:
+  ReleasedGil();
+  ~ReleasedGil();
+  ReleasedGil(const ReleasedGil&) = delete;
+  ReleasedGil& operator=(const ReleasedGil&) = delete;
+
+ private:
+  PyThreadState* state_;
+};
+
 template <class Work>
 void without_gil(const Work& work) {
   {
-    const nb::gil_scoped_release released;
+    const ReleasedGil released;
     work();
   }
   raise_warnings();

@@ -1,5 +1,6 @@
 // The module, with errors, warnings and devices. The package `texflow` is its only user.
 #include <nanobind/stl/filesystem.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <mutex>
@@ -24,8 +25,12 @@ LoggedWarnings& logged_warnings() {
   return logged;
 }
 
+thread_local int released_gils = 0;
+thread_local std::vector<std::string> own_warnings;
+
 void keep_warning(LogLevel level, std::string_view message) {
   if (level < LogLevel::warning) return;
+  if (released_gils > 0) return void(own_warnings.emplace_back(message));
   LoggedWarnings& logged = logged_warnings();
   const std::lock_guard lock(logged.mutex);
   logged.messages.emplace_back(message);
@@ -64,12 +69,34 @@ nb::tuple counters_of(const std::string& device) {
 
 }  // namespace
 
+ReleasedGil::ReleasedGil() : state_(PyEval_SaveThread()) { ++released_gils; }
+
+// Before 3.14, an exiting Python ends a daemon thread here by unwinding it, which a destructor would answer with an
+// abort. The thread waits for the process to end instead, as in later releases.
+ReleasedGil::~ReleasedGil() {
+  --released_gils;
+  struct WaitIfEnded {
+    bool ended = true;
+    ~WaitIfEnded() {
+      while (ended) pause();
+    }
+  };
+  const auto take_gil = [](PyThreadState * state) __attribute__((noinline)) {
+    WaitIfEnded guard;
+    PyEval_RestoreThread(state);
+    guard.ended = false;
+  };
+  take_gil(state_);
+}
+
 void raise_warnings() {
   LoggedWarnings& logged = logged_warnings();
-  if (!logged.any.exchange(false)) return;
-  std::unique_lock lock(logged.mutex);
-  const std::vector<std::string> messages = std::exchange(logged.messages, {});
-  lock.unlock();
+  std::vector<std::string> messages = std::exchange(own_warnings, {});
+  if (logged.any.exchange(false)) {
+    const std::lock_guard lock(logged.mutex);
+    messages.insert(messages.end(), logged.messages.begin(), logged.messages.end());
+    logged.messages.clear();
+  }
   for (const std::string& message : messages) from_errors("warn")(lenient_text(message));
 }
 

@@ -66,7 +66,7 @@ class StripJob {
  private:
   static void fill(const View& rows, const Bytes& bytes) {
     require(bytes.size() == rows.pitch() * rows.size().height, "a source gave the wrong number of bytes");
-    const nb::gil_scoped_release released;  // A mapped file is read now.
+    const ReleasedGil released;  // A mapped file is read now.
     std::memcpy(static_cast<std::byte*>(rows.handle()) + rows.offset(), bytes.data(), bytes.size());
   }
 
