@@ -2,6 +2,8 @@
 
 import io
 import tempfile
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -47,6 +49,32 @@ class Codecs(Case):
         with self.assertWarnsRegex(tf.TexflowWarning, "decoding loses") as caught:
             self.assertClose(tf.decode(data), photo())
         self.assertEqual(caught.filename, __file__)
+
+    def test_a_warning_reaches_the_thread_that_caused_it(self):
+        pages = file_of(photo(), "TIFF", save_all=True, append_images=[Image.fromarray(photo(seed=1))])
+        files = [pages, file_of(photo(), "TIFF")] * 500
+
+        def warns(file):
+            try:
+                tf.decode(file)
+            except tf.TexflowWarning:
+                return True
+            return False
+
+        with warnings.catch_warnings(), ThreadPoolExecutor(4) as pool:
+            warnings.simplefilter("error")
+            self.assertEqual(list(pool.map(warns, files)), [True, False] * 500)
+
+    def test_a_tensor_names_what_its_files_lose(self):
+        stack = tf.Pipeline("flip").stack
+        pages = file_of(photo(), "TIFF", save_all=True, append_images=[Image.fromarray(photo(seed=1))])
+        with self.assertWarnsRegex(tf.TexflowWarning, "item 1: loading loses"):
+            stack([file_of(photo(), "TIFF"), pages])
+        ramp = np.linspace(0, 2, 108, dtype=np.float32).reshape(9, 12)
+        with self.assertWarnsRegex(tf.TexflowWarning, "item 0.*clipped"):
+            stack([file_of(ramp, "TIFF")])
+        with self.refuses("item 0.*clipped flat"):
+            stack([file_of(ramp + 10, "TIFF")])
 
     def test_samples_are_not_lost_without_a_word(self):
         labels = noise(9, 12, dtype=np.int32)

@@ -5,6 +5,7 @@
 
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/report.hpp"
+#include "runtime/io/meaning/fitting.hpp"
 #include "runtime/io/meaning/pixels.hpp"
 
 namespace texflow::io {
@@ -40,9 +41,15 @@ Image luma_of(const Image& colours) {
   return grey;
 }
 
-Image in_format(const Frame& frame, Format format, Colour background) {
+Image in_format(const Frame& frame, Format format, Colour background, Losses& losses) {
+  if (is_unsigned(format) && !is_unsigned(frame.format)) {
+    Clipping clipping;
+    clipping.add({.image = frame.image, .size = frame.size, .format = frame.format}, format);
+    clipping.name(losses);
+  }
   // As in `load`, a band takes the place of a missing alpha. Nothing is flattened by it.
   const bool takes_band = has_alpha(format) && !frame.has_alpha() && !frame.bands.empty();
+  if (frame.bands.size() > (takes_band ? 1U : 0U)) lose(losses, Loss::Kind::content, "its further bands");
   Image image = takes_band ? with_last_channel(frame.image, frame.bands.front()) : frame.image;
   if (colour_channels(format) == 1 && !has_alpha(format) && has_alpha(image.format())) {
     image = adapt(image, Format::f32x3, background);  // The background may have a colour too.
@@ -101,6 +108,7 @@ void ItemDecoder::measure(std::span<FileItem> items) {
       const Contents contents = probe(item.file, options_);
       const Frame& frame = contents.frames.front();
       item.size = frame.size;
+      item.losses = contents.losses;
       // nvJPEG neither turns pixels nor converts their colours.
       item.for_nvjpeg = nvjpeg_ && contents.file_format == FileFormat::jpeg && frame.orientation == 1 &&
                         channels_of(frame.format) <= channels_of(format_) && (!options_.srgb || is_srgb(frame.colour));
@@ -109,8 +117,11 @@ void ItemDecoder::measure(std::span<FileItem> items) {
 }
 
 void ItemDecoder::decode_on_core(FileItem& item) const {
-  keeping_error(item,
-                [&] { item.image = in_format(io::decode(item.file, options_).frames.front(), format_, background_); });
+  keeping_error(item, [&] {
+    const Contents contents = io::decode(item.file, options_);
+    item.losses = contents.losses;
+    item.image = in_format(contents.frames.front(), format_, background_, item.losses);
+  });
 }
 
 void ItemDecoder::upload(FileItem& item, const Stream& stream) const {

@@ -13,6 +13,7 @@ struct FileItem {
   Image image;                 ///< If a core decoded it.
   std::optional<View> pixels;  ///< What the pipeline reads.
   std::vector<Setting> settings;
+  std::vector<Loss> losses;
   std::optional<Error> error;
 };
 

@@ -49,6 +49,9 @@ class TensorLoader::State {
     Loaded loaded;
     for (const FileItem& item : items) {
       loaded.errors.push_back(item.error);
+      for (const Loss& loss : item.losses) {
+        if (!item.error && loss.kind == Loss::Kind::content) warn("item {}: loading loses {}", item.index, loss.what);
+      }
       loaded.by_nvjpeg += item.for_nvjpeg ? 1 : 0;
     }
     return loaded;
