@@ -101,7 +101,7 @@ class Strips(CommandTest):
 
     def test_what_needs_the_whole_image_says_so_before_any_work(self):
         with tifffile.TiffWriter("huge.tif", bigtiff=True) as file:
-            file.write((None for _ in range(1024)), shape=(1 << 20, 1 << 20), dtype=np.uint8, tile=(1 << 10, 1 << 20))
+            file.write((b"" for _ in range(1024)), shape=(1 << 20, 1 << 20), dtype=np.uint8, tile=(1 << 10, 1 << 20))
         arguments = ("run", "huge.tif", "-o", "out.tif", "--dry-run")
         self.assertIn("raise the limit with --max-pixels", self.texflow(*arguments, status=1))
         self.assertIn("turn needs its whole image", self.texflow(*arguments, "--max-pixels", "2T", "-p", "turn degrees=90", status=1))
