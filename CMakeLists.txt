@@ -32,7 +32,7 @@ texflow_library(texflow OBJECTS texflow_runtime texflow_filters)
 
 # Libraries of their own, so that the core needs neither codecs nor OpenCV.
 add_subdirectory(runtime/io)
-add_subdirectory(filters/opencv)
+add_subdirectory(filters/faces/opencv)
 if(TEXFLOW_BUILD_APPS)
   add_subdirectory(apps)
 endif()

@@ -1,5 +1,5 @@
-# The one list of filter families. Each has a folder with include/texflow/<family>.hpp, and a declare.cpp that defines
-# text::declare_<family>.
+# The one list of filter families. Each has a folder in families/ with include/texflow/<family>.hpp, and a
+# declare.cpp that defines text::declare_<family>.
 set(families
     linear
     resize
@@ -28,22 +28,21 @@ set(families
 set(generated ${PROJECT_BINARY_DIR}/generated)
 set(includes ${CMAKE_CURRENT_SOURCE_DIR}/include ${generated}/include)
 foreach(family ${families})
-  list(APPEND includes ${CMAKE_CURRENT_SOURCE_DIR}/${family}/include)
+  list(APPEND includes ${CMAKE_CURRENT_SOURCE_DIR}/families/${family}/include)
   string(APPEND FAMILY_INCLUDES "#include <texflow/${family}.hpp>\n")
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${family}/declare.cpp)
-    string(APPEND FAMILY_DECLARATIONS "void declare_${family}(std::vector<StageDeclaration>& stages);\n")
-    string(APPEND FAMILY_CALLS "    declare_${family}(stages);\n")
-  endif()
+  string(APPEND FAMILY_DECLARATIONS "void declare_${family}(std::vector<StageDeclaration>& stages);\n")
+  string(APPEND FAMILY_CALLS "    declare_${family}(stages);\n")
 endforeach()
 configure_file(texflow.hpp.in ${generated}/include/texflow/texflow.hpp @ONLY)
-configure_file(script/catalog.cpp.in ${generated}/catalog.cpp @ONLY)
+configure_file(faces/text/catalog.cpp.in ${generated}/catalog.cpp @ONLY)
 
 texflow_objects(texflow_filters INCLUDES ${includes})
 target_link_libraries(texflow_filters PUBLIC texflow_runtime)
 # The work is in the kernels; this code only describes them, and builds faster so.
 target_compile_options(texflow_filters PRIVATE $<$<CONFIG:Release>:-O1>)
 target_sources(texflow_filters PRIVATE ${generated}/catalog.cpp)
-foreach(folder common text ${families} script calls)
+list(TRANSFORM families PREPEND families/)
+foreach(folder common catalog ${families} faces/text faces/calls)
   texflow_sources(texflow_filters ${folder})
   texflow_embed(texflow_filters filters/${folder} *.cl)
 endforeach()

@@ -3,7 +3,7 @@
 #include <opencv2/imgproc.hpp>
 #include <random>
 
-#include "filters/script/catalog.hpp"
+#include "filters/faces/text/catalog.hpp"
 #include "runtime/backend/backend.hpp"
 #include "runtime/core/internals.hpp"
 #include "tests/batches/items.hpp"

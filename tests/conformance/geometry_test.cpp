@@ -3,7 +3,7 @@
 #include <texflow/linear.hpp>
 #include <texflow/text.hpp>
 
-#include "filters/script/script.hpp"
+#include "filters/faces/text/script.hpp"
 #include "tests/support/conformance.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"

@@ -4,7 +4,7 @@
 #include <texflow/lookup.hpp>
 #include <texflow/text.hpp>
 
-#include "filters/lookup/cube_file.hpp"
+#include "filters/families/lookup/cube_file.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/numbers.hpp"
 #include "tests/support/conformance.hpp"

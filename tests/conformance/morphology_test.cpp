@@ -3,7 +3,7 @@
 #include <texflow/rank.hpp>
 #include <texflow/text.hpp>
 
-#include "filters/rank/element.hpp"
+#include "filters/families/rank/element.hpp"
 #include "tests/conformance/stencils.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"

@@ -3,7 +3,7 @@
 #include <texflow/text.hpp>
 #include <texflow/warp.hpp>
 
-#include "filters/warp/over.hpp"
+#include "filters/families/warp/over.hpp"
 #include "tests/conformance/warp_model.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"

@@ -6,6 +6,6 @@ if(TEXFLOW_BUILD_APPS)
 endif()
 
 # Whoever follows the walk has the filter in the library itself.
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/filters/relief)
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/filters/families/relief)
   include(walk.cmake)
 endif()

@@ -29,10 +29,10 @@ while(page MATCHES "\n\n([^\n]+\n)+\n```c(pp)?\n")
   endif()
 endwhile()
 
-set(embedded ${walk}/filters/relief/embedded.hpp)
-execute_process(COMMAND ${CMAKE_COMMAND} -DROOT=${walk} -DFOLDER=filters/relief -DFILES=${walk}/filters/relief/emboss.cl
+set(embedded ${walk}/filters/families/relief/embedded.hpp)
+execute_process(COMMAND ${CMAKE_COMMAND} -DROOT=${walk} -DFOLDER=filters/families/relief -DFILES=${walk}/filters/families/relief/emboss.cl
                         -DHEADER=${embedded}.new -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
                 COMMAND_ERROR_IS_FATAL ANY)
 keep_new_text(${embedded})
-target_include_directories(texflow-test-conformance PRIVATE ${walk} ${walk}/filters/relief/include)
+target_include_directories(texflow-test-conformance PRIVATE ${walk} ${walk}/filters/families/relief/include)
 target_sources(texflow-test-conformance PRIVATE walk_test.cpp)

@@ -1,5 +1,5 @@
 // The declaration of the filter in docs/architecture.md, which no list of families calls here. See walk.cmake.
-#include "filters/text/declaration.hpp"
+#include "filters/catalog/declaration.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/devices.hpp"
 

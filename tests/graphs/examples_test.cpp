@@ -7,7 +7,7 @@
 #include <texflow/io.hpp>
 #include <texflow/text.hpp>
 
-#include "filters/script/catalog.hpp"
+#include "filters/faces/text/catalog.hpp"
 #include "runtime/core/numbers.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/devices.hpp"

@@ -5,8 +5,8 @@
 #include <random>
 #include <texflow/texflow.hpp>
 
-#include "filters/script/catalog.hpp"
-#include "filters/text/words.hpp"
+#include "filters/catalog/words.hpp"
+#include "filters/faces/text/catalog.hpp"
 #include "runtime/core/numbers.hpp"
 #include "tests/support/described_device.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "filters/script/catalog.hpp"
+#include "filters/faces/text/catalog.hpp"
 #include "runtime/core/hash.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/parallel.hpp"

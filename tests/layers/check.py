@@ -16,14 +16,18 @@ ALLOWED = {
     **{folder: [*RUNTIME[: place + 1], "runtime/include/", "data/rules/"] for place, folder in enumerate(RUNTIME)},
     "runtime/include/": ["runtime/include/"],
     "runtime/io/": ["runtime/include/", "runtime/core/", "runtime/io/"],
-    "filters/": ["filters/", "data/pipelines/", *FOR_STAGES],
-    "filters/opencv/": ["filters/opencv/", "filters/calls/", "filters/include/", "runtime/include/", "runtime/core/"],
+    "filters/": ["filters/common/", "filters/catalog/", "filters/include/", *FOR_STAGES],
+    "filters/families/": ["filters/families/", "filters/common/", "filters/catalog/", "filters/include/", *FOR_STAGES],
+    "filters/faces/": ["filters/", "data/pipelines/", *FOR_STAGES],
+    "filters/faces/opencv/": ["filters/faces/opencv/", "filters/faces/calls/", "filters/include/", "runtime/include/",
+                              "runtime/core/"],
     "apps/": ["apps/", "filters/", "runtime/"],
     "apps/texflow/": ["apps/texflow/", "filters/include/", *PUBLIC],
     "apps/examples/": ["filters/include/", *PUBLIC],
     "tests/interface/": ["filters/include/", *PUBLIC],
 }
-MAY_USE_DRIVERS = ("runtime/backend/cuda/", "runtime/backend/opencl/", "runtime/io/gpu/", "filters/opencv/", "apps/")
+MAY_USE_DRIVERS = ("runtime/backend/cuda/", "runtime/backend/opencl/", "runtime/io/gpu/", "filters/faces/opencv/",
+                   "apps/")
 
 
 def place_of(include: str) -> str:
@@ -43,9 +47,10 @@ def is_allowed(source: str, include: str) -> bool:
 
 
 def filter_folder_of(include: str) -> str | None:
-    places = [ROOT / include, *(ROOT / "filters").glob(f"*/include/{include}")]
+    """The family or face, or else the folder of filters/, that holds it."""
+    places = [ROOT / include, *(ROOT / "filters").glob(f"*/*/include/{include}")]
     found = next((place.relative_to(ROOT).parts for place in places if place.exists()), ("",))
-    return found[1] if found[0] == "filters" else None
+    return "/".join(found[1 : 3 if found[1] in ("families", "faces") else 2]) if found[0] == "filters" else None
 
 
 def cycle_among_filters(includes: list[tuple[str, str]]) -> list[str]:
@@ -64,10 +69,11 @@ def cycle_among_filters(includes: list[tuple[str, str]]) -> list[str]:
 def main() -> int:
     assert not is_allowed("runtime/tuning/tuner.cpp", "runtime/execution/runner.hpp")
     assert not is_allowed("runtime/graph/graph.cpp", "texflow/linear.hpp")
-    assert not is_allowed("filters/box/box.cpp", "CL/cl.h")
+    assert not is_allowed("filters/families/box/box.cpp", "CL/cl.h")
+    assert not is_allowed("filters/families/box/box.cpp", "filters/faces/calls/call.hpp")
     assert not is_allowed("apps/texflow/run/worker.cpp", "runtime/core/numbers.hpp")
-    assert cycle_among_filters([("filters/text/words.cpp", "texflow/box.hpp"),
-                                ("filters/box/declare.cpp", "filters/text/declaration.hpp")])
+    assert cycle_among_filters([("filters/catalog/words.cpp", "texflow/box.hpp"),
+                                ("filters/families/box/declare.cpp", "filters/catalog/declaration.hpp")])
     tops = ("apps", "filters", "runtime", "tests/interface")
     includes = [
         (source, include)

@@ -166,7 +166,7 @@ class OnCuPy(OnNumPy):
 
 class Names(Case):
     def test_it_has_every_drop_in_and_each_has_a_case_above(self):
-        header = (ROOT / "filters/opencv/include/texflow/opencv.hpp").read_text()
+        header = (ROOT / "filters/faces/opencv/include/texflow/opencv.hpp").read_text()
         names = set(re.findall(r"^TEXFLOW_API .*?(\w+)\(", header, re.M))
         names -= {"format_of", "view", "device_for", "stream_for", "run", "apply", "clear_cache"}
         self.assertGreater(len(names), 60)

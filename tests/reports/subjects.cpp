@@ -2,7 +2,7 @@
 
 #include <texflow/text.hpp>
 
-#include "filters/script/catalog.hpp"
+#include "filters/faces/text/catalog.hpp"
 #include "tests/support/conformance/staging.hpp"
 
 namespace texflow::test {

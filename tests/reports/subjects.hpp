@@ -2,7 +2,7 @@
 // Where any filter could have the fault, the test runs the example of every stage in the catalog.
 #pragma once
 
-#include "filters/text/declaration.hpp"
+#include "filters/catalog/declaration.hpp"
 #include "tests/support/conformance.hpp"
 #include "tests/support/devices.hpp"
 

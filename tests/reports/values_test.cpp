@@ -2,7 +2,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
-#include "filters/script/catalog.hpp"
+#include "filters/faces/text/catalog.hpp"
 #include "runtime/execution/inspection.hpp"
 #include "tests/reports/subjects.hpp"
 

@@ -6,7 +6,7 @@
 #include <regex>
 #include <texflow/texflow.hpp>
 
-#include "filters/script/catalog.hpp"
+#include "filters/faces/text/catalog.hpp"
 #include "runtime/core/limits.hpp"
 #include "runtime/graph/description.hpp"
 #include "tests/runtime/surroundings.hpp"

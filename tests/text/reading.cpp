@@ -3,8 +3,8 @@
 
 #include <texflow/texflow.hpp>
 
-#include "filters/lookup/cube_file.hpp"
-#include "filters/script/script.hpp"
+#include "filters/faces/text/script.hpp"
+#include "filters/families/lookup/cube_file.hpp"
 #include "runtime/core/encoding.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/limits.hpp"

@@ -1,9 +1,9 @@
-// The functions of filters/calls on arrays. texflow/cv gives them cv2's signatures.
+// The functions of filters/faces/calls on arrays. texflow/cv gives them cv2's signatures.
 #include <algorithm>
 #include <map>
 
 #include "apps/python/native/job.hpp"
-#include "filters/calls/functions.hpp"
+#include "filters/faces/calls/functions.hpp"
 #include "runtime/core/recent.hpp"
 
 namespace texflow::python {

@@ -1,4 +1,4 @@
-#include "filters/lookup/cube_file.hpp"
+#include "filters/families/lookup/cube_file.hpp"
 
 #include <algorithm>
 #include <cmath>

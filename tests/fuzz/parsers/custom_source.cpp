@@ -1,4 +1,4 @@
-#include "filters/custom/translation.hpp"
+#include "filters/families/custom/translation.hpp"
 #include "tests/fuzz/parser.hpp"
 
 namespace texflow::fuzz {

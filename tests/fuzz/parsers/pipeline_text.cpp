@@ -2,8 +2,8 @@
 #include <array>
 #include <texflow/graph.hpp>
 
-#include "filters/script/script.hpp"
-#include "filters/text/words.hpp"
+#include "filters/catalog/words.hpp"
+#include "filters/faces/text/script.hpp"
 #include "runtime/core/hash.hpp"
 #include "tests/fuzz/parser.hpp"
 #include "tests/support/described_device.hpp"

@@ -1,4 +1,4 @@
-"""cv2's ways of passing arguments, in the terms of filters/calls, which `texflow::ocv` shares."""
+"""cv2's ways of passing arguments, in the terms of filters/faces/calls, which `texflow::ocv` shares."""
 
 from __future__ import annotations
 
@@ -134,7 +134,7 @@ def _as_image(array: Any) -> Any:
 def call_all(
     name: str, images: Sequence[Any], outs: Sequence[Any], *arguments: Any, masking: int = _NO_MASK, over: bool = False
 ) -> list[Any]:
-    """`name` is that of a function of filters/calls, followed by ":" and cv2's if that is another."""
+    """`name` is that of a function of filters/faces/calls, followed by ":" and cv2's if that is another."""
     function, _, title = name.partition(":")
     for out in outs:
         if out is not None and isinstance(out, _NO_ARRAY):
