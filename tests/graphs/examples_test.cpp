@@ -1,4 +1,4 @@
-// Runs the examples of docs/filters.md and the README. TEXFLOW_WRITE_PICTURES=1 renews their pictures.
+// Runs the examples of docs/filters.md and docs/warps.md. TEXFLOW_WRITE_PICTURES=1 renews their pictures.
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -53,7 +53,7 @@ TEST_CASE("Every stage's example runs, and gives the picture on the reference pa
   }
 }
 
-TEST_CASE("A tiled floor, warped without and with antialiasing, gives the README's picture", "[examples]") {
+TEST_CASE("A tiled floor, warped without and with antialiasing, gives the picture of docs/warps.md", "[examples]") {
   cv::Mat tiles;
   cv::resize(cv::Matx<uchar, 2, 2>(30, 235, 235, 30), tiles, {48, 48}, 0, 0, cv::INTER_NEAREST);
   const auto floor = [&](bool antialias) {

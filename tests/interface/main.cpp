@@ -1,4 +1,4 @@
-// A program and stored files written to the manual of release 1.0, and so the guard of the promise in docs/library.md.
+// A program and stored files written to the manual of release 1.0, and so the guard of the promise in the manual.
 // If a change to texflow needs a line here to be edited, it breaks users' programs too, and CHANGELOG.md must give the
 // upgrade step. A line that uses what the manual never showed may simply go.
 #include <cstdlib>

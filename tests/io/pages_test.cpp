@@ -1,4 +1,4 @@
-// The code that docs/library.md, docs/formats.md and docs/large-images.md quote.
+// The code that docs/batches.md, docs/formats.md and docs/large-images.md quote.
 #include <iostream>
 #include <random>
 #include <texflow/io/codecs.hpp>
