@@ -1,6 +1,7 @@
 texflow_objects(texflow_runtime INCLUDES ${CMAKE_CURRENT_SOURCE_DIR}/include
                 LINKS fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
-texflow_sources(texflow_runtime core graph kernel planner tuning execution backend backend/opencl)
+texflow_sources(texflow_runtime core system backend backend/staging backend/opencl kernel graph planner tuning
+                execution)
 texflow_embed(texflow_runtime runtime/kernel/dialect *.cl)
 texflow_embed(texflow_runtime data/rules *.json)
 target_link_libraries(texflow_runtime PRIVATE nlohmann_json::nlohmann_json)

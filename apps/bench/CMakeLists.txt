@@ -1,7 +1,4 @@
 add_subdirectory(large)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/batch/CMakeLists.txt)
-  add_subdirectory(batch)
-endif()
 
 find_package(OpenCV QUIET COMPONENTS core imgproc photo)
 if(NOT OpenCV_FOUND)
@@ -14,7 +11,7 @@ find_package(OpenCL REQUIRED)
 add_executable(texflow-bench)
 texflow_defaults(texflow-bench)
 target_compile_options(texflow-bench PRIVATE $<$<CONFIG:Release>:-Og>) # It only queues work, and builds faster so.
-texflow_sources(texflow-bench . cells cvcuda measure report suites)
+texflow_sources(texflow-bench . cells cvcuda measure results suites)
 texflow_embed(texflow-bench apps/bench/cvcuda *.py)
 target_link_libraries(texflow-bench PRIVATE texflow_io_internal opencv_core opencv_imgproc opencv_photo CLI11::CLI11
                       nlohmann_json::nlohmann_json OpenCL::OpenCL ${CMAKE_DL_LIBS})

@@ -7,8 +7,8 @@
 
 #include "apps/bench/measure/opencl.hpp"
 #include "apps/bench/measure/supervisor.hpp"
-#include "apps/bench/report/formats.hpp"
-#include "runtime/core/files.hpp"
+#include "apps/bench/results/printing.hpp"
+#include "runtime/system/files.hpp"
 
 namespace texflow::bench {
 namespace {
@@ -35,22 +35,22 @@ void add_suite_options(CLI::App& command, Options& options, std::string& json_pa
 
 int run_suite(const Suite& suite, const Options& options, const std::string& json_path) {
   if (options.list || options.once) {
-    Report unused;
+    Results unused;
     suite.run(options, unused);
     return 0;
   }
-  const Report report = run_supervised(suite, options);
-  if (report.rows.empty()) throw std::runtime_error("no row matches --only; --list shows the labels");
-  print_summary(report);
-  if (!json_path.empty()) replace_file(std::filesystem::absolute(json_path), to_json(report));
-  return failures(report, false) == 0 ? 0 : 1;
+  const Results results = run_supervised(suite, options);
+  if (results.rows.empty()) throw std::runtime_error("no row matches --only; --list shows the labels");
+  print_summary(results);
+  if (!json_path.empty()) replace_file(std::filesystem::absolute(json_path), to_json(results));
+  return failures(results, false) == 0 ? 0 : 1;
 }
 
 void write_charts(const std::vector<std::string>& json_paths, const std::filesystem::path& folder) {
   constexpr std::size_t max_bytes = std::size_t{64} << 20;
   for (const std::filesystem::path path : json_paths) {
-    const Report report = from_json(read_file(path, max_bytes), path.string());
-    for (const auto& [extension, text] : {std::pair{".md", to_markdown(report)}, {".svg", to_svg(report)}}) {
+    const Results results = from_json(read_file(path, max_bytes), path.string());
+    for (const auto& [extension, text] : {std::pair{".md", to_markdown(results)}, {".svg", to_svg(results)}}) {
       if (text.empty()) continue;
       const auto target = folder / (path.stem().string() + extension);
       replace_file(target, text);
@@ -89,12 +89,12 @@ The exit status is 0 when every result of texflow's was right, 1 when one was wr
     command->callback([&] { status = run_suite(suite, options, json_path); });
   }
 
-  std::vector<std::string> results;
+  std::vector<std::string> result_files;
   std::string folder = ".";
   CLI::App* charts = app.add_subcommand("charts", "Turn results into SVG charts and Markdown tables");
-  charts->add_option("results", results, "Files written by --json")->required();
+  charts->add_option("results", result_files, "Files written by --json")->required();
   charts->add_option("-o,--output", folder, "The folder to write into");
-  charts->callback([&] { write_charts(results, folder); });
+  charts->callback([&] { write_charts(result_files, folder); });
 
   try {
     app.parse(argc, argv);

@@ -7,7 +7,7 @@
 #include <texflow/types.hpp>
 #include <vector>
 
-#include "apps/bench/report/report.hpp"
+#include "apps/bench/results/results.hpp"
 
 namespace texflow::bench {
 
@@ -32,8 +32,8 @@ struct Options {
 struct Suite {
   std::string name;
   std::string title;
-  /// Fills in the report's heading and adds the rows.
-  std::function<void(const Options&, Report&)> run;
+  /// Fills in the results' heading and adds the rows.
+  std::function<void(const Options&, Results&)> run;
   /// For a suite of many kernels: compiles one of several shares of them into the cache on disk.
   std::function<void(const Options&, int share, int shares)> compile{};
   std::string output_help{};  ///< Gives the suite the flag `--output`.

@@ -3,7 +3,8 @@ find_package(CLI11 REQUIRED)
 # All but main, so that tests can drive a run with parts of their own.
 add_library(texflow_command_parts STATIC)
 texflow_defaults(texflow_command_parts)
-texflow_sources(texflow_command_parts check commands common compare run)
+texflow_sources(texflow_command_parts check commands common compare run run/files run/filtering run/outcomes
+                run/scheduling)
 target_include_directories(texflow_command_parts SYSTEM PRIVATE ${TEXFLOW_XXHASH_INCLUDE_DIR})
 target_compile_definitions(texflow_command_parts PUBLIC TEXFLOW_COMMAND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(texflow_command_parts PUBLIC texflow_io_internal texflow_internal

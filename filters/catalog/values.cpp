@@ -9,7 +9,7 @@
 
 #include "filters/catalog/spellings.hpp"
 #include "filters/catalog/words.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::text {
 namespace {

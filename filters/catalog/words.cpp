@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "runtime/core/encoding.hpp"
+#include "runtime/system/encoding.hpp"
 
 namespace texflow::text {
 namespace {

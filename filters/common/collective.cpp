@@ -1,8 +1,8 @@
 #include "filters/common/collective.hpp"
 
 #include "filters/common/embedded.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::common {
 namespace {

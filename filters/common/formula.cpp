@@ -8,8 +8,8 @@
 #include "filters/common/embedded.hpp"
 #include "filters/common/options.hpp"
 #include "filters/common/pixel_stage.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::common {
 namespace {

@@ -3,7 +3,7 @@
 #include <cfloat>
 #include <cmath>
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::common {
 

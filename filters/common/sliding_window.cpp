@@ -6,8 +6,8 @@
 #include "filters/common/embedded.hpp"
 #include "filters/common/options.hpp"
 #include "filters/common/strips.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/kernel/footprint.hpp"
 
 namespace texflow::common {

@@ -1,7 +1,7 @@
 #include "runtime/backend/abilities.hpp"
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::backend {
 

@@ -4,7 +4,7 @@
 #include <bitset>
 #include <texflow/device.hpp>
 
-#include "runtime/core/layout.hpp"
+#include "runtime/core/view_layout.hpp"
 
 namespace texflow::backend {
 

@@ -5,10 +5,10 @@
 #include "runtime/backend/discovery.hpp"
 #include "runtime/backend/transfer.hpp"
 #include "runtime/core/checks.hpp"
-#include "runtime/core/forks.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/quiet_wait.hpp"
+#include "runtime/system/forks.hpp"
 
 namespace texflow {
 namespace {

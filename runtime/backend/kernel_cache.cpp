@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "runtime/backend/backend.hpp"
-#include "runtime/core/files.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/hash.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/system/files.hpp"
 
 namespace texflow::backend {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <climits>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::backend {
 namespace {

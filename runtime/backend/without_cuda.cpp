@@ -1,6 +1,6 @@
 // Stands in for the CUDA backend in a build without the CUDA Toolkit.
 #include "runtime/backend/discovery.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 #if !TEXFLOW_HAS_CUDA
 #include <unistd.h>

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/limits.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 

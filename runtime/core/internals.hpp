@@ -2,7 +2,7 @@
 
 #include <texflow/graph.hpp>
 
-#include "runtime/core/layout.hpp"
+#include "runtime/core/view_layout.hpp"
 
 namespace texflow {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow {
 

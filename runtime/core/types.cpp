@@ -1,7 +1,7 @@
 #include <array>
 #include <texflow/types.hpp>
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow {
 namespace {

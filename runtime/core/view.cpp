@@ -4,8 +4,8 @@
 #include <texflow/view.hpp>
 
 #include "runtime/core/checks.hpp"
-#include "runtime/core/layout.hpp"
 #include "runtime/core/numbers.hpp"
+#include "runtime/core/view_layout.hpp"
 
 namespace texflow {
 namespace {

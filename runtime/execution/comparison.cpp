@@ -8,9 +8,9 @@
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/planner/costs.hpp"
-#include "runtime/tuning/pixels.hpp"
 #include "runtime/tuning/records.hpp"
 #include "runtime/tuning/timing.hpp"
+#include "runtime/tuning/trial_images.hpp"
 
 namespace texflow {
 namespace {

@@ -1,7 +1,7 @@
 // The public Pipeline and Runner, and the calls that make them.
 #include "runtime/core/internals.hpp"
-#include "runtime/core/parallel.hpp"
 #include "runtime/execution/runner.hpp"
+#include "runtime/system/parallel.hpp"
 
 namespace texflow {
 namespace {

@@ -4,7 +4,7 @@
 #include <texflow/batch.hpp>
 
 #include "runtime/backend/backend.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/graph/description.hpp"
 
 namespace texflow::execution {

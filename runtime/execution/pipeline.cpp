@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "runtime/core/forks.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/limits.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/parallel.hpp"
 #include "runtime/execution/runner.hpp"
+#include "runtime/system/forks.hpp"
+#include "runtime/system/parallel.hpp"
 #include "runtime/tuning/records.hpp"
 #include "runtime/tuning/tuner.hpp"
 

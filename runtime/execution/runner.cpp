@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "runtime/core/forks.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/quiet_wait.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/execution/strips.hpp"
+#include "runtime/system/forks.hpp"
 
 namespace texflow::execution {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <texflow/graph.hpp>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/limits.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 

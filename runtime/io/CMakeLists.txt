@@ -68,7 +68,7 @@ if(NOT has_nvjpeg)
 endif()
 
 texflow_objects(texflow_io_objects INCLUDES ${CMAKE_CURRENT_SOURCE_DIR}/include LINKS ${links})
-texflow_sources(texflow_io_objects . containers meaning tensors)
+texflow_sources(texflow_io_objects interface containers meaning tensors)
 target_sources(texflow_io_objects PRIVATE codecs/reader.cpp codecs/pnm.cpp gpu/supports.cpp ${sources})
 target_link_libraries(texflow_io_objects PRIVATE texflow_runtime)
 target_include_directories(texflow_io_objects SYSTEM PRIVATE ${includes})

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/kernel/dialect/embedded.hpp"
 
 namespace texflow::kernel {

@@ -4,7 +4,7 @@
 #include <climits>
 
 #include "runtime/kernel/binder.hpp"
-#include "runtime/kernel/records.hpp"
+#include "runtime/kernel/binding_records.hpp"
 #include "runtime/kernel/table_memory.hpp"
 
 namespace texflow::kernel {

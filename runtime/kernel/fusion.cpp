@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/kernel/dialect/embedded.hpp"
 
 namespace texflow::kernel {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/internals.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::kernel {
 

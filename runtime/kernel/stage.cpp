@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/kernel/dialect/embedded.hpp"
 #include "runtime/kernel/footprint.hpp"
 

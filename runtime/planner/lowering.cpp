@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/limits.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::planner {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/planner/grouping.hpp"
 
 namespace texflow::planner {

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::planner {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <texflow/error.hpp>
 
-#include "runtime/core/parallel.hpp"
 #include "runtime/kernel/dispatch.hpp"
+#include "runtime/system/parallel.hpp"
 
 namespace texflow::tuning {
 

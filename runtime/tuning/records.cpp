@@ -9,9 +9,9 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
-#include "runtime/core/files.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/hash.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/system/files.hpp"
 
 namespace texflow::tuning {
 namespace {

@@ -5,8 +5,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/planner/outline.hpp"
 
 namespace texflow::tuning {

@@ -3,7 +3,7 @@
 
 #include "runtime/backend/transfer.hpp"
 #include "runtime/kernel/dispatch.hpp"
-#include "runtime/tuning/pixels.hpp"
+#include "runtime/tuning/trial_images.hpp"
 
 namespace texflow::tuning {
 

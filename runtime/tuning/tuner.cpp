@@ -8,7 +8,7 @@
 #include <mutex>
 #include <random>
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/tuning/kernels.hpp"
 #include "runtime/tuning/records.hpp"
 #include "runtime/tuning/testbed.hpp"

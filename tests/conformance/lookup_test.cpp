@@ -5,8 +5,8 @@
 #include <texflow/text.hpp>
 
 #include "filters/families/lookup/cube_file.hpp"
-#include "runtime/core/files.hpp"
 #include "runtime/core/numbers.hpp"
+#include "runtime/system/files.hpp"
 #include "tests/support/conformance.hpp"
 #include "tests/support/devices.hpp"
 

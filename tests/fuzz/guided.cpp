@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "runtime/core/files.hpp"
+#include "runtime/system/files.hpp"
 #include "tests/fuzz/parser.hpp"
 
 namespace texflow::fuzz {

@@ -6,7 +6,7 @@
 
 #include "runtime/backend/cuda/compiler.hpp"
 #include "runtime/backend/opencl/build_log.hpp"
-#include "runtime/core/files.hpp"
+#include "runtime/system/files.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"

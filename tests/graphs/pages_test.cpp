@@ -5,7 +5,7 @@
 #include <texflow/custom.hpp>
 #include <texflow/linear.hpp>
 
-#include "runtime/core/files.hpp"
+#include "runtime/system/files.hpp"
 #include "tests/support/catch.hpp"
 
 namespace texflow::test {

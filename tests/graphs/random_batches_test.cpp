@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "runtime/core/parallel.hpp"
+#include "runtime/system/parallel.hpp"
 #include "tests/graphs/random_graph.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/devices.hpp"

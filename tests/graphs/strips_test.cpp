@@ -2,7 +2,7 @@
 
 #include <texflow/texflow.hpp>
 
-#include "runtime/core/parallel.hpp"
+#include "runtime/system/parallel.hpp"
 #include "tests/graphs/in_strips.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"

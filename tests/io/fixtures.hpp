@@ -5,7 +5,7 @@
 #include <texflow/io.hpp>
 
 #include "runtime/core/source.hpp"
-#include "runtime/io/bytes.hpp"
+#include "runtime/io/containers/bytes.hpp"
 #include "runtime/io/meaning/pixels.hpp"
 #include "tests/support/catch.hpp"
 

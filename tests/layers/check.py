@@ -6,23 +6,30 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-RUNTIME = [f"runtime/{name}/" for name in ("core", "backend", "kernel", "graph", "planner", "tuning", "execution")]
+RUNTIME = [
+    f"runtime/{name}/" for name in ("core", "system", "backend", "kernel", "graph", "planner", "tuning", "execution")
+]
 DRIVERS = ["runtime/backend/cuda/", "runtime/backend/opencl/", "CL/", "cuda.h", "nvrtc.h"]
-FOR_STAGES = ["runtime/include/", "runtime/core/", "runtime/kernel/", "runtime/graph/"]
+FOR_STAGES = ["runtime/include/", "runtime/core/", "runtime/system/", "runtime/kernel/", "runtime/graph/"]
 PUBLIC = ["runtime/include/", "runtime/io/include/"]
+RUN = "apps/texflow/run/"
+FOR_RUNS = [f"{RUN}options.hpp", "apps/texflow/common/", "filters/include/", *PUBLIC]
 
 # What the sources in a folder may include of the project and of the drivers. The longest folder that matches holds.
 ALLOWED = {
     **{folder: [*RUNTIME[: place + 1], "runtime/include/", "data/rules/"] for place, folder in enumerate(RUNTIME)},
     "runtime/include/": ["runtime/include/"],
-    "runtime/io/": ["runtime/include/", "runtime/core/", "runtime/io/"],
+    "runtime/io/": ["runtime/include/", "runtime/core/", "runtime/system/", "runtime/io/"],
     "filters/": ["filters/common/", "filters/catalog/", "filters/include/", *FOR_STAGES],
     "filters/families/": ["filters/families/", "filters/common/", "filters/catalog/", "filters/include/", *FOR_STAGES],
     "filters/faces/": ["filters/", "data/pipelines/", *FOR_STAGES],
     "filters/faces/opencv/": ["filters/faces/opencv/", "filters/faces/calls/", "filters/include/", "runtime/include/",
-                              "runtime/core/"],
+                              "runtime/core/", "runtime/system/"],
     "apps/": ["apps/", "filters/", "runtime/"],
     "apps/texflow/": ["apps/texflow/", "filters/include/", *PUBLIC],
+    f"{RUN}files/": [f"{RUN}files/", *FOR_RUNS],
+    f"{RUN}filtering/": [f"{RUN}filtering/", *FOR_RUNS],
+    f"{RUN}outcomes/": [f"{RUN}outcomes/", f"{RUN}files/", *FOR_RUNS],
     "apps/examples/": ["filters/include/", *PUBLIC],
     "tests/interface/": ["filters/include/", *PUBLIC],
 }
@@ -71,7 +78,8 @@ def main() -> int:
     assert not is_allowed("runtime/graph/graph.cpp", "texflow/linear.hpp")
     assert not is_allowed("filters/families/box/box.cpp", "CL/cl.h")
     assert not is_allowed("filters/families/box/box.cpp", "filters/faces/calls/call.hpp")
-    assert not is_allowed("apps/texflow/run/worker.cpp", "runtime/core/numbers.hpp")
+    assert not is_allowed("apps/texflow/run/scheduling/worker.cpp", "runtime/core/numbers.hpp")
+    assert not is_allowed(f"{RUN}files/naming.cpp", f"{RUN}filtering/recipe.hpp")
     assert cycle_among_filters([("filters/catalog/words.cpp", "texflow/box.hpp"),
                                 ("filters/families/box/declare.cpp", "filters/catalog/declaration.hpp")])
     tops = ("apps", "filters", "runtime", "tests/interface")

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <string>
 
-#include "runtime/core/shared_library.hpp"
+#include "runtime/system/shared_library.hpp"
 
 /// Exports a function of this name that takes anything and gives this status.
 #define MOCK_STATUS(name, status)                                  \

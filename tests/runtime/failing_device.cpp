@@ -1,8 +1,8 @@
 #include "tests/runtime/failing_device.hpp"
 
 #include "runtime/backend/backend.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/internals.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::test {
 namespace {

@@ -4,9 +4,9 @@
 #include <list>
 #include <texflow/graph.hpp>
 
-#include "runtime/core/files.hpp"
 #include "runtime/core/internals.hpp"
-#include "runtime/core/parallel.hpp"
+#include "runtime/system/files.hpp"
+#include "runtime/system/parallel.hpp"
 #include "tests/runtime/failing_device.hpp"
 #include "tests/runtime/surroundings.hpp"
 #include "tests/support/described_device.hpp"

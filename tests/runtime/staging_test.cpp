@@ -1,8 +1,8 @@
-#include "runtime/backend/staging.hpp"
+#include "runtime/backend/staging/staging.hpp"
 
 #include <deque>
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/pictures.hpp"

@@ -1,8 +1,8 @@
 #include "tests/support/described_device.hpp"
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::test {
 namespace {

@@ -5,8 +5,8 @@
 #include <opencv2/imgproc.hpp>
 #include <span>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "tests/support/devices.hpp"
 
 namespace texflow::test {

@@ -5,9 +5,9 @@
 
 #include "filters/faces/text/script.hpp"
 #include "filters/families/lookup/cube_file.hpp"
-#include "runtime/core/encoding.hpp"
-#include "runtime/core/files.hpp"
 #include "runtime/core/limits.hpp"
+#include "runtime/system/encoding.hpp"
+#include "runtime/system/files.hpp"
 #include "tests/support/catch.hpp"
 
 namespace texflow::test {

@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "runtime/core/files.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/graph/description.hpp"
+#include "runtime/system/files.hpp"
 #include "tests/support/devices.hpp"
 
 namespace texflow::test {

@@ -1,7 +1,7 @@
 // The tuning that docs/storage.md shows, and a file of records as release 1.0 wrote it.
 #include <cmath>
 
-#include "runtime/core/files.hpp"
+#include "runtime/system/files.hpp"
 #include "runtime/tuning/records.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "runtime/core/files.hpp"
+#include "runtime/system/files.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/tuning/fixtures.hpp"

@@ -6,7 +6,7 @@
 #include <texflow/bilateral.hpp>
 #include <texflow/linear.hpp>
 
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 #include "apps/bench/npp/routes.hpp"
 
 namespace texflow::bench {

@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 #include "apps/bench/npp/geometry.hpp"
 
 namespace texflow::bench {

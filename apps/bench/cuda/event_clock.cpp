@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "apps/bench/cuda/cuda.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::bench::cuda {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <texflow/types.hpp>
 
-#include "apps/bench/report/report.hpp"
+#include "apps/bench/results/results.hpp"
 
 namespace texflow::bench::cvcuda {
 

@@ -9,7 +9,7 @@
 #include "apps/bench/cvcuda/embedded.hpp"
 #include "apps/bench/cvcuda/script.hpp"
 #include "apps/bench/measure/contenders.hpp"
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 
 namespace texflow::bench {
 namespace {

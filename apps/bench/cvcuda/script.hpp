@@ -3,7 +3,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "apps/bench/report/report.hpp"
+#include "apps/bench/results/results.hpp"
 #include "runtime/core/source.hpp"
 
 namespace texflow::bench::cvcuda {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "apps/bench/report/report.hpp"
+#include "apps/bench/results/results.hpp"
 
 namespace texflow::bench {
 

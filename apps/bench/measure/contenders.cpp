@@ -16,32 +16,32 @@ Contender npp_contender([[maybe_unused]] const Rig& rig) {
   return {{}, [](Trial&) { return std::vector<Entry>{}; }};
 }
 
-void describe(const Rig& rig, Report& report) {
-  report.device = rig.description();
-  report.method = rig.clock.method + "; buffers rotate to keep caches cold; the median round ± half the range.";
+void describe(const Rig& rig, Results& results) {
+  results.device = rig.description();
+  results.method = rig.clock.method + "; buffers rotate to keep caches cold; the median round ± half the range.";
 }
 
-void run_beside_npp(const std::vector<Cell>& cells, const Options& options, Report& report) {
+void run_beside_npp(const std::vector<Cell>& cells, const Options& options, Results& results) {
   const Rig rig(options.device);
-  describe(rig, report);
-  report.ratios = {{"NPP", "texflow"}, {"NPP", "tuned"}, {"texflow", "copy"}};
+  describe(rig, results);
+  results.ratios = {{"NPP", "texflow"}, {"NPP", "tuned"}, {"texflow", "copy"}};
   run_cells(cells, {texflow_contender("texflow", rig, options), npp_contender(rig), floor_contender(rig)}, options,
-            report);
+            results);
 }
 
-void run_beside_peers(const std::vector<Cell>& cells, const Options& options, Report& report) {
+void run_beside_peers(const std::vector<Cell>& cells, const Options& options, Results& results) {
   const Rig rig(options.device);
-  describe(rig, report);
-  report.ratios = {{"OpenCV", "texflow"},
-                   {"NPP or CV-CUDA", "texflow"},
-                   {"NPP", "texflow"},
-                   {"CV-CUDA", "texflow"},
-                   {"texflow", "copy"}};
+  describe(rig, results);
+  results.ratios = {{"OpenCV", "texflow"},
+                    {"NPP or CV-CUDA", "texflow"},
+                    {"NPP", "texflow"},
+                    {"CV-CUDA", "texflow"},
+                    {"texflow", "copy"}};
   const bool on_cpu = rig.device.info().kind == DeviceKind::cpu;
   run_cells(cells,
             {texflow_contender("texflow", rig, options), on_cpu ? opencv_contender(rig) : npp_contender(rig),
              cvcuda_contender(rig, options), floor_contender(rig)},
-            options, report);
+            options, results);
 }
 
 }  // namespace texflow::bench

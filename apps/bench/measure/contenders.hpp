@@ -33,13 +33,13 @@ Contender umat_contender(const Rig& rig);
 /// The column "OpenCV": its CPU functions.
 Contender opencv_contender(const Rig& rig);
 
-/// Names the device and the method in the report.
-void describe(const Rig& rig, Report& report);
+/// Names the device and the method in the results.
+void describe(const Rig& rig, Results& results);
 
 /// A whole table of texflow beside NPP and the floor.
-void run_beside_npp(const std::vector<Cell>& cells, const Options& options, Report& report);
+void run_beside_npp(const std::vector<Cell>& cells, const Options& options, Results& results);
 
 /// The same with CV-CUDA too, or on a CPU device beside OpenCV.
-void run_beside_peers(const std::vector<Cell>& cells, const Options& options, Report& report);
+void run_beside_peers(const std::vector<Cell>& cells, const Options& options, Results& results);
 
 }  // namespace texflow::bench

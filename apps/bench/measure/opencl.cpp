@@ -5,7 +5,7 @@
 
 #include <cstdlib>
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::bench::opencl {
 namespace {

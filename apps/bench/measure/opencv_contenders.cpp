@@ -1,6 +1,6 @@
 #include "apps/bench/measure/contenders.hpp"
 #include "apps/bench/measure/opencl.hpp"
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 
 namespace texflow::bench {
 namespace {

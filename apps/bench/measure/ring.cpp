@@ -4,7 +4,7 @@
 #include <cstring>
 #include <opencv2/core.hpp>
 
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 
 namespace texflow::bench {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "apps/bench/measure/child.hpp"
 #include "apps/bench/measure/clock.hpp"
-#include "apps/bench/report/formats.hpp"
+#include "apps/bench/results/printing.hpp"
 
 namespace texflow::bench {
 namespace {
@@ -17,7 +17,7 @@ struct Progress {
   bool finished;
   std::array<char, 256> next_label;
   std::array<char, 4096> error;
-  std::array<char, std::size_t{32} << 20> report;
+  std::array<char, std::size_t{32} << 20> results;
 };
 
 std::shared_ptr<Progress> progress;
@@ -38,37 +38,37 @@ void compile_in_children(const Suite& suite, const Options& options) {
 
 }  // namespace
 
-Report run_supervised(const Suite& suite, Options options) {
+Results run_supervised(const Suite& suite, Options options) {
   if (suite.compile) compile_in_children(suite, options);
   progress = share_with_children<Progress>();
-  Report report{.suite = suite.name, .title = suite.title};
+  Results results{.suite = suite.name, .title = suite.title};
   for (;;) {
-    const std::size_t rows_before = report.rows.size();
-    save_progress(report, "");
+    const std::size_t rows_before = results.rows.size();
+    save_progress(results, "");
     std::string ending = run_in_child([&] {
-      store_text(failure_of([&] { suite.run(options, report); }), progress->error);
-      save_progress(report, "");
+      store_text(failure_of([&] { suite.run(options, results); }), progress->error);
+      save_progress(results, "");
       progress->finished = true;
     });
     if (ending.empty()) ending = "a driver call failed";
     if (progress->error.front() != '\0') throw std::runtime_error(progress->error.data());
-    report = from_json(progress->report.data(), "the suite's progress");
-    if (progress->finished) return report;
+    results = from_json(progress->results.data(), "the suite's progress");
+    if (progress->finished) return results;
 
     const std::string label = progress->next_label.data();
-    if (label.empty() && report.rows.size() == rows_before) throw std::runtime_error(ending);
+    if (label.empty() && results.rows.size() == rows_before) throw std::runtime_error(ending);
     if (options.jobs > 1) {
       fmt::print(stderr, "texflow-bench: {}; going on one row at a time\n", ending);
     } else if (!label.empty()) {
-      report.add({.label = label, .measurements = {{.column = report.columns.front(), .error = ending}}});
+      results.add({.label = label, .measurements = {{.column = results.columns.front(), .error = ending}}});
     }
     options.jobs = 1;
   }
 }
 
-void save_progress(const Report& report, const std::string& next_label) {
+void save_progress(const Results& results, const std::string& next_label) {
   if (!progress) return;
-  store_text(to_json(report), progress->report);
+  store_text(to_json(results), progress->results);
   store_text(next_label, progress->next_label);
 }
 

@@ -8,10 +8,10 @@ namespace texflow::bench {
 
 /// Call it before any driver has started. After the first loss, rows run one at a time, so that each fault is
 /// reported in the row that caused it.
-Report run_supervised(const Suite& suite, Options options);
+Results run_supervised(const Suite& suite, Options options);
 
 /// Tells the supervisor, if there is one, what is done and which row comes next.
-void save_progress(const Report& report, const std::string& next_label);
+void save_progress(const Results& results, const std::string& next_label);
 
 /// The message of what `work` throws, or nothing.
 std::string failure_of(const std::function<void()>& work);

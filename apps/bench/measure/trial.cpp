@@ -7,7 +7,7 @@
 #include <deque>
 #include <thread>
 
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 
 namespace texflow::bench {
 namespace {
@@ -116,14 +116,14 @@ Measurement Trial::measure(const Rig& rig, Ring& ring, Tolerance tolerance,
 }
 
 void run_cells(const std::vector<Cell>& cells, const std::vector<Contender>& contenders, const Options& options,
-               Report& report) {
-  report.columns.clear();
+               Results& results) {
+  results.columns.clear();
   for (const Contender& contender : contenders) {
-    report.columns.insert(report.columns.end(), contender.columns.begin(), contender.columns.end());
+    results.columns.insert(results.columns.end(), contender.columns.begin(), contender.columns.end());
   }
-  std::erase_if(report.ratios, [&](const Ratio& ratio) {
+  std::erase_if(results.ratios, [&](const Ratio& ratio) {
     const auto lacks = [&](const std::string& name) {
-      return std::ranges::count(report.columns, name.substr(0, name.find(" or "))) == 0;
+      return std::ranges::count(results.columns, name.substr(0, name.find(" or "))) == 0;
     };
     return lacks(ratio.numerator) || lacks(ratio.denominator);
   });
@@ -133,7 +133,7 @@ void run_cells(const std::vector<Cell>& cells, const std::vector<Contender>& con
   std::deque<PendingRow> rows;
   const auto finish_rows = [&] {
     if (rows.empty()) return;
-    save_progress(report, rows.front().trial.cell().label());
+    save_progress(results, rows.front().trial.cell().label());
     prepare(rows, options);
     if (options.jobs > 1) restart_if_device_failed();
     for (; !rows.empty(); rows.pop_front()) {
@@ -141,13 +141,13 @@ void run_cells(const std::vector<Cell>& cells, const std::vector<Contender>& con
         confirm_run(rows.front());
         continue;
       }
-      save_progress(report, rows.front().trial.cell().label());
-      report.add(measure_row(rows.front()));
-      save_progress(report, "");
+      save_progress(results, rows.front().trial.cell().label());
+      results.add(measure_row(rows.front()));
+      save_progress(results, "");
       restart_if_device_failed();
     }
   };
-  std::size_t done = report.rows.size();
+  std::size_t done = results.rows.size();
   for (const Cell& cell : cells) {
     if (!options.selects(cell.label())) continue;
     if (done > 0) {

@@ -45,10 +45,10 @@ struct Contender {
   std::function<std::vector<Entry>(Trial&)> entries;
 };
 
-/// Adds a row for each cell that the options select, going on after those that the report already has.
+/// Adds a row for each cell that the options select, going on after those that the results already have.
 /// What fails is reported in its row, and the rest goes on.
 void run_cells(const std::vector<Cell>& cells, const std::vector<Contender>& contenders, const Options& options,
-               Report& report);
+               Results& results);
 
 /// The fastest of those that were right, or else the first.
 Measurement best_of(const std::vector<Measurement>& routes);

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "apps/bench/cuda/cuda.hpp"
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 
 namespace texflow::bench::npp {
 

@@ -2,7 +2,7 @@
 // texflow's, so they go to scratch, and are translated after the timing.
 #include <map>
 
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 #include "apps/bench/npp/session.hpp"
 
 namespace texflow::bench::npp {

@@ -5,7 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "apps/bench/measure/contenders.hpp"
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 #include "apps/bench/npp/geometry.hpp"
 #include "runtime/execution/inspection.hpp"
 
@@ -141,19 +141,19 @@ Measurement measure_views(const Rig& rig, const Options& options, Trial& trial) 
   return measurement;
 }
 
-void run(const Options& options, Report& report) {
+void run(const Options& options, Results& results) {
   std::vector<Cell> cells;
   add_warps(cells);
   add_panoramas(cells, options);
   const Rig rig(options.device);
-  describe(rig, report);
-  report.ratios = {{"NPP", "texflow"}, {"texflow", "copy"}};
+  describe(rig, results);
+  results.ratios = {{"NPP", "texflow"}, {"texflow", "copy"}};
   Contender ours = texflow_contender("texflow", rig, options);
   ours.entries = [&, singly = ours.entries](Trial& trial) {
     if (trial.cell().name != six_views) return singly(trial);
     return std::vector<Entry>{{.column = "texflow", .measure = [&] { return measure_views(rig, options, trial); }}};
   };
-  run_cells(cells, {ours, npp_contender(rig), floor_contender(rig)}, options, report);
+  run_cells(cells, {ours, npp_contender(rig), floor_contender(rig)}, options, results);
 }
 
 const Registration suite({"antialias", "Antialiased warps and reprojection beside NPP", run});

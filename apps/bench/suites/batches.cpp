@@ -7,7 +7,7 @@
 
 #include "apps/bench/cells/pillow.hpp"
 #include "apps/bench/cvcuda/batches.hpp"
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 #include "apps/bench/measure/supervisor.hpp"
 #include "apps/bench/npp/batches.hpp"
 #include "runtime/backend/transfer.hpp"
@@ -308,14 +308,14 @@ Row single_runs(const Rig& rig, const Filter& filter) {
   return {.note = "The host's time for one run.", .measurements = {ours}};
 }
 
-void run_batches(const Options& options, Report& report) {
+void run_batches(const Options& options, Results& results) {
   const Rig rig(options.device);
-  report.device = rig.description();
-  report.method =
+  results.device = rig.description();
+  results.method =
       "Wall time of many queued calls between two waits. texflow's includes filling the batch; the peers get theirs "
       "ready made.";
-  report.columns = {"texflow", "CV-CUDA", "NPP"};
-  report.ratios = {{"CV-CUDA", "texflow"}, {"NPP", "texflow"}};
+  results.columns = {"texflow", "CV-CUDA", "NPP"};
+  results.ratios = {{"CV-CUDA", "texflow"}, {"NPP", "texflow"}};
   const auto add = [&](const std::string& label, const std::function<Row()>& measure) {
     if (!options.selects(label)) return;
     if (options.list) return fmt::print("{}\n", label);
@@ -323,7 +323,7 @@ void run_batches(const Options& options, Report& report) {
     const std::string error = failure_of([&] { row = measure(); });
     if (!error.empty()) row.measurements = {{.column = "texflow", .error = error}};
     row.label = label;
-    if (!options.once) report.add(std::move(row));
+    if (!options.once) results.add(std::move(row));
   };
   const auto add_job = [&](const std::string& label, const Job& job) {
     add(label, [&] { return batch_row(rig, options, job); });

@@ -37,7 +37,7 @@ Operation standardize() {
   return operation;
 }
 
-void run_chains(const Options& options, Report& report) {
+void run_chains(const Options& options, Results& results) {
   using enum Format;
   constexpr Size frame{3840, 2160};
   constexpr Size web{2560, 1440};
@@ -63,7 +63,7 @@ void run_chains(const Options& options, Report& report) {
                                  {{frame, f32x1}, convolve(laplacian, f32x1)}},
                                 {.max = 1e-5 * 255 * 8})};
   cells.back().operation.npp_difference = "NPP rounds its blur in its own way, which the Laplacian amplifies.";
-  run_beside_npp(cells, options, report);
+  run_beside_npp(cells, options, results);
 }
 
 const Registration chains_suite({"chains", "Whole pipelines beside the same NPP calls", run_chains});

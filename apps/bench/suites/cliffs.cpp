@@ -10,7 +10,7 @@
 #include "apps/bench/cells/pillow.hpp"
 #include "apps/bench/cells/windows.hpp"
 #include "apps/bench/measure/contenders.hpp"
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 
 namespace texflow::bench::cliffs {
 namespace {
@@ -202,7 +202,7 @@ void add_unaligned(Rows& rows) {
   add_both("lanczos to 1601", antialiased(lanczos, scaled_to(1601), u8x3), u8x3);
 }
 
-void run_cliffs(const Options& options, Report& report) {
+void run_cliffs(const Options& options, Results& results) {
   Rows rows;
   add_resizes(rows);
   add_blurs(rows);
@@ -218,9 +218,9 @@ void run_cliffs(const Options& options, Report& report) {
   add_unaligned(rows);
 
   const Rig rig(options.device);
-  describe(rig, report);
-  report.ratios = {{"texflow", "copy"}};
-  run_cells(rows.cells, {texflow_contender("texflow", rig, options), floor_contender(rig)}, options, report);
+  describe(rig, results);
+  results.ratios = {{"texflow", "copy"}};
+  run_cells(rows.cells, {texflow_contender("texflow", rig, options), floor_contender(rig)}, options, results);
 }
 
 const Registration suite({"cliffs", "Work just off the usual paths, beside a plain copy", run_cliffs});

@@ -49,11 +49,11 @@ void add_cells(std::vector<Cell>& cells, Format format) {
   add("affine 30°", matrix_warp(turn, Interpolation::linear, format));
 }
 
-void run_formats(const Options& options, Report& report) {
+void run_formats(const Options& options, Results& results) {
   using enum Format;
   std::vector<Cell> cells;
   for (const Format format : {u8x1, u8x3, u8x4, u16x1, f32x1, f32x3}) add_cells(cells, format);
-  run_beside_peers(cells, options, report);
+  run_beside_peers(cells, options, results);
 }
 
 const Registration suite({"formats", "Common filters in six formats, beside NPP and CV-CUDA", run_formats});

@@ -5,7 +5,7 @@
 #include <texflow/linear.hpp>
 
 #include "apps/bench/measure/contenders.hpp"
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 
 namespace texflow::bench::gaussians {
 namespace {
@@ -39,7 +39,7 @@ Contender moving_sigma(const Rig& rig) {
           }};
 }
 
-void run_gaussians(const Options& options, Report& report) {
+void run_gaussians(const Options& options, Results& results) {
   std::vector<Cell> cells;
   for (const Format format : {Format::u8x3, Format::f32x1}) {
     for (const double sigma : {0.5, 1.0, 3.0, 6.0, 12.0, 25.0, 80.0}) {
@@ -51,10 +51,10 @@ void run_gaussians(const Options& options, Report& report) {
     }
   }
   const Rig rig(options.device);
-  describe(rig, report);
-  report.ratios = {{"parameter", "texflow"}, {"texflow", "copy"}};
+  describe(rig, results);
+  results.ratios = {{"parameter", "texflow"}, {"texflow", "copy"}};
   run_cells(cells, {texflow_contender("texflow", rig, options), moving_sigma(rig), floor_contender(rig)}, options,
-            report);
+            results);
 }
 
 const Registration suite({"gaussians", "Gaussians up to sigma 80, as a constant and as a parameter", run_gaussians});

@@ -8,7 +8,7 @@
 
 #include "apps/bench/cells/warps.hpp"
 #include "apps/bench/measure/contenders.hpp"
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 
 namespace texflow::bench::moving {
 namespace {
@@ -220,11 +220,11 @@ void add_video(std::vector<Cell>& cells) {
 
 #undef TEXFLOW_ROUTES
 
-void run(const Options& options, Report& report) {
+void run(const Options& options, Results& results) {
   std::vector<Cell> cells;
   for (const auto add : {add_matrix_warps, add_lens_warps, add_placements, add_curves, add_cubes, add_video})
     add(cells);
-  run_beside_npp(cells, options, report);
+  run_beside_npp(cells, options, results);
 }
 
 const Registration suite({"geometry", "Warps, geometry, lookups, video in and tensors out beside NPP", run});

@@ -10,7 +10,7 @@
 #include "apps/bench/measure/child.hpp"
 #include "apps/bench/measure/contenders.hpp"
 #include "apps/bench/measure/opencl.hpp"
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 
 namespace texflow::bench {
 namespace {
@@ -196,7 +196,7 @@ Row first_result(const std::string& device_id) {
       {.time = Timing::of(ours)}, Timing::of(driver));
 }
 
-void run_host_costs(const Options& options, Report& report) {
+void run_host_costs(const Options& options, Results& results) {
   if (options.tuned || options.variants || options.once || !options.variant.empty()) {
     throw std::runtime_error("this suite takes none of --tuned, --variants, --variant and --once");
   }
@@ -228,11 +228,11 @@ void run_host_costs(const Options& options, Report& report) {
     add_ordinary("bilateral 5", bilateral(5, Format::u8x3));
   }
 
-  report.device = rig.description();
-  report.method = "Wall time; the median round ± half the range.";
-  report.columns = {"texflow", "baseline"};
-  report.ratios = {{"baseline", "texflow"}};
-  for (Row& row : rows) report.add(std::move(row));
+  results.device = rig.description();
+  results.method = "Wall time; the median round ± half the range.";
+  results.columns = {"texflow", "baseline"};
+  results.ratios = {{"baseline", "texflow"}};
+  for (Row& row : rows) results.add(std::move(row));
 }
 
 const Registration host_suite({"host", "The host's costs: warm runs, streams of frames, a first result",

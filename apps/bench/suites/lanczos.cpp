@@ -8,7 +8,7 @@
 namespace texflow::bench {
 namespace {
 
-void run_lanczos(const Options& options, Report& report) {
+void run_lanczos(const Options& options, Results& results) {
   constexpr Size target{1600, 1067};
   Operation operation = resize(Resize::Method::lanczos, target, Format::u8x3);
   operation.filter = Resize({.size = target});
@@ -22,7 +22,7 @@ void run_lanczos(const Options& options, Report& report) {
                    .operation = operation,
                    .inputs = {{{6000, 4000}, Format::u8x3}},
                    .floor_copies_source = true}},
-                 options, report);
+                 options, results);
 }
 
 const Registration lanczos_suite({"lanczos", "Antialiased Lanczos beside a plain copy of the source", run_lanczos});

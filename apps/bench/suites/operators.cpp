@@ -4,7 +4,7 @@
 #include <texflow/texflow.hpp>
 
 #include "apps/bench/measure/contenders.hpp"
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 #include "apps/bench/npp/routes.hpp"
 
 namespace texflow::bench::operators {
@@ -255,13 +255,13 @@ CvCudaWork cvcuda_work(const std::string& cell) {
   return all.contains(cell) ? all.at(cell) : CvCudaWork();
 }
 
-void run_operators(const Options& options, Report& report) {
+void run_operators(const Options& options, Results& results) {
   Cells cells;
   for (const auto add :
        {add_thresholds, add_colours, add_arithmetic, add_stencils, add_statistics, add_contrast, add_structure})
     add(cells);
   for (Cell& cell : cells) cell.operation.cvcuda = cvcuda_work(cell.name);
-  run_beside_peers(cells, options, report);
+  run_beside_peers(cells, options, results);
 }
 
 const Registration suite({"operators",

@@ -109,19 +109,19 @@ void compile_regret(const Options& options, int share, int shares) {
   compile_share(device, std::move(tasks), share, shares);
 }
 
-void run_regret(const Options& options, Report& report) {
+void run_regret(const Options& options, Results& results) {
   const Rig rig(options.device);
-  describe(rig, report);
-  report.method +=
+  describe(rig, results);
+  results.method +=
       " Best: the fastest graph in a table of every variant and pair of storages. Tuned: a separate tuning within the "
       "default budget, with the kernels already compiled. A storage: the table's best variants with every image in "
       "it, the input too.";
   Contender plans{{"best", "tuned", "untuned"}, [&rig](Trial& trial) { return regret_entries(rig, trial); }};
-  report.ratios = {{"untuned", "best"}, {"tuned", "best"}};
+  results.ratios = {{"untuned", "best"}, {"tuned", "best"}};
   for (const Storage storage : rig.device.info().storages) {
-    report.ratios.push_back({plans.columns.emplace_back(to_string(storage)), "tuned"});
+    results.ratios.push_back({plans.columns.emplace_back(to_string(storage)), "tuned"});
   }
-  run_cells(regret_cells(rig.device), {plans}, options, report);
+  run_cells(regret_cells(rig.device), {plans}, options, results);
 }
 
 const Registration regret_suite({"regret", "Tuned and untuned plans beside the best, and beside one storage",

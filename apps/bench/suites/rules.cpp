@@ -8,9 +8,9 @@
 #include "apps/bench/measure/rig.hpp"
 #include "apps/bench/measure/shares.hpp"
 #include "apps/bench/suite.hpp"
-#include "runtime/core/files.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/execution/inspection.hpp"
+#include "runtime/system/files.hpp"
 #include "runtime/tuning/tuner.hpp"
 
 namespace texflow::bench {
@@ -119,25 +119,25 @@ void write_rules(const std::filesystem::path& path, const std::string& device_cl
   replace_file(path, file.dump(2) + '\n');
 }
 
-void run_rules(const Options& options, Report& report) {
+void run_rules(const Options& options, Results& results) {
   const Rig rig(options.device);
   backend::Context& context = Internals::context(rig.device);
   const auto [labels, tasks] = list_probes(rig.device, options);
   if (options.list) fmt::print("{}\n", fmt::join(labels, "\n"));
   if (options.list || tasks.empty()) return;
 
-  report.device = rig.description();
-  report.method = "The tuner's times for the default variant, checked against the general one.";
-  report.columns = {"buffer"};
+  results.device = rig.description();
+  results.method = "The tuner's times for the default variant, checked against the general one.";
+  results.columns = {"buffer"};
   for (const Storage storage : rig.device.info().storages) {
-    if (storage != Storage::buffer) report.columns.push_back(column_of(storage, Storage::buffer));
-    if (backend::is_tiled(storage)) report.columns.push_back(column_of(Storage::buffer, storage));
+    if (storage != Storage::buffer) results.columns.push_back(column_of(storage, Storage::buffer));
+    if (backend::is_tiled(storage)) results.columns.push_back(column_of(Storage::buffer, storage));
   }
-  for (const std::string& column : std::span(report.columns).subspan(1)) report.ratios.push_back({column, "buffer"});
+  for (const std::string& column : std::span(results.columns).subspan(1)) results.ratios.push_back({column, "buffer"});
 
   planner::Records records;
   tuning::measure(context, tasks, {.budget = std::chrono::hours(1)}, records);
-  for (std::size_t i = 0; i < tasks.size(); ++i) report.add(probe_row(labels[i], records[tasks[i].job.signature]));
+  for (std::size_t i = 0; i < tasks.size(); ++i) results.add(probe_row(labels[i], records[tasks[i].job.signature]));
   if (options.output.empty()) return;
   nlohmann::json rules = derive_rules(tasks, records);
   rules["measured_on"] = fmt::format("{}, driver {}", rig.device.info().name, rig.device.info().driver);

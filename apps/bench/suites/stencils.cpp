@@ -61,7 +61,7 @@ Operation unsharp_of(int sigma, const Input& input) {
   return operation;
 }
 
-void run_stencils(const Options& options, Report& report) {
+void run_stencils(const Options& options, Results& results) {
   using enum Format;
   const std::vector all{u8x1, u8x3, u8x4, f32x1};
   const std::vector grey{u8x1, f32x1};
@@ -96,7 +96,7 @@ void run_stencils(const Options& options, Report& report) {
   }
   add("open rect 5", grey, morphology_of, cv::MORPH_OPEN, Shape::rect, 5);
   add("close ellipse 9", grey, morphology_of, cv::MORPH_CLOSE, Shape::ellipse, 9);
-  run_beside_npp(cells, options, report);
+  run_beside_npp(cells, options, results);
 }
 
 const Registration suite({"stencils", "Boxes, derivatives, medians and morphology beside NPP", run_stencils});

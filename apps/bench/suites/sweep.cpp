@@ -6,7 +6,7 @@
 
 #include "apps/bench/cells/random_chain.hpp"
 #include "apps/bench/measure/contenders.hpp"
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 #include "runtime/execution/inspection.hpp"
 
 namespace texflow::bench::sweep {
@@ -50,22 +50,22 @@ Cell cell_for(const RandomChain& chain, const Device& device) {
           .unaligned = chain.unaligned};
 }
 
-void print_worst(const Report& report) {
+void print_worst(const Results& results) {
   constexpr std::size_t shown = 20;
   fmt::print("\nFurthest from the model:\n");
-  for (const Row& row : std::span(report.rows).first(std::min(shown, report.rows.size()))) {
-    if (const auto ratio = report.ratios.front().of(row)) fmt::print("{:8.1f}  {}\n", *ratio, row.label);
+  for (const Row& row : std::span(results.rows).first(std::min(shown, results.rows.size()))) {
+    if (const auto ratio = results.ratios.front().of(row)) fmt::print("{:8.1f}  {}\n", *ratio, row.label);
   }
 }
 
-void run_sweep(const Options& options, Report& report) {
+void run_sweep(const Options& options, Results& results) {
   const Rig rig(options.device);
-  describe(rig, report);
-  report.method += fmt::format(
+  describe(rig, results);
+  results.method += fmt::format(
       " Results are checked against the stages' general forms, unfused. The model is a launch and a copy for each "
       "stage but those that fuse, with a byte for every {} operations.",
       operations_per_byte);
-  report.ratios = {{"texflow", "model"}};
+  results.ratios = {{"texflow", "model"}};
 
   const double usual_pixels = rig.device.info().kind == DeviceKind::cpu ? 0.25e6 : 4e6;
   std::vector<Cell> cells;
@@ -86,11 +86,11 @@ void run_sweep(const Options& options, Report& report) {
                           const RandomChain& chain = chains.at(trial.cell().name);
                           return std::vector<Entry>{{.column = "model", .measure = [&] { return modelled(chain); }}};
                         }};
-  run_cells(cells, {texflow_contender("texflow", rig, options), model}, options, report);
-  if (report.rows.empty()) return;
-  std::ranges::stable_sort(report.rows, std::greater{},
-                           [&](const Row& row) { return report.ratios.front().of(row).value_or(0); });
-  print_worst(report);
+  run_cells(cells, {texflow_contender("texflow", rig, options), model}, options, results);
+  if (results.rows.empty()) return;
+  std::ranges::stable_sort(results.rows, std::greater{},
+                           [&](const Row& row) { return results.ratios.front().of(row).value_or(0); });
+  print_worst(results);
 }
 
 const Registration suite(

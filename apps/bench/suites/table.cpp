@@ -13,9 +13,11 @@ namespace {
 
 constexpr Size frame_4k{3840, 2160};
 
-void run_main_table(const Options& options, Report& report) { run_beside_npp(table_cells(frame_4k), options, report); }
+void run_main_table(const Options& options, Results& results) {
+  run_beside_npp(table_cells(frame_4k), options, results);
+}
 
-void run_other_sizes(const Options& options, Report& report) {
+void run_other_sizes(const Options& options, Results& results) {
   std::vector<Cell> cells;
   const auto add = [&](const std::string& name, Size frame, bool unaligned) {
     for (Cell& cell : table_cells(frame)) {
@@ -28,14 +30,14 @@ void run_other_sizes(const Options& options, Report& report) {
   add("1080p", {1920, 1080}, false);
   add("odd", {2999, 1687}, true);
   add("8K", {7680, 4320}, false);
-  run_beside_npp(cells, options, report);
+  run_beside_npp(cells, options, results);
 }
 
-void run_on_opencl(const Options& options, Report& report) {
+void run_on_opencl(const Options& options, Results& results) {
   const Rig rig(options.device.empty() ? "opencl" : options.device);
   if (rig.stream.api() != Api::opencl) throw std::runtime_error("this suite needs an OpenCL device");
-  describe(rig, report);
-  report.ratios = {{"UMat", "OpenCL"}, {"UMat", "tuned"}, {"OpenCL", "CUDA"}, {"OpenCL", "copy"}};
+  describe(rig, results);
+  results.ratios = {{"UMat", "OpenCL"}, {"UMat", "tuned"}, {"OpenCL", "CUDA"}, {"OpenCL", "copy"}};
   std::vector<Contender> contenders{texflow_contender("OpenCL", rig, options)};
 
   const std::vector<DeviceInfo> devices = Device::list();
@@ -45,7 +47,8 @@ void run_on_opencl(const Options& options, Report& report) {
   std::optional<Rig> cuda_rig;
   if (!options.once) {
     const std::string failure = failure_of([&] { contenders.push_back(umat_contender(rig)); });
-    if (!failure.empty()) report.method += " There is no UMat column, because OpenCV cannot use the device: " + failure;
+    if (!failure.empty())
+      results.method += " There is no UMat column, because OpenCV cannot use the device: " + failure;
     if (same_card != devices.end()) {
       Rig& cuda = cuda_rig.emplace(same_card->id);
       cuda.clock = wall_clock(cuda.clock.wait);  // As on OpenCL.
@@ -53,18 +56,18 @@ void run_on_opencl(const Options& options, Report& report) {
     }
     contenders.push_back(floor_contender(rig));
   }
-  run_cells(table_cells(frame_4k), contenders, options, report);
+  run_cells(table_cells(frame_4k), contenders, options, results);
 }
 
-void run_on_cpu(const Options& options, Report& report) {
+void run_on_cpu(const Options& options, Results& results) {
   const Rig rig(options.device.empty() ? "cpu" : options.device);
   if (rig.device.info().kind != DeviceKind::cpu) throw std::runtime_error("this suite needs a CPU device");
-  describe(rig, report);
+  describe(rig, results);
   cv::setNumThreads(opencl::compute_units(rig.stream));
-  report.method += fmt::format(" OpenCV {}; both sides on {} threads.", cv::getVersionString(), cv::getNumThreads());
-  report.ratios = {{"OpenCV", "texflow"}, {"OpenCV", "tuned"}};
+  results.method += fmt::format(" OpenCV {}; both sides on {} threads.", cv::getVersionString(), cv::getNumThreads());
+  results.ratios = {{"OpenCV", "texflow"}, {"OpenCV", "tuned"}};
   run_cells(table_cells(frame_4k), {texflow_contender("texflow", rig, options), opencv_contender(rig)}, options,
-            report);
+            results);
 }
 
 const Registration main_table({"npp", "4K frames beside NPP's best route and a plain copy", run_main_table});

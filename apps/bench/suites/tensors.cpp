@@ -6,12 +6,12 @@
 #include <texflow/io/tensors.hpp>
 #include <texflow/texflow.hpp>
 
-#include "apps/bench/measure/pixels.hpp"
+#include "apps/bench/measure/pictures.hpp"
 #include "apps/bench/measure/rig.hpp"
 #include "apps/bench/measure/supervisor.hpp"
 #include "apps/bench/nvjpeg/bare.hpp"
 #include "apps/bench/suite.hpp"
-#include "runtime/core/parallel.hpp"
+#include "runtime/system/parallel.hpp"
 
 namespace texflow::bench {
 namespace {
@@ -135,7 +135,7 @@ void time_bare_nvjpeg(const Device& device, std::span<const nvjpeg::Decode> deco
   }
 }
 
-void run_tensors(const Options& options, Report& report) {
+void run_tensors(const Options& options, Results& results) {
   if (options.tuned || options.variants || options.once || !options.variant.empty()) {
     throw std::runtime_error("this suite takes none of --tuned, --variants, --variant and --once");
   }
@@ -161,13 +161,13 @@ void run_tensors(const Options& options, Report& report) {
 
   std::size_t bytes = 0;
   for (const ByteSpan file : photos.files) bytes += file.size();
-  report.device = rig.description();
-  report.method = fmt::format(
+  results.device = rig.description();
+  results.method = fmt::format(
       "Wall time for a file; the median round ± half the range. A call takes {} JPEGs of about 500x375 and {} kB, "
       "4:2:0, to a normalized NCHW tensor of 224x224 floats, by area. nvJPEG only decodes them.",
       photos.count(), bytes / photos.count() / 1000);
-  report.columns = {"texflow", "cores only", "nvJPEG"};
-  report.ratios = {{"nvJPEG", "texflow"}};
+  results.columns = {"texflow", "cores only", "nvJPEG"};
+  results.ratios = {{"nvJPEG", "texflow"}};
   for (const auto& selected : rows) {
     const int threads = selected.first;
     Row row{.label = selected.second};
@@ -188,7 +188,7 @@ void run_tensors(const Options& options, Report& report) {
         time_bare_nvjpeg(device, std::span(bare).first(threads), photos, peer);
       });
     }
-    report.add(std::move(row));
+    results.add(std::move(row));
   }
 }
 

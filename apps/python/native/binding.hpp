@@ -9,7 +9,7 @@
 
 #include <texflow/device.hpp>
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::python {
 

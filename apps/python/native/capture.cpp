@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::python {
 namespace {

@@ -4,8 +4,8 @@
 #include <texflow/devices.hpp>
 
 #include "apps/texflow/common/errors.hpp"
-#include "apps/texflow/run/interruption.hpp"
-#include "apps/texflow/run/slab.hpp"
+#include "apps/texflow/run/filtering/slab.hpp"
+#include "apps/texflow/run/scheduling/interruption.hpp"
 
 namespace texflow::command {
 namespace {
@@ -104,7 +104,7 @@ bool GpuRoute::takes(const Job& job) const {
   try {
     io::GpuJpegDecoder* decoder = codecs_.get().decoder.get();
     return decoder != nullptr && stored_bytes(job) <= slab_bytes_ &&
-           shop_.report.timed(Phase::checking, [&] { return decoder->supports(job.source.bytes()); });
+           shop_.tally.timed(Phase::checking, [&] { return decoder->supports(job.source.bytes()); });
   } catch (const std::exception&) {
     return false;  // The CPU's decoder says what is wrong with it.
   }
@@ -156,7 +156,7 @@ std::vector<io::GpuDecodeJob> GpuRoute::decode(const Jobs& jobs, Slab& slab, std
       offset += stored_bytes(*job);
     }
     const auto start = std::chrono::steady_clock::now();
-    shop_.report.timed(Phase::decoding, [&] { codecs_.get().decoder->decode(batch, *stream); });
+    shop_.tally.timed(Phase::decoding, [&] { codecs_.get().decoder->decode(batch, *stream); });
     const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
     print_detail(fmt::format("nvJPEG: {} files in {:.0f} ms", batch.size(), took.count()));
     return batch;
@@ -170,7 +170,7 @@ void GpuRoute::finish_jobs() {
   Worker worker(shop_);
   while (auto decoded = decoded_.pop()) {
     if (interrupted()) {
-      shop_.report.add(decoded->job->input, {Status::interrupted});
+      shop_.tally.add(decoded->job->input, {Status::interrupted});
     } else if (decoded->pixels) {
       worker.finish(*decoded->job, *decoded->pixels, codecs_.get().encoder.get());
     } else {

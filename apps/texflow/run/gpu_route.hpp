@@ -9,8 +9,8 @@
 #include <future>
 #include <thread>
 
-#include "apps/texflow/run/channel.hpp"
-#include "apps/texflow/run/worker.hpp"
+#include "apps/texflow/run/scheduling/channel.hpp"
+#include "apps/texflow/run/scheduling/worker.hpp"
 
 namespace texflow::command {
 

@@ -4,9 +4,15 @@
 #include <texflow/io/codecs.hpp>
 
 #include "apps/texflow/common/planning.hpp"
-#include "apps/texflow/run/journal.hpp"
 
 namespace texflow::command {
+
+namespace fs = std::filesystem;
+
+struct Shard {
+  int index = 0;
+  int count = 1;
+};
 
 enum class JpegCodec : std::uint8_t { automatic, cpu, nvjpeg };
 

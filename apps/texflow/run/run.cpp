@@ -6,10 +6,10 @@
 #include <algorithm>
 
 #include "apps/texflow/common/errors.hpp"
-#include "apps/texflow/run/admission.hpp"
-#include "apps/texflow/run/interruption.hpp"
-#include "apps/texflow/run/manifest.hpp"
-#include "apps/texflow/run/streaming.hpp"
+#include "apps/texflow/run/outcomes/manifest.hpp"
+#include "apps/texflow/run/scheduling/admission.hpp"
+#include "apps/texflow/run/scheduling/interruption.hpp"
+#include "apps/texflow/run/scheduling/streaming.hpp"
 
 namespace texflow::command {
 namespace {
@@ -88,7 +88,7 @@ void work_through(Backlog& backlog, Workshop& shop, GpuRoute* gpu) {
   Worker worker(shop);
   while (const Input* input = backlog.next()) {
     if (interrupted()) {
-      shop.report.add(*input, {Status::interrupted});
+      shop.tally.add(*input, {Status::interrupted});
       continue;
     }
     std::unique_ptr<Job> job = admit(shop, *input, [&] { worker.finish_held(); });
@@ -98,7 +98,7 @@ void work_through(Backlog& backlog, Workshop& shop, GpuRoute* gpu) {
       stream_outputs(shop, *job);
     }
     if (job->targets.empty()) {
-      shop.report.add(*input, job->outcome);
+      shop.tally.add(*input, job->outcome);
     } else if (gpu != nullptr && gpu->takes(*job)) {
       gpu->submit(std::move(job));
     } else {
@@ -159,20 +159,20 @@ ExitStatus run_files(RunOptions options, const std::function<decltype(open_nvjpe
   std::vector<std::shared_future<GpuCodecs>> codecs;
   codecs.reserve(count);
   for (const Device& device : devices) codecs.push_back(open_codecs(options, device, ours));
-  Report report(options, devices, ours.size(), start);
+  Tally tally(options, devices, ours.size(), start);
   std::erase_if(ours, [&](const Input* input) {
-    if (!input->problem.empty()) report.add(*input, {Status::failed, input->problem});
+    if (!input->problem.empty()) tally.add(*input, {Status::failed, input->problem});
     return !input->problem.empty();
   });
 
   catch_interruptions();
   std::deque<Workshop> shops;
   for (int i = 0; i < count; ++i) {
-    shops.emplace_back(options, devices[i], recipes[i], destinations, report, parts_covering(options.jobs - i, count),
+    shops.emplace_back(options, devices[i], recipes[i], destinations, tally, parts_covering(options.jobs - i, count),
                        options.max_memory / count);
   }
   work_in_all(ours, shops, std::move(codecs));
-  const ExitStatus status = report.finish(others_have_images);
+  const ExitStatus status = tally.finish(others_have_images);
   pass_on_interruption();
   return status;
 }

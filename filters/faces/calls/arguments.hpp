@@ -2,7 +2,7 @@
 #pragma once
 
 #include "filters/faces/calls/functions.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::calls {
 

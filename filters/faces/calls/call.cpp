@@ -5,7 +5,7 @@
 #include <texflow/pointwise.hpp>
 
 #include "filters/faces/calls/doubles.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::calls {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "filters/faces/calls/embedded.hpp"
 #include "filters/families/resize/geometry.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/graph/description.hpp"
 
 namespace texflow::calls {

@@ -2,7 +2,7 @@
 
 #include <texflow/opencv.hpp>
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::ocv {
 

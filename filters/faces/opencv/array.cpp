@@ -4,8 +4,8 @@
 #include <texflow/opencv.hpp>
 
 #include "filters/faces/opencv/arguments.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/internals.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::ocv {
 namespace {

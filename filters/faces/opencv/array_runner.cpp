@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "filters/faces/opencv/pending.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/internals.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::ocv {
 

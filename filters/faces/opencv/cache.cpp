@@ -7,8 +7,8 @@
 
 #include "filters/faces/opencv/arguments.hpp"
 #include "filters/faces/opencv/pending.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/internals.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::ocv {
 namespace {

@@ -5,7 +5,7 @@
 #include <opencv2/core.hpp>
 #include <typeinfo>
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::ocv {
 namespace {

@@ -6,8 +6,8 @@
 #include <map>
 #include <mutex>
 
-#include "runtime/core/report.hpp"
-#include "runtime/core/shared_library.hpp"
+#include "runtime/core/errors.hpp"
+#include "runtime/system/shared_library.hpp"
 
 namespace texflow::ocv {
 namespace {

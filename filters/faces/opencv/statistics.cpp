@@ -4,7 +4,7 @@
 #include <texflow/statistics.hpp>
 
 #include "filters/faces/opencv/drop_in.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::ocv {
 namespace {

@@ -5,8 +5,8 @@
 #include <texflow/custom.hpp>
 #include <texflow/pointwise.hpp>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 namespace text {

@@ -7,7 +7,7 @@
 #include <texflow/pointwise.hpp>
 
 #include "filters/families/pointwise/light.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::text {
 

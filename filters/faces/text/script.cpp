@@ -7,11 +7,11 @@
 #include "filters/catalog/spellings.hpp"
 #include "filters/catalog/words.hpp"
 #include "filters/faces/text/numbers.hpp"
-#include "runtime/core/encoding.hpp"
-#include "runtime/core/files.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/limits.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/system/encoding.hpp"
+#include "runtime/system/files.hpp"
 
 namespace texflow {
 namespace text {

@@ -5,8 +5,8 @@
 
 #include "filters/catalog/words.hpp"
 #include "filters/faces/text/numbers.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/limits.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::text {
 namespace {

@@ -2,8 +2,8 @@
 #include <texflow/arithmetic.hpp>
 
 #include "filters/common/formula.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 namespace arithmetic {

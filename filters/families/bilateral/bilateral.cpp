@@ -8,9 +8,9 @@
 #include "filters/common/run_tile.hpp"
 #include "filters/common/strips.hpp"
 #include "filters/families/bilateral/embedded.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/limits.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
 #include "runtime/kernel/footprint.hpp"
 

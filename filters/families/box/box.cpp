@@ -5,8 +5,8 @@
 #include "filters/common/sliding_window.hpp"
 #include "filters/families/box/embedded.hpp"
 #include "filters/families/linear/stages.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
 #include "runtime/kernel/footprint.hpp"
 

@@ -4,7 +4,7 @@
 #include "filters/common/options.hpp"
 #include "filters/common/pixel_stage.hpp"
 #include "filters/families/color/embedded.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow {
 namespace color {

@@ -3,7 +3,7 @@
 #include "filters/common/run_variant.hpp"
 #include "filters/families/color/embedded.hpp"
 #include "filters/families/pointwise/orders.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/graph/description.hpp"
 #include "runtime/kernel/footprint.hpp"
 

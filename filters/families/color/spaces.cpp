@@ -4,8 +4,8 @@
 #include "filters/families/color/embedded.hpp"
 #include "filters/families/color/lab.hpp"
 #include "filters/families/pointwise/orders.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 namespace color {

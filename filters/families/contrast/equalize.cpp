@@ -7,8 +7,8 @@
 #include "filters/common/pixel_stage.hpp"
 #include "filters/families/contrast/embedded.hpp"
 #include "filters/families/statistics/histogram.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 namespace contrast {

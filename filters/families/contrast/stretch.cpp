@@ -4,8 +4,8 @@
 #include "filters/common/options.hpp"
 #include "filters/common/pixel_stage.hpp"
 #include "filters/families/contrast/embedded.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 namespace contrast {

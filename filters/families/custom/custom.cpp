@@ -11,12 +11,12 @@
 #include "filters/families/custom/embedded.hpp"
 #include "filters/families/custom/translation.hpp"
 #include "runtime/core/checks.hpp"
-#include "runtime/core/encoding.hpp"
-#include "runtime/core/files.hpp"
 #include "runtime/core/hash.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/graph/description.hpp"
 #include "runtime/kernel/footprint.hpp"
+#include "runtime/system/encoding.hpp"
+#include "runtime/system/files.hpp"
 
 namespace texflow {
 namespace custom {

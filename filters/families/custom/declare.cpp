@@ -2,7 +2,7 @@
 
 #include "filters/catalog/declaration.hpp"
 #include "filters/common/still_image.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::text {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::custom {
 namespace {

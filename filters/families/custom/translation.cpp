@@ -7,7 +7,7 @@
 #include "filters/catalog/words.hpp"
 #include "filters/families/custom/embedded.hpp"
 #include "filters/families/custom/tokens.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::custom {
 namespace {

@@ -6,7 +6,7 @@
 #include "filters/common/options.hpp"
 #include "filters/common/run_variant.hpp"
 #include "filters/families/denoise/embedded.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/graph/description.hpp"
 #include "runtime/kernel/footprint.hpp"
 

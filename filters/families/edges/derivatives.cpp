@@ -2,8 +2,8 @@
 #include <texflow/edges.hpp>
 
 #include "filters/families/linear/stages.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 namespace {

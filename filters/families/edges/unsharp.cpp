@@ -4,7 +4,7 @@
 #include "filters/common/pixel_stage.hpp"
 #include "filters/families/edges/embedded.hpp"
 #include "filters/families/linear/stages.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "filters/common/options.hpp"
 #include "filters/families/geometry/embedded.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
 #include "runtime/kernel/footprint.hpp"
 

@@ -7,7 +7,7 @@
 #include "filters/common/sliding_window.hpp"
 #include "filters/families/guided/bytes.hpp"
 #include "filters/families/guided/embedded.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow {
 namespace guided {

@@ -6,8 +6,8 @@
 #include "filters/families/linear/embedded.hpp"
 #include "filters/families/linear/stages.hpp"
 #include "filters/families/linear/stencil.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/limits.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
 
 namespace texflow {

@@ -3,8 +3,8 @@
 
 #include "filters/families/lookup/curves.hpp"
 #include "filters/families/lookup/embedded.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
 
 namespace texflow {

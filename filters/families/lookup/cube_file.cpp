@@ -7,9 +7,9 @@
 #include <set>
 
 #include "filters/catalog/words.hpp"
-#include "runtime/core/encoding.hpp"
-#include "runtime/core/files.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
+#include "runtime/system/encoding.hpp"
+#include "runtime/system/files.hpp"
 
 namespace texflow::lookup {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "filters/common/pixel_stage.hpp"
 #include "filters/families/lookup/embedded.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 namespace lookup {

@@ -4,8 +4,8 @@
 #include "filters/common/pixel_stage.hpp"
 #include "filters/common/still_image.hpp"
 #include "filters/families/overlay/embedded.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/limits.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "filters/common/pixel_stage.hpp"
 #include "filters/families/pointwise/embedded.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow {
 namespace {

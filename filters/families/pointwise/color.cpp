@@ -6,7 +6,7 @@
 #include "filters/families/pointwise/embedded.hpp"
 #include "filters/families/pointwise/light.hpp"
 #include "filters/families/pointwise/orders.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow {
 namespace {

@@ -5,8 +5,8 @@
 #include "filters/common/options.hpp"
 #include "filters/common/pixel_stage.hpp"
 #include "filters/families/pointwise/embedded.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 namespace {

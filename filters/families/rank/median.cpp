@@ -4,8 +4,8 @@
 
 #include "filters/families/rank/embedded.hpp"
 #include "filters/families/rank/rank_stage.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
 
 namespace texflow {

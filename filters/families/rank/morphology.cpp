@@ -6,9 +6,9 @@
 #include "filters/families/rank/embedded.hpp"
 #include "filters/families/rank/morphology_steps.hpp"
 #include "filters/families/rank/rank_stage.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/limits.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
 #include "runtime/kernel/footprint.hpp"
 

@@ -5,8 +5,8 @@
 
 #include "filters/common/collective.hpp"
 #include "filters/families/statistics/embedded.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 namespace statistics {

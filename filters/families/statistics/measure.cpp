@@ -4,8 +4,8 @@
 
 #include "filters/families/statistics/embedded.hpp"
 #include "filters/families/statistics/walk.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 namespace statistics {

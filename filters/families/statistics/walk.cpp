@@ -1,7 +1,7 @@
 #include "filters/families/statistics/walk.hpp"
 
 #include "filters/families/statistics/embedded.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::statistics {
 

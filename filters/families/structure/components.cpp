@@ -2,9 +2,9 @@
 
 #include "filters/families/structure/embedded.hpp"
 #include "filters/families/structure/forest.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/limits.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 namespace structure {

@@ -3,8 +3,8 @@
 
 #include "filters/common/collective.hpp"
 #include "filters/families/structure/embedded.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 namespace structure {

@@ -1,7 +1,7 @@
 #include <texflow/threshold.hpp>
 
 #include "filters/catalog/declaration.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::text {
 

@@ -5,8 +5,8 @@
 #include "filters/common/pixel_stage.hpp"
 #include "filters/families/statistics/histogram.hpp"
 #include "filters/families/threshold/embedded.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow {
 namespace thresholds {

@@ -5,7 +5,7 @@
 #include "filters/common/formula.hpp"
 #include "filters/families/linear/stages.hpp"
 #include "filters/families/threshold/levels.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow {
 namespace thresholds {

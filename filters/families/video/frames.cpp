@@ -1,7 +1,7 @@
 #include "filters/families/video/frames.hpp"
 
 #include "filters/families/video/embedded.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/graph/description.hpp"
 
 namespace texflow::video {

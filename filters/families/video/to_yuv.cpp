@@ -4,7 +4,7 @@
 #include "filters/families/pointwise/orders.hpp"
 #include "filters/families/video/embedded.hpp"
 #include "filters/families/video/frames.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/graph/description.hpp"
 
 namespace texflow {

@@ -1,7 +1,7 @@
 #include "filters/families/video/embedded.hpp"
 #include "filters/families/video/frames.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/graph/description.hpp"
 
 namespace texflow {

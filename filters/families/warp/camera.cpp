@@ -1,7 +1,7 @@
 #include "filters/families/warp/camera.hpp"
 
 #include "filters/common/options.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::warp {
 

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/kernel/stage.hpp"
 
 namespace texflow::warp {

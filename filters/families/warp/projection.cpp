@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "filters/common/options.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::warp {
 namespace {

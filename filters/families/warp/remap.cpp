@@ -1,6 +1,6 @@
 #include "filters/families/warp/embedded.hpp"
 #include "filters/families/warp/warp_stage.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/graph/description.hpp"
 
 namespace texflow {

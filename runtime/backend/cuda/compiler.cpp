@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "runtime/backend/cuda/driver.hpp"
-#include "runtime/core/cuda_libraries.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
+#include "runtime/system/cuda_libraries.hpp"
 
 namespace texflow::backend::cuda {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "runtime/backend/backend.hpp"
 #include "runtime/backend/cuda/driver.hpp"
-#include "runtime/backend/staging.hpp"
+#include "runtime/backend/staging/staging.hpp"
 
 namespace texflow::backend::cuda {
 

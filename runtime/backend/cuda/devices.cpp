@@ -1,7 +1,7 @@
 #include "runtime/backend/cuda/compiler.hpp"
 #include "runtime/backend/cuda/context.hpp"
 #include "runtime/backend/discovery.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::backend::cuda {
 namespace {

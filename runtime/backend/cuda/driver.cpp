@@ -1,6 +1,6 @@
 #include "runtime/backend/cuda/driver.hpp"
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::backend::cuda {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/core/shared_library.hpp"
+#include "runtime/system/shared_library.hpp"
 
 namespace texflow::backend::cuda {
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "runtime/backend/cuda/context.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::backend::cuda {
 namespace {

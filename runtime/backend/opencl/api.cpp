@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::backend::opencl {
 namespace {

@@ -3,9 +3,9 @@
 #include <sys/resource.h>
 
 #include "runtime/backend/opencl/build_log.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::backend::opencl {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "runtime/backend/discovery.hpp"
 #include "runtime/backend/opencl/context.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::backend::opencl {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <CL/cl.h>
 
-#include "runtime/core/shared_library.hpp"
+#include "runtime/system/shared_library.hpp"
 
 namespace texflow::backend::opencl {
 

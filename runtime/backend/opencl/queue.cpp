@@ -2,9 +2,9 @@
 #include <chrono>
 
 #include "runtime/backend/opencl/context.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 
 namespace texflow::backend::opencl {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdio>  // jpeglib.h needs FILE.
 #include <string>
 
-#include "runtime/io/bytes.hpp"
+#include "runtime/io/containers/bytes.hpp"
 
 extern "C" {
 #include <jpeglib.h>

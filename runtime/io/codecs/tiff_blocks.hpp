@@ -4,8 +4,8 @@
 #include <atomic>
 #include <mutex>
 
+#include "runtime/io/codecs/crew.hpp"
 #include "runtime/io/codecs/tiff_file.hpp"
-#include "runtime/io/crew.hpp"
 
 namespace texflow::io {
 

@@ -1,9 +1,9 @@
 #include <utility>
 
 #include "runtime/core/numbers.hpp"
+#include "runtime/io/codecs/crew.hpp"
 #include "runtime/io/codecs/tiff_packing.hpp"
 #include "runtime/io/containers/tiff_assembly.hpp"
-#include "runtime/io/crew.hpp"
 #include "runtime/io/meaning/halving.hpp"
 #include "runtime/io/meaning/pixels.hpp"
 

@@ -3,8 +3,8 @@
 
 #include <texflow/io/contents.hpp>
 
-#include "runtime/core/report.hpp"
-#include "runtime/io/bytes.hpp"
+#include "runtime/core/errors.hpp"
+#include "runtime/io/containers/bytes.hpp"
 
 namespace texflow::io {
 

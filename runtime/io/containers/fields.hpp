@@ -3,7 +3,7 @@
 
 #include <texflow/io/metadata.hpp>
 
-#include "runtime/io/bytes.hpp"
+#include "runtime/io/containers/bytes.hpp"
 
 namespace texflow::io {
 

@@ -1,7 +1,7 @@
 // The markers of JPEG's segments, and the labels that tell application segments apart.
 #pragma once
 
-#include "runtime/io/bytes.hpp"
+#include "runtime/io/containers/bytes.hpp"
 
 namespace texflow::io::jpeg {
 

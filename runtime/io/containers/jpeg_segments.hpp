@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/io/containers/account.hpp"
-#include "runtime/io/trail.hpp"
+#include "runtime/io/containers/trail.hpp"
 
 namespace texflow::io {
 

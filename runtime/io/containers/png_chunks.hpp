@@ -4,7 +4,7 @@
 #include <texflow/types.hpp>
 
 #include "runtime/io/containers/account.hpp"
-#include "runtime/io/trail.hpp"
+#include "runtime/io/containers/trail.hpp"
 
 namespace texflow::io {
 

@@ -2,7 +2,7 @@
 #include <cctype>
 #include <texflow/io/formats.hpp>
 
-#include "runtime/io/bytes.hpp"
+#include "runtime/io/containers/bytes.hpp"
 
 namespace texflow::io {
 namespace {

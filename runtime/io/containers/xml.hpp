@@ -6,7 +6,7 @@
 #include <map>
 #include <pugixml.hpp>
 
-#include "runtime/io/bytes.hpp"
+#include "runtime/io/containers/bytes.hpp"
 
 namespace texflow::io {
 

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "runtime/core/cuda_libraries.hpp"
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
+#include "runtime/system/cuda_libraries.hpp"
 
 namespace texflow::io {
 namespace {

@@ -9,7 +9,7 @@
 #include <texflow/device.hpp>
 #include <vector>
 
-#include "runtime/core/shared_library.hpp"
+#include "runtime/system/shared_library.hpp"
 
 namespace texflow::io {
 

@@ -1,6 +1,6 @@
 #include <texflow/io/gpu_jpeg.hpp>
 
-#include "runtime/core/report.hpp"
+#include "runtime/core/errors.hpp"
 
 namespace texflow::io {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/io/containers/fields.hpp"
 #include "runtime/io/containers/xml.hpp"
 #include "runtime/io/meaning/pixels.hpp"

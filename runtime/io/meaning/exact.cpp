@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "runtime/core/numbers.hpp"
-#include "runtime/io/bytes.hpp"
+#include "runtime/io/containers/bytes.hpp"
 #include "runtime/io/meaning/pixels.hpp"
 #include "runtime/io/meaning/planes.hpp"
 

@@ -1,7 +1,7 @@
 #include "runtime/io/meaning/planes.hpp"
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/io/meaning/exact.hpp"
 
 namespace texflow::io {

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <mutex>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/recent.hpp"
-#include "runtime/core/report.hpp"
-#include "runtime/io/bytes.hpp"
+#include "runtime/io/containers/bytes.hpp"
 #include "runtime/io/meaning/pixels.hpp"
 
 namespace texflow::io {

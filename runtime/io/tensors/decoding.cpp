@@ -3,8 +3,8 @@
 #include <bit>
 #include <texflow/devices.hpp>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/numbers.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/io/meaning/fitting.hpp"
 #include "runtime/io/meaning/pixels.hpp"
 

@@ -3,8 +3,8 @@
 
 #include <texflow/io/gpu_jpeg.hpp>
 
-#include "runtime/core/core_pool.hpp"
 #include "runtime/io/tensors/file_item.hpp"
+#include "runtime/system/core_pool.hpp"
 
 namespace texflow::io {
 

@@ -1,10 +1,10 @@
 #include <texflow/devices.hpp>
 
-#include "runtime/core/forks.hpp"
+#include "runtime/core/errors.hpp"
 #include "runtime/core/quiet_wait.hpp"
-#include "runtime/core/report.hpp"
 #include "runtime/io/tensors/decoding.hpp"
 #include "runtime/io/tensors/filtering.hpp"
+#include "runtime/system/forks.hpp"
 
 namespace texflow::io {
 

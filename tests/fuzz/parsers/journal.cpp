@@ -1,4 +1,4 @@
-#include "apps/texflow/run/journal.hpp"
+#include "apps/texflow/run/files/journal.hpp"
 
 #include "tests/fuzz/parser.hpp"
 

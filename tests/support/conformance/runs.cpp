@@ -7,9 +7,9 @@
 #include <stdexcept>
 
 #include "runtime/core/internals.hpp"
-#include "runtime/core/parallel.hpp"
 #include "runtime/execution/inspection.hpp"
 #include "runtime/execution/pipeline.hpp"
+#include "runtime/system/parallel.hpp"
 #include "tests/support/conformance/staging.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/running.hpp"
