@@ -149,6 +149,12 @@ class Values(CommandTest):
         self.assert_close("out.png", Image.new("RGBA", (4, 4), (200, 90, 30, 0)), 0)
         self.assertIn("color to=rgb", self.texflow("run", "in.png", "-o", "out.jpg", "--no-alpha", status=1))
 
+    def test_lossy_webp_keeps_the_colours_under_data(self):
+        stripes = np.zeros((32, 32, 4), np.uint8)
+        stripes[:, 16:, :3] = 200
+        self.texflow("run", self.put("in.png", Image.fromarray(stripes)), "-o", "out.webp", "--quality", "95", "--no-alpha")
+        self.assert_close("out.webp", Image.fromarray(stripes), 4)
+
     def test_no_data_does_not_bleed(self):
         heights = np.full((24, 32), 100, np.int16)
         heights[8:16, 8:16] = -9999

@@ -164,7 +164,8 @@ class Layouts(CommandTest):
         self.put("labels.tif", tiff(stripes))
         self.put("holes.tif", tiff(stripes, extratags=[(42113, "s", 0, "0", True)]))
         self.put("alpha.tif", tiff(np.dstack([stripes, stripes]), extrasamples=["unassalpha"]))
-        for name, more, wanted in [("labels", ["--mask"], 200), ("holes", [], 200), ("alpha", [], [200, 100]), ("labels", [], 100)]:
+        for name, more, wanted in [("labels", ["--mask"], 200), ("holes", [], 200), ("alpha", [], [200, 100]),
+                                   ("alpha", ["--no-alpha"], [100, 100]), ("labels", [], 100)]:
             self.texflow("run", f"{name}.tif", "-o", "out.tif", "--overwrite", "--pyramid", "--tile", "16", *more)
             self.assertTrue((tifffile.imread("out.tif", key=1) == wanted).all(), name)
 

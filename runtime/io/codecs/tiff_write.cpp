@@ -19,6 +19,7 @@ class TiffPageWriter {
       : frame_(std::move(frame)),
         packer_(frame_, options, file.order(), alone),
         fields_(packer_.fields()),
+        halving_{packer_.holds_whole_numbers(), !options.alpha_is_data},
         file_(file),
         crew_(packer_.planes() * packer_.pitch(frame_.size.width) * frame_.size.height / (1 << 20)) {
     const int tile = options.tile > 0 ? options.tile : options.pyramid ? 256 : 0;
@@ -108,7 +109,7 @@ class TiffPageWriter {
     crew_.run(divide_up(size.height, part), [&](std::size_t i) {
       const int top = static_cast<int>(i) * part;
       const int count = std::min(part, size.height - top);
-      halve(frame_, packer_.holds_whole_numbers(), borrowed_rows(rows, top, count),
+      halve(frame_, halving_, borrowed_rows(rows, top, count),
             borrowed_rows(level.halves, top / 2, divide_up(count, 2)));
     });
     return borrowed_rows(level.halves, 0, halved(size).height);
@@ -117,6 +118,7 @@ class TiffPageWriter {
   Frame frame_;
   TiffPacker packer_;
   Fields fields_;
+  Halving halving_;
   TiffAssembly& file_;
   std::vector<Level> levels_;
   Crew crew_;

@@ -89,10 +89,8 @@ Bytes compress_webp(const Image& image, const EncodeOptions& options) {
   WebPPicture picture;
   check_webp_step(WebPConfigInit(&config) != 0 && WebPPictureInit(&picture) != 0, "start");
   config.quality = static_cast<float>(options.quality);
-  if (options.lossless) {
-    WebPConfigLosslessPreset(&config, 2);
-    config.exact = 1;  // Keeps the colour of transparent pixels.
-  }
+  if (options.lossless) WebPConfigLosslessPreset(&config, 2);
+  config.exact = options.lossless || options.alpha_is_data ? 1 : 0;  // Keeps the colour of transparent pixels.
 
   WebPMemoryWriter writer;
   WebPMemoryWriterInit(&writer);

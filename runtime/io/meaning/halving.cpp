@@ -24,10 +24,11 @@ void for_each_four(const Image& image, Image& half, Make make) {
 }
 
 template <class Sample>
-void halve_plane(const Frame& frame, bool rounds, const Image& image, Image& half) {
+void halve_plane(const Frame& frame, Halving how, const Image& image, Image& half) {
   using Four = std::array<const Sample*, 4>;
   const int channels = channels_of(image.format());
-  const bool weighs = has_alpha(image.format());
+  const bool weighs = how.alpha_weighs && has_alpha(image.format());
+  const bool rounds = how.whole_numbers || std::is_integral_v<Sample>;
   if (frame.exact) {
     return for_each_four<Sample>(image, half, [=](Four four, Sample* to) { std::copy_n(four[0], channels, to); });
   }
@@ -57,11 +58,10 @@ void halve_plane(const Frame& frame, bool rounds, const Image& image, Image& hal
 
 }  // namespace
 
-void halve(const Frame& frame, bool whole_numbers, const Planes& planes, Planes halves) {
+void halve(const Frame& frame, Halving how, const Planes& planes, Planes halves) {
   for (std::size_t i = 0; i < planes.size(); ++i) {
-    with_sample_type(depth_of(planes[i].format()), [&]<class Sample>(Sample) {
-      halve_plane<Sample>(frame, whole_numbers || std::is_integral_v<Sample>, planes[i], halves[i]);
-    });
+    with_sample_type(depth_of(planes[i].format()),
+                     [&]<class Sample>(Sample) { halve_plane<Sample>(frame, how, planes[i], halves[i]); });
   }
 }
 

@@ -5,8 +5,13 @@
 
 namespace texflow::io {
 
-/// Gives each pixel of `halves` the mean of four, weighed by alpha and without holes, or for labels the first of them.
-/// An odd last row or column counts twice. With `whole_numbers`, floats are rounded too.
-void halve(const Frame& frame, bool whole_numbers, const Planes& planes, Planes halves);
+struct Halving {
+  bool whole_numbers = false;  ///< Floats are rounded too.
+  bool alpha_weighs = true;
+};
+
+/// Gives each pixel of `halves` the mean of four, without holes, or for labels the first of them. An odd last row or
+/// column counts twice.
+void halve(const Frame& frame, Halving how, const Planes& planes, Planes halves);
 
 }  // namespace texflow::io

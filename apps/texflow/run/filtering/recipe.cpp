@@ -225,7 +225,8 @@ io::EncodeOptions Recipe::encoding(io::FileFormat format, const io::Contents& in
           .background = output_.background,
           .compression = output_.compression,
           .tile = output_.tile,
-          .pyramid = output_.pyramid};
+          .pyramid = output_.pyramid,
+          .alpha_is_data = options_.no_alpha};
 }
 
 }  // namespace texflow::command

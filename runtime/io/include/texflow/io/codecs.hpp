@@ -55,6 +55,8 @@ struct EncodeOptions {
   int tile = 0;  ///< The side of its tiles: a multiple of 16, up to 4096. With 0, it has strips.
   /// Adds copies of half the size, and half of that, until one tile holds them. Tiles are then 256 by default.
   bool pyramid = false;
+  /// Alpha is a channel like any other: it weighs nothing in a pyramid, and lossy WebP keeps the colours under a 0.
+  bool alpha_is_data = false;
 };
 
 /// A whole file.
