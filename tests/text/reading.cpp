@@ -62,6 +62,19 @@ std::vector<std::string> saved_forms(const std::string& clean) {
 
 }  // namespace
 
+TEST_CASE("a value may be in single quotes, as in Python") {
+  const FlowFolder folder;
+  for (const char* name : {"my look.cube", "'tis.cube", "'n'.cube"}) {
+    replace_file(folder.path / name, "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n");
+  }
+  replace_file(folder.path / "my look.flow", "flip direction='vertical'");
+  CHECK(cleaned("lut file='my look.cube'|flip", folder.path) ==
+        cleaned("lut file=\"my look.cube\" | flip", folder.path));
+  CHECK(cleaned("@'my look.flow'", folder.path) == "flip direction=vertical");
+  CHECK_NOTHROW(cleaned("lut file='tis.cube | lut file='n'.cube", folder.path));
+  CHECK_REFUSED(cleaned("lut file=my look.cube", folder.path), "goes in straight quotes");
+}
+
 TEST_CASE("a pipeline file and a .cube file mean the same however they were saved") {
   const FlowFolder folder;
   for (const std::string& form : saved_forms("version 1\n# Soft.\ngaussian sigma=2 times=3\noutput strip=all\n")) {

@@ -238,7 +238,7 @@ class ScriptReader {
 
 std::string value_as_text(std::string_view value) {
   const auto is_plain = [](char c) { return c > ' ' && c <= '~' && c != '|' && c != '"' && c != '#' && c != '='; };
-  if (!value.empty() && std::ranges::all_of(value, is_plain)) return std::string(value);
+  if (!value.empty() && value.front() != '\'' && std::ranges::all_of(value, is_plain)) return std::string(value);
   std::string text = "\"";
   for (const char c : value) {
     if (c == '"' || c == '\\') text += '\\';

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <optional>
 
 #include "filters/catalog/words.hpp"
 #include "filters/faces/text/numbers.hpp"
@@ -86,10 +87,26 @@ class Scanner {
     return word;
   }
 
+  // As Python and shells have them, with no escapes. A quote that nothing closes at a word's end is part of a name.
+  std::optional<Word> single_quoted() {
+    if (peek() != '\'') return std::nullopt;
+    const std::size_t start = at_;
+    at_ = std::min(text_.find_first_of("'\r\n", start + 1), text_.size());
+    if (peek() == '\'') {
+      ++at_;
+      if (at_statement_end() || blank_length() > 0) {
+        return Word{std::string(text_.substr(start + 1, at_ - start - 2)), start, at_ - start};
+      }
+    }
+    at_ = start;
+    return std::nullopt;
+  }
+
   // A word, and those after it for as long as `belongs` says so.
   template <class Test>
   Word words(Test belongs) {
     if (peek() == '"') return quoted();
+    if (auto word = single_quoted()) return *word;
     Word all = bare("");
     for (skip_blanks(); !at_statement_end(); skip_blanks()) {
       const Word next = bare("");
@@ -159,6 +176,7 @@ class Scanner {
     const bool apart = at_ > equals + 1;
     if (!at_any(apart ? "|\r\n#" : "|\r\n") || to_next_row()) {
       if (peek() == '"') return quoted();
+      if (auto word = single_quoted()) return *word;
       Word word = line_of_value();
       if (!apart || (word.text.find('=') == std::string::npos && !before_equals())) {
         while (to_next_row()) word.text += '\n' + line_of_value().text;
@@ -180,8 +198,10 @@ class Scanner {
     for (; !at_statement_end(); skip_blanks()) {
       Word key = identifier();
       if (!before_equals()) {
+        const bool ends_path = !statement.settings.empty() && key.text.find_first_of("./") != std::string::npos;
         fail_at(document_, key,
-                fmt::format("expected key=value, or \"|\" before a stage, not {}", in_quotes(key.text)));
+                fmt::format("expected key=value, or \"|\" before a stage, not {}{}", in_quotes(key.text),
+                            ends_path ? "; a value with spaces goes in straight quotes" : ""));
       }
       Word given = value(key);
       statement.settings.push_back({std::move(key), std::move(given)});

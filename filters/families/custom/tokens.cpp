@@ -42,7 +42,8 @@ Token front_token(std::string_view rest, const Source& source, int line) {
     fail_at_line(source, line,
                  first > ' ' && first <= '~'
                      ? fmt::format("{} may stand only in a comment", first)
-                     : fmt::format("the byte {:#04x} may stand only in a comment", static_cast<unsigned char>(first)));
+                     : fmt::format("the byte {:#04x} may stand only in a comment; is a dash or a space here pasted?",
+                                   static_cast<unsigned char>(first)));
   }
   return {Token::Kind::symbol, rest.substr(0, 1), line};
 }
