@@ -28,6 +28,15 @@ class Codecs(Case):
         self.assertClose(opened(tf.encode(image.transpose(2, 0, 1).copy(), "webp", lossless=True)), image)
         self.assertClose(opened(tf.encode(image[::-1, 3:, ::-1], "tiff")), image[::-1, 3:, ::-1])
 
+    def test_a_mask_gives_the_file_s_own_numbers(self):
+        labels = noise(9, 12) % 4
+        indexed = Image.fromarray(labels)
+        indexed.putpalette([0, 0, 0, 128, 0, 0, 0, 128, 0, 9, 9, 9])
+        for options in {}, {"transparency": 0}, {"bits": 2}:
+            self.assertClose(tf.decode(file_of(indexed, "PNG", **options), mask=True), labels)
+        wide = labels.astype(np.int32) * (2**29 + 1) - 1
+        self.assertClose(tf.decode(file_of(wide, "TIFF"), mask=True), wide)
+
     def test_quality_and_subsampling_reach_the_file(self):
         small, large = (tf.encode(photo(), "jpeg", quality=quality, subsampling="4:2:2") for quality in (20, 99))
         self.assertLess(len(small), len(large) / 2)
@@ -136,6 +145,13 @@ class Stacking(Case):
         self.assertEqual(self.ML224.stack([b"bad"], on_error=errors.__setitem__).shape, (1, 3, 224, 224))
         with self.refuses("not one file", TypeError):
             self.ML224.stack(good)
+
+    def test_a_file_beyond_max_pixels_is_bad(self):
+        good, errors = file_of(photo(), "PNG"), {}
+        tensor = self.ML224.stack([file_of(noise(41, 56), "PNG"), good, b"bad"], max_pixels=40 * 56, on_error=errors.__setitem__)
+        self.assertEqual({index: type(error) for index, error in errors.items()}, {0: tf.LimitError, 2: tf.FileError})
+        self.assertFalse(tensor[0].any())
+        self.assertClose(tensor[1], self.expected(good), 1)
 
     def test_paths_may_come_in_an_array(self):
         path = ROOT / "data/images/landscape.jpg"

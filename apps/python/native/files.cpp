@@ -17,17 +17,29 @@ void warn_of(const std::vector<io::Loss>& losses, std::string_view doing) {
   }
 }
 
+/// Each of an exact frame's samples of 32 or 64 bits is a pixel of 16-bit channels.
+nb::tuple samples_of(const io::Frame& frame, const Image& image) {
+  nb::tuple plain = handed_over(image);
+  if (!frame.exact || frame.stored.bits <= 16) return plain;
+  constexpr std::array kinds{"uint", "int", "float"};
+  const std::string dtype =
+      kinds.at(static_cast<std::size_t>(frame.stored.kind)) + std::to_string(16 * channels_of(image.format()));
+  return nb::make_tuple(plain[0], dtype, nb::make_tuple(image.size().height, image.size().width, 1));
+}
+
 /// The first frame's image, and then its further bands.
-nb::list decode_file(const Bytes& file, bool srgb, std::uint64_t max_pixels) {
+nb::list decode_file(const Bytes& file, bool srgb, std::uint64_t max_pixels, bool mask) {
   io::Contents contents;
   without_gil([&] {
-    contents = io::decode(span_of(file), {.max_pixels = max_pixels, .first_frame = true, .srgb = srgb});
+    contents = io::decode(span_of(file),
+                          {.max_pixels = max_pixels, .first_frame = true, .exact = mask, .srgb = srgb && !mask});
     for (const std::string& warning : contents.warnings) warn("{}", warning);
     warn_of(contents.losses, "decoding");
   });
   nb::list images;
-  images.append(handed_over(contents.frames.front().image));
-  for (const Image& band : contents.frames.front().bands) images.append(handed_over(band));
+  const io::Frame& frame = contents.frames.front();
+  images.append(samples_of(frame, frame.image));
+  for (const Image& band : frame.bands) images.append(samples_of(frame, band));
   return images;
 }
 

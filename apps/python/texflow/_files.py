@@ -54,28 +54,30 @@ def probe(file: File) -> FileInfo:
     return FileInfo(*_native.probe(bytes_of(file)))
 
 
-def decode(data: Encoded | NDArray[Any], *, srgb: bool = True, max_pixels: int = 1_000_000_000) -> NDArray[Any]:
+def decode(
+    data: Encoded | NDArray[Any], *, srgb: bool = True, max_pixels: int = 1_000_000_000, mask: bool = False
+) -> NDArray[Any]:
     """The first frame, upright, at the file's depth: grey as HW, and all else as HWC, with RGB in that order.
 
     Further bands follow the colours and alpha. What else the pixels lose is a `TexflowWarning`.
 
     srgb: converts from the file's colour space, since an array carries none.
     max_pixels: a larger image is refused before its pixels are allocated.
+    mask: the file holds labels, so it gives its own numbers: a palette's indices, and no colour is converted.
     """
     import numpy
 
-    parts = [
-        pixels.view(dtype).reshape(shape) for pixels, dtype, shape in _native.decode(bytes_of(data), srgb, max_pixels)
-    ]
+    decoded = _native.decode(bytes_of(data), srgb, max_pixels, mask)
+    parts = [pixels.view(dtype).reshape(shape) for pixels, dtype, shape in decoded]
     image: NDArray[Any] = numpy.concatenate(parts, axis=2) if len(parts) > 1 else parts[0]
     return image[..., 0] if image.shape[2] == 1 else image
 
 
-def load(path: Path, *, srgb: bool = True, max_pixels: int = 1_000_000_000) -> NDArray[Any]:
+def load(path: Path, *, srgb: bool = True, max_pixels: int = 1_000_000_000, mask: bool = False) -> NDArray[Any]:
     """`decode` of a file on disk."""
     data = bytes_of(os.fsdecode(path))
     try:
-        return decode(data, srgb=srgb, max_pixels=max_pixels)
+        return decode(data, srgb=srgb, max_pixels=max_pixels, mask=mask)
     except Error as error:
         raise type(error)(f"{os.fsdecode(path)}: {error}") from None
 

@@ -7,7 +7,9 @@ from . import _native
 from ._errors import ArgumentError
 from ._frameworks import as_numpy, find_framework, framework_of
 
-_TAKEN = frozenset({"out", "layout", "out_layout", "kind", "channels", "on_error", "max_memory", "strip_rows"})
+_TAKEN = frozenset(
+    {"out", "layout", "out_layout", "kind", "channels", "on_error", "max_pixels", "max_memory", "strip_rows"}
+)
 
 
 class Parameter:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
 from . import _native
 from ._devices import name_of
-from ._errors import BY_KIND, ArgumentError, Error
-from ._files import File, bytes_of, is_file
+from ._errors import BY_KIND, ArgumentError, Error, LimitError
+from ._files import File, bytes_of, is_file, probe
 from ._filter import Filter, as_filter
 from ._frameworks import framework_of, model_array
 from ._parameter import Parameter
@@ -104,6 +105,7 @@ class Pipeline:
         kind: Literal["numpy", "torch", "cupy"] | None = None,
         channels: int = 3,
         on_error: Callable[[int, Error], object] | None = None,
+        max_pixels: int | None = None,
         **values: Any,
     ) -> Any:
         """Makes one tensor of arrays, or of files as bytes or paths, whose results all have one size.
@@ -111,6 +113,7 @@ class Pipeline:
         kind: the result's framework. Default: that of the arrays, and NumPy for files.
         channels: files become 8-bit grey (1), grey and alpha (2), RGB (3) or RGBA (4).
         on_error: is called with the index and the error of each bad file, whose image is all zeros. Default: it raises.
+        max_pixels: a larger file is bad, and is not decoded. One of over a billion always is.
 
         The rest is as in a call.
         """
@@ -131,11 +134,10 @@ class Pipeline:
 
         errors: dict[int, Error] = {}
         files = list(first)
-        contents = [_read(file, index, errors) for index, file in enumerate(files)]
+        contents = [_read(file, index, errors, max_pixels) for index, file in enumerate(files)]
         tensor, refused = _native.load_files(self._programs, contents, settings, channels, out_layout, out, like)
         for index, error_kind, message in refused:
-            name = f"{os.fsdecode(files[index])}: " if isinstance(files[index], (str, os.PathLike)) else ""
-            errors.setdefault(index, BY_KIND[error_kind](name + message))
+            errors.setdefault(index, BY_KIND[error_kind](_name(files[index]) + message))
         for index, error in sorted(errors.items()):
             if on_error is None:
                 raise type(error)(f"item {index}: {error}")
@@ -205,14 +207,24 @@ class Pipeline:
         return tuple(results) if self._tape.gives_tuple else results[0]
 
 
-def _read(file: File, index: int, errors: dict[int, Error]) -> Any:
+def _read(file: File, index: int, errors: dict[int, Error], max_pixels: int | None) -> Any:
     if not is_file(file):
         raise TypeError(f"item {index}: a batch holds files or arrays, not both")
     try:
-        return bytes_of(file)
+        data = bytes_of(file)
     except Error as error:
         errors[index] = error
         return b""
+    with contextlib.suppress(Error):  # The loader says what is wrong with it.
+        if max_pixels is not None and (info := probe(data)).width * info.height > max_pixels:
+            errors[index] = LimitError(f"{_name(file)}{info.width}x{info.height} is beyond max_pixels, {max_pixels}")
+            return b""
+    return data
+
+
+def _name(file: File) -> str:
+    """Goes before an error's message."""
+    return f"{os.fsdecode(file)}: " if isinstance(file, (str, os.PathLike)) else ""
 
 
 def _numbers_of(value: Any) -> Any:
