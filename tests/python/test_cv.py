@@ -43,6 +43,7 @@ ALWAYS = {
     ),
     "add a number": (0, lambda m, i: m.add(i.rgb, 20)),
     "add a tuple of one": (0, lambda m, i: m.add(i.rgb, (20,))),
+    "add an array of one": (0, lambda m, i: m.add(i.rgb, np.array([20.0]))),
     "subtract from a tuple": (0, lambda m, i: m.subtract((200, 100, 50, 0), i.rgb)),
     "add with a mask": (0, lambda m, i: m.add(i.a, i.b, i.new(noise(40, 56, seed=3)), i.mask)),
     "add with a number for dst": (0, lambda m, i: m.add(i.a, i.b, 0, i.mask)),
@@ -111,6 +112,7 @@ IN_FULL = {
     "createCLAHE": (1, lambda m, i: m.createCLAHE(2.0, (4, 2)).apply(i.a)),
     "normalize": (1, lambda m, i: m.normalize(i.x, None, 0, 255, m.NORM_MINMAX, m.CV_8U)),
     "Canny": (0, lambda m, i: m.Canny(i.a, 300, 600, L2gradient=True)),
+    "Canny of gradients": (0, lambda m, i: m.Canny(m.Scharr(i.a, 3, 1, 0), m.Scharr(i.a, 3, 0, 1), 900, 2500)),
     "connectedComponents": (0, lambda m, i: m.connectedComponents(i.mask, connectivity=4)),
     "connectedComponentsWithStats": (1e-9, lambda m, i: m.connectedComponentsWithStats(i.dots, connectivity=4)),
     "distanceTransform": (1e-5, lambda m, i: m.distanceTransform(i.mask, m.DIST_L2, m.DIST_MASK_PRECISE)),
@@ -143,6 +145,29 @@ class OnNumPy(Case):
         for name, (within, call) in self.calls.items():
             with self.subTest(name):
                 self.check(call(cv, ours), call(cv2, theirs), within)
+
+    def test_scalars_are_taken_as_each_release_does(self):
+        """What the wheels of these releases give."""
+        image = self.convert(np.full((5, 6, 3), 100, np.uint8))
+        for release, compared, added in [
+            ("4.6", [255, 255, 255], [150, 150, 150]),
+            ("5.0", [255, 255, 255], [150, 100, 100]),
+            ("5.1", [255, 0, 255], [150, 100, 100]),
+        ]:
+            with self.subTest(release):
+                cv.follow(release)
+                self.assertEqual(cv.compare(image, (50, 150, 50), cv.CMP_GT)[0, 0].tolist(), compared)
+                self.assertEqual(cv.compare(image, 150, cv.CMP_GT)[0, 0].tolist(), [0, 0, 0])
+                self.assertEqual(cv.add(image, np.array([50.0]))[0, 0].tolist(), added)
+                self.assertEqual(cv.add(image, np.array([[50.0]]))[0, 0].tolist(), [150, 150, 150])
+
+    def test_a_mask_may_be_of_bools(self):
+        ours, theirs = Arrays(self.convert), Arrays(lambda array: array)
+        bools = ours.mask > 0
+        self.check(cv.add(ours.a, ours.b, mask=bools), cv2.add(theirs.a, theirs.b, mask=theirs.mask), 0)
+        self.check(cv.mean(ours.rgb, bools), cv2.mean(theirs.rgb, theirs.mask), 1e-9)
+        with self.refuses("^bitwise_not: .*bool", tf.UnsupportedError):
+            cv.bitwise_not(bools)
 
     def test_dst_is_used_if_it_fits_and_may_be_the_source(self):
         expected = cv2.GaussianBlur(photo(), (5, 5), 1.2)

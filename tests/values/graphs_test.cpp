@@ -21,13 +21,26 @@ Graph everything(bool all) {
   for (const Node& node : {floats | MeanStdDev(), grey | Clahe(), found.boxes}) graph.output(node);
   if (!all) return graph;
   const Node colours = Merge()({grey, mask, grey});
-  for (const Node& node :
-       {found.labels, found.count, found.centroids, grey | Canny(), colours | Canny({.size = 7, .l2 = true}),
-        mask | Distance(), grey | Integral(), floats | Integral(), colours | Equalize(), colours | AutoContrast(),
-        floats | Stretch(), colours | Sum(), MeanStdDev({true})(grey, mask), floats | Norm({Norm::Kind::infinity}),
-        grey | CountNonZero(), floats | reddest, floats | Histogram({{{50, 0, 90}}}),
-        grey | ThresholdLevel({Threshold::Method::triangle}),
-        grey | Convert({.to = Depth::u16, .rescale = true}) | Clahe({.tiles = {2, 2}})}) {
+  for (const Node& node : {found.labels,
+                           found.count,
+                           found.centroids,
+                           grey | Canny(),
+                           colours | Canny({.size = 7, .l2 = true}),
+                           Canny({.gradients = true})(grey | Sobel({.dx = 1}), grey | Sobel({.dy = 1})),
+                           mask | Distance(),
+                           grey | Integral(),
+                           floats | Integral(),
+                           colours | Equalize(),
+                           colours | AutoContrast(),
+                           floats | Stretch(),
+                           colours | Sum(),
+                           MeanStdDev({true})(grey, mask),
+                           floats | Norm({Norm::Kind::infinity}),
+                           grey | CountNonZero(),
+                           floats | reddest,
+                           floats | Histogram({{{50, 0, 90}}}),
+                           grey | ThresholdLevel({Threshold::Method::triangle}),
+                           grey | Convert({.to = Depth::u16, .rescale = true}) | Clahe({.tiles = {2, 2}})}) {
     graph.output(node);
   }
   return graph;
@@ -117,6 +130,8 @@ TEST_CASE("What cannot be measured is refused with its cause", "[values]") {
   CHECK_REFUSED(ocv::norm(grey, cv::NORM_HAMMING), "is not supported");
   CHECK_REFUSED(ocv::equalizeHist(picture({4, 4}, Format::f32x1), result), "u8 or u16");
   CHECK_REFUSED(ocv::Canny(grey, result, 1, 2, 4), "3, 5 or 7");
+  CHECK_REFUSED(ocv::Canny(cv::Mat1s(4, 5), cv::Mat1s(5, 4), result, 1, 2), "of one size");
+  CHECK_REFUSED(ocv::Canny(cv::Mat1s(4, 5), cv::Mat1f(4, 5), result, 1, 2), "of one format");
   CHECK_REFUSED(parse_pipeline("threshold method=otsu level=3"), "leave level out");
   CHECK_REFUSED(compile(Script("autocontrast").filter({.no_data = 0}), Format::u8x1), "no-data");
   CHECK_REFUSED(Clahe({.tiles = {0, 8}}), "tiles must be");

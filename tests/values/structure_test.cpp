@@ -50,6 +50,25 @@ TEST_CASE("Canny is identical to OpenCV's", "[structure]") {
   }
 }
 
+TEST_CASE("Canny of given gradients is identical to OpenCV's", "[structure]") {
+  for (const auto& [format, l2] :
+       first_or_all<std::pair<Format, bool>>(1, {{Format::u8x3, false}, {Format::u8x1, true}})) {
+    for (const Size size : sizes) {
+      CAPTURE(to_string(format), size.width, size.height);
+      cv::Mat dx;
+      cv::Mat dy;
+      cv::Scharr(scene(size, format), dx, CV_16S, 1, 0);
+      cv::Scharr(scene(size, format), dy, CV_16S, 0, 1);
+      cv::Mat ours;
+      cv::Mat theirs;
+      ocv::Canny(dx, dy, ours, 400, 60.5, l2);
+      cv::Canny(dx, dy, theirs, 400, 60.5, l2);
+      CHECK_SAME(ours, theirs);
+      if (size == sizes[0]) CHECK(cv::countNonZero(theirs) > 0);
+    }
+  }
+}
+
 TEST_CASE("Components and their statistics are OpenCV's", "[structure]") {
   for (const int connectivity : {8, 4}) {
     for (const cv::Mat& image : shapes()) {

@@ -81,6 +81,7 @@ TEXFLOW_API Call CLAHE(const Varying& clip_limit, Size tiles);
 TEXFLOW_API Call normalize(const Varying& alpha, const Varying& beta, int norm_type, int dtype);
 
 // structure.cpp
+/// With a second input, the two are the derivatives.
 TEXFLOW_API Call Canny(const Varying& threshold1, const Varying& threshold2, int aperture_size, bool l2_gradient);
 /// Gives the members of `ComponentStats`; with a capacity of 0, only the first two.
 TEXFLOW_API Call connectedComponents(int connectivity, int ltype, int capacity);
@@ -94,7 +95,7 @@ TEXFLOW_API double threshold_used(double thresh, ArrayType source);
 TEXFLOW_API Call adaptiveThreshold(const Varying& max_value, int method, int type, int block_size, const Varying& c);
 /// A bound that is empty is a further image.
 TEXFLOW_API Call inRange(const Varying& lower, const Varying& upper, ArrayType source);
-TEXFLOW_API Call compare(const Varying& scalar, bool scalar_first, int operation);
+TEXFLOW_API Call compare(const Varying& scalar, bool scalar_first, int operation, int version);
 
 // colours.cpp
 /// With a second input, it is `cvtColorTwoPlane`.

@@ -8,8 +8,9 @@ namespace texflow::calls {
 
 Call Canny(const Varying& threshold1, const Varying& threshold2, int aperture_size, bool l2_gradient) {
   const auto build = [=](const Given& given) {
-    require(depth_of(given.format()) == Depth::u8, "it takes CV_8U");
-    return given | texflow::Canny({given.number(0), given.number(1), aperture_size, l2_gradient});
+    const bool gradients = given.inputs.size() == 2;
+    require(depth_of(given.format()) == (gradients ? Depth::s16 : Depth::u8), "it takes CV_8U, or dx and dy as CV_16S");
+    return given | texflow::Canny({given.number(0), given.number(1), aperture_size, l2_gradient, gradients});
   };
   return {build, {threshold1.values, threshold2.values}, cv_8u};
 }

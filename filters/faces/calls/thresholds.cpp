@@ -53,14 +53,13 @@ Call inRange(const Varying& lower, const Varying& upper, ArrayType source) {
   return call;
 }
 
-Call compare(const Varying& scalar, bool scalar_first, int operation) {
+Call compare(const Varying& scalar, bool scalar_first, int operation, int version) {
   constexpr std::array mirrored{0, 3, 4, 1, 2, 5};
   require(operation >= 0 && operation < std::ssize(mirrored), "{} is no comparison", operation);
   const auto relation = static_cast<Compare::Relation>(scalar_first ? mirrored[operation] : operation);
-  // OpenCV compares every channel with the scalar's first number.
-  std::vector<double> first = scalar.values;
-  first.resize(std::min<std::size_t>(first.size(), 1));
-  return {[=](const Given& given) { return given | Compare({relation, given.numbers(0)}); }, {first}, cv_8u};
+  std::vector<double> values = scalar.values;
+  if (version < 501 && values.size() > 1) values.resize(1);  // Every channel was compared with the first number.
+  return {[=](const Given& given) { return given | Compare({relation, given.numbers(0)}); }, {values}, cv_8u};
 }
 
 }  // namespace texflow::calls

@@ -104,7 +104,7 @@ void magnitude(cv::InputArray x, cv::InputArray y, cv::OutputArray magnitude) {
 }
 
 void compare(cv::InputArray src1, cv::InputArray src2, cv::OutputArray dst, int cmpop) {
-  BinaryDropIn("compare", src1, src2, dst).run(calls::compare, cmpop);
+  BinaryDropIn("compare", src1, src2, dst).run(calls::compare, cmpop, opencv_version);
 }
 
 void inRange(cv::InputArray src, cv::InputArray lowerb, cv::InputArray upperb, cv::OutputArray dst) {

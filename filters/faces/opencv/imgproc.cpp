@@ -178,6 +178,11 @@ void Canny(cv::InputArray image, cv::OutputArray edges, double threshold1, doubl
   DropIn("Canny", {image}, edges).run(calls::Canny, threshold1, threshold2, apertureSize, L2gradient);
 }
 
+void Canny(cv::InputArray dx, cv::InputArray dy, cv::OutputArray edges, double threshold1, double threshold2,
+           bool L2gradient) {
+  DropIn("Canny", {dx, dy}, edges).run(calls::Canny, threshold1, threshold2, 3, L2gradient);
+}
+
 void distanceTransform(cv::InputArray src, cv::OutputArray dst, int distanceType, int maskSize, int dstType) {
   DropIn("distanceTransform", {src}, dst).run(calls::distanceTransform, distanceType, maskSize, dstType);
 }

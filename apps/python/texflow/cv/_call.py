@@ -25,11 +25,11 @@ _DEPTHS = {name: depth for depth, name in enumerate(_DTYPES)}
 _NO_MASK, _ZEROES, _KEEPS = range(3)  # calls::Masking
 _NO_ARRAY = (int, float, tuple)
 """cv2 takes these as a `dst` that does not fit, and many programs have them there: `Canny(image, 50, 150, 3)`."""
-_followed = 500
+_followed = 501
 
 
 def follow(version: str) -> None:
-    """Gives the results of this release of OpenCV, such as `cv2.__version__`, where releases differ. Default: 5."""
+    """Gives the results of this release of OpenCV, such as `cv2.__version__`, where releases differ. Default: 5.1."""
     global _followed
     parts = re.match(r"([45])(?:\.(\d+)|$)", version)
     if not parts:
@@ -106,19 +106,28 @@ def is_scalar(operand: Any, image: Any) -> bool:
     return count in (1, dimensions(image)[2], 4) and count in (*operand.shape, 1)
 
 
-def scalar_operand(operand: Any, image: Any, spreads: bool = False) -> list[Any]:
-    """Empty if it is an image. A lone number is for the first channel, and one in a sequence or an array for all.
+def scalar_operand(operand: Any, image: Any, number_spreads: bool = False, row_spreads: bool = True) -> list[Any]:
+    """Empty if it is an image.
 
-    Where a lone number `spreads` to all, a sequence is filled up with zeros.
+    One value is for all channels if it spreads, and else for the first. That differs among functions and releases for a
+    plain number and for a row: a sequence, or an array of one dimension. One in any other array always spreads.
     """
     if not is_scalar(operand, image):
         return matrix(None)
     if find_framework(type(operand)):
-        spreads = math.prod(operand.shape) == 1
+        spreads = math.prod(operand.shape) == 1 and (row_spreads or operand.ndim != 1)
     elif isinstance(operand, (tuple, list)):
-        spreads = len(operand) == 1 and not spreads
+        spreads = len(operand) == 1 and row_spreads
+    else:
+        spreads = number_spreads
     values = scalar(operand)[: 1 if spreads else dimensions(image)[2]]
     return [values, len(values), 1, CV_64F, 1]
+
+
+def as_mask(array: Any) -> Any:
+    """An array of bools as bytes, with no copy, and any other as it is."""
+    framework = find_framework(type(array))
+    return array.view(framework.module.uint8) if framework and str(array.dtype).endswith("bool") else array
 
 
 def fits(dst: Any, rows: int, columns: int, channels: int, depth: int) -> bool:
@@ -169,7 +178,7 @@ def call_masked(name: str, images: Sequence[Any], dst: Any, mask: Any, depth: in
     if mask is None:
         return call(name, images, dst, *arguments)
     stays = fits(dst, *dimensions(images[0]), depth_of(images[0]) if depth < 0 else depth)
-    inputs = (*images, mask, dst) if stays else (*images, mask)
+    inputs = (*images, as_mask(mask), dst) if stays else (*images, as_mask(mask))
     return call_all(name, inputs, (dst,), *arguments, masking=_KEEPS if stays else _ZEROES)[0]
 
 

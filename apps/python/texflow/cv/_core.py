@@ -11,6 +11,7 @@ from ._call import (
     Matrix,
     Scalar,
     array_type,
+    as_mask,
     call,
     call_all,
     call_masked,
@@ -29,14 +30,15 @@ __all__ = [
     "transform", "LUT", "split", "merge", "extractChannel", "copyTo", "copyMakeBorder", "flip", "rotate", "transpose",
 ]  # fmt: skip
 
-_SPREAD_NUMBERS = ("add", "subtract", "multiply", "divide", "absdiff")  # Since OpenCV 4.9.
+_ARITHMETIC = ("add", "subtract", "multiply", "divide", "absdiff")  # OpenCV 4.9 changed how these take scalars.
 
 
 def _binary(name: str, first: Any, second: Any, dst: Any, *arguments: Any, mask: Any = None, depth: int = -1) -> Any:
     """Either operand may be a scalar."""
     scalar_first = is_scalar(first, second) and not is_scalar(second, first)
     image, other = (second, first) if scalar_first else (first, second)
-    operand = scalar_operand(other, image, name in _SPREAD_NUMBERS and followed() >= 409)
+    is_arithmetic = name in _ARITHMETIC and followed() >= 409
+    operand = scalar_operand(other, image, is_arithmetic or name == "compare", not is_arithmetic)
     images = (image,) if operand[0] else (first, second)
     return call_masked(name, images, dst, mask, depth, operand, scalar_first, *arguments)
 
@@ -86,7 +88,7 @@ def bitwise_not(src: A, dst: Any = None, mask: Any = None) -> A:
 
 
 def compare(src1: Any, src2: Any, cmpop: int, dst: Any = None) -> Any:
-    return _binary("compare", src1, src2, dst, cmpop)
+    return _binary("compare", src1, src2, dst, cmpop, followed())
 
 
 def inRange(src: A, lowerb: Any, upperb: Any, dst: Any = None) -> A:
@@ -114,7 +116,7 @@ def magnitude(x: A, y: Any, magnitude: Any = None) -> A:
 def normalize(
     src: A, dst: Any, alpha: float = 1, beta: float = 0, norm_type: int = NORM_L2, dtype: int = -1, mask: Any = None
 ) -> A:
-    images = (src,) if mask is None else (src, mask)
+    images = (src,) if mask is None else (src, as_mask(mask))
     return call_masked("normalize", images, dst, mask, depth_in(dtype), alpha, beta, norm_type, depth_in(dtype))
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import sys
-from typing import Any
+from collections.abc import Callable
+from typing import Any, overload
 
 from ._call import (
     A,
@@ -11,6 +13,7 @@ from ._call import (
     Pair,
     Scalar,
     array_type,
+    as_mask,
     call,
     call_all,
     depth_in,
@@ -334,11 +337,31 @@ def createCLAHE(clipLimit: float = 40, tileGridSize: Pair = (8, 8)) -> CLAHE:
     return CLAHE(clipLimit, tileGridSize)
 
 
-def Canny(
+def _canny_of_image(
     image: A, threshold1: float, threshold2: float, edges: Any = None, apertureSize: int = 3, L2gradient: bool = False
 ) -> A:
     return call("Canny", (image,), edges, threshold1, threshold2, apertureSize, bool(L2gradient))
 
 
+def _canny_of_gradients(
+    dx: A, dy: Any, threshold1: float, threshold2: float, edges: Any = None, L2gradient: bool = False
+) -> A:
+    return call("Canny", (dx, dy), edges, threshold1, threshold2, 3, bool(L2gradient))
+
+
+@overload
+def Canny(
+    image: A, threshold1: float, threshold2: float, edges: Any = None, apertureSize: int = 3, L2gradient: bool = False
+) -> A: ...
+@overload
+def Canny(dx: A, dy: A, threshold1: float, threshold2: float, edges: Any = None, L2gradient: bool = False) -> A: ...
+@functools.wraps(_canny_of_image, assigned=())  # For its signature.
+def Canny(*arguments: Any, **keywords: Any) -> Any:
+    """As in cv2, the other form is `Canny(dx, dy, threshold1, threshold2, edges, L2gradient)`."""
+    has_gradients = "dy" in keywords or len(arguments) > 1 and getattr(arguments[1], "ndim", 0) > 0
+    form: Callable[..., Any] = _canny_of_gradients if has_gradients else _canny_of_image
+    return form(*arguments, **keywords)
+
+
 def distanceTransform(src: A, distanceType: int, maskSize: int, dst: Any = None, dstType: int = CV_32F) -> A:
-    return call("distanceTransform", (src,), dst, distanceType, maskSize, dstType)
+    return call("distanceTransform", (as_mask(src),), dst, distanceType, maskSize, dstType)

@@ -11,7 +11,7 @@ from typing import Any
 from .. import _native
 from .._errors import ArgumentError, LimitError
 from .._frameworks import as_numpy, framework_of
-from ._call import A, call, call_all, depth_of, dimensions, followed, matrix, numbers_in
+from ._call import A, as_mask, call, call_all, depth_of, dimensions, followed, matrix, numbers_in
 from ._constants import CV_8U, CV_16U, CV_32S, NORM_L2, THRESH_OTSU, THRESH_TRIANGLE
 
 __all__ = [
@@ -21,7 +21,7 @@ __all__ = [
 
 
 def _with_mask(images: Sequence[Any], mask: Any) -> list[Any]:
-    return [*images] if mask is None else [*images, mask]
+    return [*images] if mask is None else [*images, as_mask(mask)]
 
 
 def _measured(name: str, src: Any, mask: Any, *arguments: Any) -> Any:
@@ -67,7 +67,7 @@ def minMaxLoc(src: Any, mask: Any = None) -> tuple[float, float, tuple[int, int]
 
 
 def countNonZero(src: Any) -> int:
-    return int(_measured("countNonZero", src, None)[0, 0])
+    return int(_measured("countNonZero", as_mask(src), None)[0, 0])
 
 
 def norm(src1: Any, src2: Any = None, normType: Any = NORM_L2, mask: Any = None) -> float:
@@ -118,7 +118,7 @@ def threshold(src: A, thresh: float, maxval: float, type: int, dst: Any = None) 
 
 def _labelled(image: Any, labels: Any, connectivity: int, ltype: int, capacity: int) -> list[Any]:
     """The labels and their count, and with a capacity their boxes and centres."""
-    results = call_all("connectedComponents", (image,), (labels,), connectivity, ltype, capacity)
+    results = call_all("connectedComponents", (as_mask(image),), (labels,), connectivity, ltype, capacity)
     results[1] = int(numbers_in(results[1])[0, 0])
     if ltype == CV_16U and results[1] > 65536:
         raise LimitError(f"connectedComponents: CV_16U cannot hold {results[1]} labels; use CV_32S")

@@ -147,6 +147,8 @@ TEXFLOW_API void normalize(cv::InputArray src, cv::InputOutputArray dst, double 
 
 TEXFLOW_API void Canny(cv::InputArray image, cv::OutputArray edges, double threshold1, double threshold2,
                        int apertureSize = 3, bool L2gradient = false);
+TEXFLOW_API void Canny(cv::InputArray dx, cv::InputArray dy, cv::OutputArray edges, double threshold1,
+                       double threshold2, bool L2gradient = false);
 TEXFLOW_API int connectedComponents(cv::InputArray image, cv::OutputArray labels, int connectivity = 8,
                                     int ltype = CV_32S);
 TEXFLOW_API int connectedComponentsWithStats(cv::InputArray image, cv::OutputArray labels, cv::OutputArray stats,

@@ -15,6 +15,9 @@ class TEXFLOW_API Canny : public Filter {
     std::optional<Number> high{};  ///< It must be above this somewhere. Default: 150/255 of white.
     int size = 3;                  ///< Of the Sobel operator: 3, 5 or 7.
     bool l2 = false;               ///< A gradient's size is its length, and not the sum of its two parts.
+    /// It takes two s16 images, the derivatives along the rows and down the columns. `low` and `high` are on their
+    /// scale, with the defaults 50 and 150, and `size` is not used.
+    bool gradients = false;
   };
   Canny() : Canny(Options{}) {}
   explicit Canny(const Options& options);
