@@ -1,5 +1,5 @@
 // A program that builds against one release builds against every later one with the same major version.
-// docs/library.md, under "Compatibility", says what that covers.
+// docs/compatibility.md says what that covers.
 #pragma once
 
 #include <string_view>
@@ -7,7 +7,7 @@
 
 // The release of these headers. The build takes its version from here.
 #define TEXFLOW_VERSION_MAJOR 1
-#define TEXFLOW_VERSION_MINOR 0
+#define TEXFLOW_VERSION_MINOR 1
 #define TEXFLOW_VERSION_PATCH 0
 
 namespace texflow {
