@@ -80,6 +80,7 @@ class Commands(CommandTest):
     def test_explain_prints_sizes_and_sources(self):
         text = self.texflow("explain", "-p", HALF, "--size", "640x480", "--source")
         self.assertIn("640x480 u8x3 -> 320x240 u8x3", text)
+        self.assertRegex(text, r"(?s)Kernel 1: resize.*reads +buffer.*Uploads: 1, downloads: 1, copies on the device: 0")
         plan = json.loads(self.texflow("explain", "-p", HALF, "--size", "640x480", "--source", "--json"))
         self.assertIn(plan["kernels"][0]["source"], text)
 

@@ -52,7 +52,7 @@ struct Explain {
     }
     print(fmt::format("Device: {}\nImage:  {} {} -> {} {}\n\n{}", device_title(device), to_string(subject.size),
                       to_string(subject.format), to_string(plan.output_sizes.front()),
-                      to_string(pipeline.output_formats().front()), plan_text(plan)));
+                      to_string(pipeline.output_formats().front()), printable_lines(to_string(plan))));
     for (std::size_t i = 0; source && i < plan.kernels.size(); ++i) {
       print(fmt::format("\n// ---- Kernel {} ----\n{}", i + 1, printable_lines(plan.kernels[i].source)));
     }

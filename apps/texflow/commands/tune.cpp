@@ -29,7 +29,7 @@ struct Tune {
     tune_on(device, measuring, filter, subject.size, subject.format);
     // Compiled afresh, so this is the plan that later runs get from the records.
     const Pipeline pipeline = compile(filter, subject.format, device, device_options.compile);
-    print('\n' + plan_text(pipeline.explain({subject.size})));
+    print('\n' + printable_lines(to_string(pipeline.explain({subject.size}))));
     const auto records = tuning_records_path(device);
     std::error_code ignored;
     if (std::filesystem::exists(records, ignored)) print(fmt::format("Records: {}\n", printable(records.string())));

@@ -115,21 +115,4 @@ std::vector<std::string> storage_names(const std::vector<Storage>& storages) {
   return names;
 }
 
-std::string plan_text(const PlanReport& plan) {
-  std::string text;
-  int number = 0;
-  for (const KernelReport& kernel : plan.kernels) {
-    text += fmt::format("Kernel {}: {}\n", ++number, fmt::join(kernel.stages, " + "));
-    text += fmt::format("  variant   {}\n", kernel.variant);
-    text += fmt::format("  reads     {}\n", fmt::join(storage_names(kernel.reads), ", "));
-    text += fmt::format("  writes    {}\n", fmt::join(storage_names(kernel.writes), ", "));
-    if (kernel.launches != 1) text += fmt::format("  launches  {}\n", kernel.launches);
-    text += fmt::format("  reason    {}\n\n", kernel.reason);
-  }
-  text += fmt::format("{}, {}, copies between storages: {}\nScratch: {} in {}\n", counted(plan.uploads, "upload"),
-                      counted(plan.downloads, "download"), plan.copies, bytes_text(plan.scratch_bytes),
-                      counted(plan.scratch_images, "image"));
-  return printable_lines(text);
-}
-
 }  // namespace texflow::command

@@ -44,7 +44,4 @@ std::string device_title(const Device& device);
 
 std::vector<std::string> storage_names(const std::vector<Storage>& storages);
 
-/// The plan as `explain` prints it.
-std::string plan_text(const PlanReport& plan);
-
 }  // namespace texflow::command

@@ -65,6 +65,9 @@ struct PlanReport {
   std::vector<Size> output_sizes;     ///< Of the first item.
 };
 
+/// For people: a paragraph for each kernel, and then the transfers, the copies and the scratch.
+TEXFLOW_API std::string to_string(const PlanReport& plan);
+
 /// Runs a pipeline on one stream, and owns the scratch, tables, texture objects and parameter values for that.
 /// One thread at a time may use it. Once it has run some views or a batch, running them again allocates nothing,
 /// compiles nothing and can be captured into a CUDA graph, which the runner must then outlive.
