@@ -84,9 +84,10 @@ products pass it through 32-bit floats, and the rest refuse it.
 A filter with a window, applied straight to a view that declares a margin, reads those real pixels before its border.
 `guided`, `resize`, `pad` and the warps never do.
 
-## Only in C++
+## Only in C++ and Python
 
-These filters take several images, or give what no file holds. Their headers describe them.
+These filters take several images, or give what no file holds. Their headers, and Python's `help`, describe them and
+the filters that [measure an image](library.md#values).
 
 | Filter | Tested against |
 |---|---|
