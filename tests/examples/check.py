@@ -1,6 +1,7 @@
 """Usage: check.py BIN_FOLDER
 
-Runs every example, and checks that every page quotes its C++ and CMake from programs that the tests run.
+Runs every example, and checks that every page quotes its C++ and CMake from programs that the tests run,
+and that its links lead somewhere.
 walk.cmake builds the code of architecture.md from the page itself.
 """
 
@@ -42,9 +43,27 @@ def page_problem(page: Path) -> str:
     return "".join(f"no example holds this code:\n{block}" for block in strays)
 
 
+def anchors_in(page: Path) -> set[str]:
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+    titles = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def link_problems() -> str:
+    problems = ""
+    for page in [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")]:
+        for link in re.findall(r"\]\(([^):\s]+)\)", page.read_text()):
+            name, _, anchor = link.partition("#")
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and anchor not in anchors_in(target)):
+                problems += f"{page.name} links to {link}, which is not there\n"
+    return problems
+
+
 def main() -> int:
     problems = {source.name: example_problem(source, Path(sys.argv[1]).resolve()) for source in EXAMPLES}
     problems |= {page.name: page_problem(page) for page in PAGES if blocks_in(page)}
+    problems["links"] = link_problems()
     assert "README.md" in problems
     failures = [f"FAILED {name}: {problem}" for name, problem in problems.items() if problem]
     print(*failures, f"{len(problems) - len(failures)} passed, {len(failures)} failed, 0 skipped", sep="\n")
