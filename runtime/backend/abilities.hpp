@@ -51,6 +51,8 @@ struct Abilities {
 
   /// Whether the variants for CPUs suit it, in which one thread works along rows.
   [[nodiscard]] bool is_cpu() const { return info.kind == DeviceKind::cpu && !emulates_gpu; }
+  /// Whether its compiler takes CUDA C++, and not OpenCL C.
+  [[nodiscard]] bool compiles_cuda() const { return info.api == Api::cuda; }
   /// NVIDIA's compilers, for OpenCL too, take PTX instructions inline.
   [[nodiscard]] bool has_inline_ptx() const { return compute_capability >= 75; }
   /// Whether it interpolates in 3D textures to a known precision, which OpenCL does not promise.
@@ -75,6 +77,11 @@ struct Abilities {
   [[nodiscard]] Storage tiled_storage() const { return info.api == Api::cuda ? Storage::array : Storage::image; }
   /// As in a device's id.
   [[nodiscard]] const char* api_name() const { return info.api == Api::cuda ? "cuda" : "opencl"; }
+  /// The kind of device, by which `data/rules` gives its defaults.
+  [[nodiscard]] const char* device_class() const {
+    if (info.api == Api::cuda) return "cuda";
+    return is_cpu() ? "opencl cpu" : compute_capability > 0 ? "opencl nvidia" : "opencl gpu";
+  }
   /// Whether kernels can use the 8-bit `mma.m16n8k32`.
   [[nodiscard]] bool has_integer_mma() const { return compute_capability >= 80; }
 

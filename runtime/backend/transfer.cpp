@@ -9,7 +9,7 @@
 namespace texflow::backend {
 namespace {
 
-const char* api_name(Api api) { return api == Api::cuda ? "CUDA" : "OpenCL"; }
+const char* title_of(Api api) { return api == Api::cuda ? "CUDA" : "OpenCL"; }
 
 bool ranges_meet(std::uint64_t first, std::uint64_t first_length, std::uint64_t second, std::uint64_t second_length) {
   return first < second + second_length && second < first + first_length;
@@ -61,7 +61,7 @@ Inspection inspect(Context& context, const View& view, bool written) {
   const DeviceInfo& device = context.abilities().info;
   const Api api =
       view.memory() == Memory::cuda_pointer || view.memory() == Memory::cuda_array ? Api::cuda : Api::opencl;
-  require(api == device.api, "it is {} memory, but the device is {}", api_name(api), device.id);
+  require(api == device.api, "it is {} memory, but the device is {}", title_of(api), device.id);
   if (view.pitch() > INT_MAX) fail(ErrorKind::limit, "its pitch is beyond the limit of {} bytes", INT_MAX);
   return context.inspect(Internals::outer(view), written);
 }
@@ -108,7 +108,7 @@ bool overlap(const View& first, const Inspection& of_first, const View& second, 
 
 std::shared_ptr<Queue> queue_of(Context& context, const Stream& stream) {
   const DeviceInfo& device = context.abilities().info;
-  require(stream.api() == device.api, "the stream belongs to {}, but the device is {}", api_name(stream.api()),
+  require(stream.api() == device.api, "the stream belongs to {}, but the device is {}", title_of(stream.api()),
           device.id);
   return context.borrow_queue(stream.handle());
 }

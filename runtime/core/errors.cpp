@@ -28,6 +28,4 @@ void log(LogLevel level, std::string_view message) {
   if (log_sink().handler) log_sink().handler(level, message);
 }
 
-std::string to_string(Size size) { return fmt::format("{}x{}", size.width, size.height); }
-
 }  // namespace texflow

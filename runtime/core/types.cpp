@@ -41,4 +41,6 @@ std::string_view to_string(Storage storage) {
   return name_of(storage, "storage", std::array{"array", "pitch", "image", "texel", "buffer"});
 }
 
+std::string to_string(Size size) { return fmt::format("{}x{}", size.width, size.height); }
+
 }  // namespace texflow

@@ -27,4 +27,10 @@ inline std::uint64_t extent_of(const View& view) {
          pixel_step(view) * view.size().width;
 }
 
+/// Whether one starts before the other ends, and so may share bytes with it. Both lie in one linear memory.
+inline bool extents_meet(const View& first, const View& second) {
+  return address_of(first) < address_of(second) + extent_of(second) &&
+         address_of(second) < address_of(first) + extent_of(first);
+}
+
 }  // namespace texflow

@@ -48,7 +48,7 @@ Pipeline with_variant(const Pipeline& pipeline, std::string name) {
 
 std::vector<Pipeline> general_and_fitted(const Pipeline& pipeline) {
   const PipelineState& state = Internals::state(pipeline);
-  if (!state.gains_from_sizes() || state.settings().reproducible) return {pipeline};
+  if (!state.reach().gains_from_sizes() || state.settings().reproducible) return {pipeline};
   std::vector<Pipeline> both;
   planner::Settings settings = state.settings();
   for (const bool fit : {false, true}) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/backend/transfer.hpp"
+#include "runtime/core/host_rows.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/limits.hpp"
 
@@ -70,8 +71,7 @@ void BatchState::set(const Parameter& parameter, const View& rows) {
   }
   std::vector<double> values(parameter.initial().size());
   for (int item = 0; item < count_; ++item) {
-    const auto* row = static_cast<const std::byte*>(rows.handle()) + rows.offset() + item * rows.pitch();
-    std::copy_n(reinterpret_cast<const float*>(row), values.size(), values.begin());
+    std::copy_n(reinterpret_cast<const float*>(host_row(rows, item)), values.size(), values.begin());
     set(item, parameter, values);
   }
 }

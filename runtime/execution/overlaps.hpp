@@ -11,7 +11,7 @@ class OverlapCheck {
   /// Whether the input of an item may be overwritten by one of that item's own outputs.
   using IsHarmless = std::function<bool(int item, std::size_t input, std::size_t output)>;
 
-  /// `inspections` has for each item its inputs', then its outputs'.
+  /// `inspections` has for each item its inputs', then its outputs'. `is_harmless` is not asked about host memory.
   void check(const Items& items, std::span<const backend::Inspection> inspections, const IsHarmless& is_harmless);
 
  private:

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/core/internals.hpp"
-#include "runtime/core/limits.hpp"
-#include "runtime/core/numbers.hpp"
 #include "runtime/execution/runner.hpp"
 #include "runtime/system/forks.hpp"
 #include "runtime/system/parallel.hpp"
@@ -25,91 +24,23 @@ auto within_host_memory(const Work& work) {
 
 }  // namespace
 
-Likeness Likeness::of_one(std::span<const Size> sizes, bool follow_parameters) {
-  constexpr std::uint64_t large_pixels = 370'728;  // Where the size class of 2^19 begins.
-  Likeness likeness{.follows_parameters = follow_parameters};
-  Size longest;
-  std::uint64_t most_pixels = 0;
-  for (const Size size : sizes) {
-    longest = {std::max(longest.width, size.width), std::max(longest.height, size.height)};
-    most_pixels = std::max(most_pixels, pixel_count(size));
-    likeness.large = likeness.large || pixel_count(size) >= large_pixels;
-    likeness.outsized = likeness.outsized || std::max(size.width, size.height) > limits::usual_side ||
-                        pixel_count(size) > limits::usual_pixels;
-  }
-  // From a flat image to a tall one or back, a kernel for any sizes may take the product of their long sides.
-  constexpr std::uint64_t harmless_product = 1 << 22;
-  likeness.outsized = likeness.outsized || pixel_count(longest) > std::max(harmless_product, 16 * most_pixels);
-  return likeness;
-}
-
 PipelineState::PipelineState(std::shared_ptr<const graph::Description> graph, Device device, planner::Settings settings,
                              std::shared_ptr<const planner::Records> records)
     : graph_(std::move(graph)),
       device_(std::move(device)),
       settings_(std::move(settings)),
       rules_(*graph_, settings_.max_pixels),
-      gains_from_sizes_(std::ranges::any_of(
-          graph_->vertices,
-          [](const graph::Vertex& vertex) { return vertex.stage && vertex.stage->gains_from_sizes(); })),
-      splits_by_sizes_(std::ranges::any_of(
-          graph_->vertices,
-          [](const graph::Vertex& vertex) { return vertex.stage && vertex.stage->splits_by_sizes(); })),
+      reach_(*graph_, settings_),
+      forms_(*graph_, settings_.reproducible),
       records_(std::move(records)) {
   refuse_if_forked();
   require(!graph_->outputs.empty(), "the graph has no output; call Graph::output");
   require(!settings_.tune || settings_.tune->budget.count() >= 0, "tune: the budget must not be negative");
-  for (const graph::Vertex& vertex : graph_->vertices) {
-    // Forms differ in how far a NaN spreads.
-    const bool has_forms = vertex.stage && !vertex.stage->cheaper_forms().empty() && !settings_.reproducible;
-    if (has_forms) with_forms_.push_back(vertex.stage.get());
-  }
   if (!records_ && settings_.use_records) records_ = tuning::load_records(Internals::context(device_).abilities());
   if (!records_) records_ = std::make_shared<const planner::Records>();
 }
 
 PipelineState::~PipelineState() = default;
-
-void PipelineState::choose_forms(const kernel::ParameterValues& parameters, planner::Request& request) const {
-  request.forms.clear();
-  if (!request.on_device.empty()) return;
-  for (const kernel::Stage* stage : with_forms_) {
-    request.forms.push_back(stage->cheapest_form(kernel::OptionReader(parameters)));
-  }
-}
-
-std::vector<planner::Request> PipelineState::with_all_forms(const planner::Request& request) const {
-  std::vector<planner::Request> requests;
-  for (std::size_t form = 0; !request.forms.empty(); ++form) {
-    planner::Request other = request;
-    std::ranges::transform(with_forms_, other.forms.begin(), [form](const kernel::Stage* stage) {
-      return std::min(form, stage->cheaper_forms().size());
-    });
-    if (std::ranges::max(other.forms) < form) break;
-    requests.push_back(std::move(other));
-  }
-  if (std::ranges::count(requests, request.forms, &planner::Request::forms) == 0) {
-    requests.insert(requests.begin(), request);
-  }
-  return requests;
-}
-
-void PipelineState::settle(planner::Request& request, const Likeness& likeness) const {
-  using enum planner::Reach;
-  const bool is_prepared = !settings_.prepared.empty();
-  // Whether a plan is fitted must not change a byte under `reproducible`, and it does change the arithmetic.
-  const bool may_fit = likeness.same_sizes && !likeness.follows_parameters && !settings_.reproducible && !is_prepared;
-  const bool repays = splits_by_sizes_ || (gains_from_sizes_ && settings_.fit.value_or(likeness.large));
-  request.fitted = likeness.outsized || (may_fit && repays);
-  request.reach = request.fitted                                        ? exact
-                  : is_prepared || (request.batched && !likeness.large) ? any
-                  : likeness.same_classes                               ? size_class
-                                                                        : large;
-  if (!is_prepared || request.fitted) return;
-  const auto serves = [&](const planner::Request& built) { return built.serves_views(request); };
-  request.forgo_textures();
-  if (std::ranges::none_of(settings_.prepared, serves)) request.forgo_alignment();
-}
 
 planner::Request PipelineState::host_request(const std::vector<Size>& input_sizes) const {
   require(input_sizes.size() == graph_->inputs.size(), "the pipeline has {} inputs, but was given {}",
@@ -119,8 +50,8 @@ planner::Request PipelineState::host_request(const std::vector<Size>& input_size
   rules_.complete(request.sizes, initial);
   for (const Size size : input_sizes) request.inputs.push_back({.size = size});
   for (const int output : graph_->outputs) request.outputs.push_back({.size = request.sizes[rules_.id_of(output)]});
-  choose_forms(*kernel::ParameterValues::none(), request);
-  settle(request, Likeness::of_one(request.sizes, initial.asked() != 0));
+  forms_.choose(*kernel::ParameterValues::none(), request);
+  reach_.settle(request, planner::Likeness::of_one(request.sizes, initial.asked() != 0));
   return request;
 }
 
@@ -179,7 +110,7 @@ std::shared_ptr<const LoadedPlan> PipelineState::load(const planner::Request& re
   };
   if (auto kept = kept_for(request)) return kept;
   // All at once, so that no later value of a parameter waits for a compiler.
-  std::vector<planner::Request> requests = with_all_forms(request);
+  std::vector<planner::Request> requests = forms_.all_of(request);
   std::shared_ptr<const LoadedPlan> general = kept_for(requests.back());
   if (general) requests = {request};
   lock.unlock();

@@ -6,7 +6,9 @@
 #include "runtime/core/recent.hpp"
 #include "runtime/execution/items.hpp"
 #include "runtime/kernel/dispatch.hpp"
+#include "runtime/planner/forms.hpp"
 #include "runtime/planner/plan.hpp"
+#include "runtime/planner/reach.hpp"
 
 namespace texflow::execution {
 
@@ -22,17 +24,6 @@ struct LoadedPlan {
   [[nodiscard]] const LoadedPlan* most_general() const { return general ? general.get() : this; }
 };
 
-/// What the items of a group have in common.
-struct Likeness {
-  static Likeness of_one(std::span<const Size> sizes, bool follow_parameters);
-
-  bool same_sizes = true;
-  bool same_classes = true;
-  bool large = false;     ///< Each has an image that takes longer than a plan's lookup or a texture object.
-  bool outsized = false;  ///< Beyond the usual sizes. Such an item is a group of its own.
-  bool follows_parameters = false;
-};
-
 class PipelineState {
  public:
   /// Null `records` leaves them to the settings.
@@ -46,14 +37,10 @@ class PipelineState {
   [[nodiscard]] const planner::SizeRules& rules() const { return rules_; }
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] const planner::Settings& settings() const { return settings_; }
-  [[nodiscard]] bool gains_from_sizes() const { return gains_from_sizes_; }
+  [[nodiscard]] const planner::ReachRule& reach() const { return reach_; }
+  [[nodiscard]] const planner::Forms& forms() const { return forms_; }
   [[nodiscard]] std::shared_ptr<const planner::Records> records() const;
 
-  [[nodiscard]] bool has_forms() const { return !with_forms_.empty(); }
-  /// Sets `Request::forms` for an item with these values.
-  void choose_forms(const kernel::ParameterValues& parameters, planner::Request& request) const;
-  /// Decides how far the plan for such items reaches.
-  void settle(planner::Request& request, const Likeness& likeness) const;
   /// For one item in host memory, with the parameters' initial values.
   [[nodiscard]] planner::Request host_request(const std::vector<Size>& input_sizes) const;
 
@@ -71,17 +58,14 @@ class PipelineState {
  private:
   std::shared_ptr<LoadedPlan> build(const planner::Request& request, const kernel::ParameterValues& parameters,
                                     bool may_tune);
-  /// The request with each form of its stages, the most general last.
-  [[nodiscard]] std::vector<planner::Request> with_all_forms(const planner::Request& request) const;
   void tune(const planner::Outline& outline);
 
   std::shared_ptr<const graph::Description> graph_;
   Device device_;
   planner::Settings settings_;
   planner::SizeRules rules_;
-  bool gains_from_sizes_;
-  bool splits_by_sizes_;
-  std::vector<const kernel::Stage*> with_forms_;
+  planner::ReachRule reach_;
+  planner::Forms forms_;
 
   std::mutex tuning_;  ///< Taken before `mutex_`.
   mutable std::mutex mutex_;

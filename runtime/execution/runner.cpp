@@ -5,7 +5,7 @@
 #include "runtime/core/errors.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/quiet_wait.hpp"
-#include "runtime/execution/strips.hpp"
+#include "runtime/execution/oversized.hpp"
 #include "runtime/system/forks.hpp"
 
 namespace texflow::execution {
@@ -39,6 +39,11 @@ RunnerState::~RunnerState() {
   wait_quietly([this] { queue_->wait_for_mark(); });
 }
 
+void RunnerState::set_all(const kernel::ParameterValues& values) {
+  for (std::size_t index = 0; const auto& entry : values.entries())
+    set(pipeline_->graph()->parameters[index++], entry.values);
+}
+
 void RunnerState::run(const Items& items) {
   if (!items.any_on_host()) return enqueue(items);
   if (!outgrows_device(items, context_.abilities())) {
@@ -52,6 +57,8 @@ void RunnerState::run(const Items& items) {
   wait();
   scratch_.release();
   parameters_.start(items, context_);
+  survey_.take(items, parameters_);
+  overlaps_.check(items, survey_.inspections(), {});
   run_items_in_strips(*pipeline_, items, parameters_);
 }
 

@@ -16,6 +16,8 @@ class RunnerState {
   ~RunnerState();
 
   void set(const Parameter& parameter, std::span<const double> values) { parameters_.set(parameter, values); }
+  /// Those of the first parameters, in the graph's order.
+  void set_all(const kernel::ParameterValues& values);
   void enqueue(const Items& items);
   /// It waits if a view is in host memory, and runs those in strips that the device cannot hold.
   void run(const Items& items);

@@ -1,16 +1,32 @@
-// Runs in strips that nobody asked for: those of host images that the device cannot hold.
+// A run in strips: its passes in turn, and the images that are kept whole between them.
 #pragma once
 
-#include "runtime/execution/pipeline.hpp"
+#include "runtime/execution/pass_runner.hpp"
+#include "runtime/planner/passes.hpp"
 
 namespace texflow::execution {
 
-/// Whether an item certainly does not fit, and all could run in strips.
-bool outgrows_device(const Items& items, const backend::Abilities& device);
-/// Whether strips may succeed where a run has found too little memory.
-bool may_retry_in_strips(const Items& items);
+class StripRun {
+ public:
+  StripRun(PipelineState& pipeline, const std::vector<Size>& input_sizes, const kernel::ParameterValues& parameters,
+           const StripOptions& options);
 
-/// Runs one item after another, and waits.
-void run_items_in_strips(PipelineState& pipeline, const Items& items, ItemParameters& parameters);
+  [[nodiscard]] const StripReport& report() const { return passes_.report; }
+  [[nodiscard]] Size size_of(int vertex) const { return sizes_[pipeline_.rules().id_of(vertex)]; }
+
+  void run(StripInputs inputs, const std::vector<RowSink>& sinks);
+
+ private:
+  void run_whole(const StripInputs& given, const std::vector<RowSink>& sinks);
+
+  PipelineState& pipeline_;
+  const graph::Description& graph_;
+  kernel::ParameterValues parameters_;
+  std::vector<Size> sizes_;
+  planner::Passes passes_;
+};
+
+/// Copies the rows to their place in a host view.
+RowSink sink_into(const View& whole);
 
 }  // namespace texflow::execution

@@ -14,7 +14,8 @@ bool are_kin(const planner::Request& first, const planner::Request& second) {
          std::ranges::equal(first.outputs, second.outputs, is_kin);
 }
 
-void merge(std::vector<planner::Placement>& into, const std::vector<planner::Placement>& from, Likeness& likeness) {
+void merge(std::vector<planner::Placement>& into, const std::vector<planner::Placement>& from,
+           planner::Likeness& likeness) {
   for (std::size_t index = 0; index < into.size(); ++index) {
     into[index].weaken_for(from[index]);
     likeness.same_classes = likeness.same_classes && likeness.large &&
@@ -37,13 +38,13 @@ void Survey::take(const Items& items, ItemParameters& parameters) {
       inspect(items, item, false);
       inspect(items, item, true);
       find_sizes(items, item, parameters);
-      if (pipeline_.has_forms()) pipeline_.choose_forms(parameters.of(item), current_);
+      if (!pipeline_.forms().empty()) pipeline_.forms().choose(parameters.of(item), current_);
     });
     join_group(item);
   }
   for (Group& group : std::span(groups_).first(group_count_)) {
     group.request.batched = group.items.size() > 1;
-    pipeline_.settle(group.request, group.likeness);
+    pipeline_.reach().settle(group.request, group.likeness);
   }
 }
 
@@ -87,7 +88,7 @@ void Survey::find_sizes(const Items& items, int item, ItemParameters& parameters
     const kernel::OptionReader options(parameters.of(item));
     pipeline_.rules().complete(sizes, options);
     follows_parameters_ = options.asked() != 0;
-    current_likeness_ = Likeness::of_one(sizes, follows_parameters_);
+    current_likeness_ = planner::Likeness::of_one(sizes, follows_parameters_);
   }
   for (std::size_t index = 0; const View& output : items.outputs(item)) {
     const Size given = sizes[pipeline_.rules().id_of(pipeline_.graph()->outputs[index])];

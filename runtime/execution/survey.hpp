@@ -9,7 +9,7 @@ namespace texflow::execution {
 struct Group {
   planner::Request request;
   std::vector<int> items;  ///< In order. The request is for the first.
-  Likeness likeness;
+  planner::Likeness likeness;
 };
 
 /// It keeps its memory, so that a warm run allocates none.
@@ -46,7 +46,7 @@ class Survey {
   std::size_t latest_group_ = 0;
 
   planner::Request current_;  ///< The item in hand.
-  Likeness current_likeness_;
+  planner::Likeness current_likeness_;
   bool follows_parameters_ = false;  ///< Whether the graph's sizes do.
   std::vector<planner::Slot> needs_;
 };

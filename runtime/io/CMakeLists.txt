@@ -32,8 +32,8 @@ endmacro()
 
 texflow_io_codec(JPEG libjpeg libjpeg-dev "codecs/jpeg.cpp;codecs/jpeg_source.cpp;codecs/jpeg_scan.cpp")
 texflow_io_codec(PNG libpng libpng-dev "codecs/png_read.cpp;codecs/png_write.cpp")
-texflow_io_codec(TIFF "libtiff-4>=4.5" libtiff-dev
-                 "codecs/tiff_file.cpp;codecs/tiff_blocks.cpp;codecs/tiff_read.cpp;codecs/tiff_packing.cpp;codecs/tiff_write.cpp")
+file(GLOB tiff_files CONFIGURE_DEPENDS codecs/tiff_*.cpp)
+texflow_io_codec(TIFF "libtiff-4>=4.5" libtiff-dev "${tiff_files}")
 texflow_io_codec(WEBP "libwebp;libwebpdemux;libwebpmux" libwebp-dev codecs/webp.cpp)
 texflow_io_codec(AVIF "libavif>=0.11" libavif-dev codecs/avif.cpp)
 texflow_io_codec(HEIC "libheif>=1.15" libheif-dev codecs/heic.cpp)

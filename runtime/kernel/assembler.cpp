@@ -53,7 +53,7 @@ std::string whole_source(const Program& program, const Body& body, const backend
   text.define("DOUBLES", static_cast<int>(body.doubles && device.has_doubles));
   text.define("TABLED", static_cast<int>(program.layout.tabled));
   text.define("PLACES", program.images.size());
-  text.include(device.info.api == Api::cuda ? embedded::prelude_cuda : embedded::prelude_opencl);
+  text.include(device.compiles_cuda() ? embedded::prelude_cuda : embedded::prelude_opencl);
   text.include(device.has_inline_ptx() ? embedded::intrinsics_ptx : embedded::intrinsics_portable);
   text.include(embedded::pixels);
   if (body.rows) text.include(embedded::rows);

@@ -26,8 +26,6 @@ class JobCosts {
     if (const auto found = records.find(job.signature); found != records.end()) timings_ = &found->second;
   }
 
-  [[nodiscard]] bool has_records() const { return timings_ != nullptr; }
-
   Cost cost(const std::vector<Storage>& storages) {
     const auto [entry, is_new] = known_.try_emplace(storages);
     if (!is_new) return entry->second;

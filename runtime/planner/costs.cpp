@@ -35,11 +35,6 @@ std::vector<double> read_shares(const kernel::Fusion& fusion) {
   return shares;
 }
 
-std::string Rules::class_of(const backend::Abilities& device) {
-  if (device.info.api == Api::cuda) return "cuda";
-  return device.is_cpu() ? "opencl cpu" : device.compute_capability > 0 ? "opencl nvidia" : "opencl gpu";
-}
-
 const Rules& Rules::for_device(const backend::Abilities& device) {
   static const auto all = [] {
     std::map<std::string, Rules> classes;
@@ -50,7 +45,7 @@ const Rules& Rules::for_device(const backend::Abilities& device) {
     }
     return classes;
   }();
-  return all.at(class_of(device));
+  return all.at(device.device_class());
 }
 
 std::string Rules::read_key(kernel::Pattern pattern, const kernel::Term& read, Storage storage) {

@@ -36,8 +36,6 @@ class Rules {
   /// From data/rules.
   static const Rules& for_device(const backend::Abilities& device);
 
-  static std::string class_of(const backend::Abilities& device);
-
   /// `storages` has one for each of the fusion's reads, then one for what it writes.
   [[nodiscard]] double factor(const kernel::Fusion& fusion, kernel::Pattern pattern,
                               std::span<const Storage> storages) const;

@@ -1,5 +1,6 @@
 #include "runtime/planner/passes.hpp"
 
+#include <map>
 #include <numeric>
 
 #include "runtime/core/errors.hpp"
@@ -8,56 +9,14 @@
 namespace texflow::planner {
 namespace {
 
-using kernel::Rows;
-
 /// A smaller strip costs more in launches and waits, and a larger one gains nothing but less overlap.
 constexpr std::uint64_t least_strip_bytes = 8 << 20;
 constexpr std::uint64_t most_strip_bytes = 64 << 20;
 /// Two of each input and output on the host, and as many on the device.
 constexpr std::uint64_t strips_held = 4;
 
-std::uint64_t bytes_of_rows(Size size, Format format, int rows) {
-  return pixel_count({size.width, rows}) * pixel_bytes(format);
-}
-
-void widen_rows(Rows& rows, Rows more) {
-  rows = rows.count() == 0 ? more : Rows{std::min(rows.top, more.top), std::max(rows.bottom, more.bottom)};
-}
-
-/// Never empty.
-Rows rows_within(Rows rows, int height) {
-  const int top = std::clamp(rows.top, 0, height - 1);
-  return {top, std::clamp(rows.bottom, top + 1, height)};
-}
-
 std::size_t image_inputs(const graph::Vertex& vertex) {
   return vertex.inputs.size() - (vertex.stage ? vertex.stage->value_inputs() : 0);
-}
-
-/// The image down which an output's shares run.
-int shared_image(const Pass& pass, int output) {
-  const int vertex = pass.graph.outputs[output];
-  return pass.images[vertex].footprint.join ? pass.graph.vertices[vertex].inputs.front() : vertex;
-}
-
-/// Of the largest image in each band, and of every input and output.
-std::uint64_t strip_bytes(const Pass& pass, int strip) {
-  const std::vector<Rows> rows = pass.rows_in(strip);
-  std::map<int, std::uint64_t> by_band;
-  std::uint64_t inputs = 0;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const std::uint64_t bytes = bytes_of_rows(pass.images[i].size, pass.graph.vertices[i].format, rows[i].count());
-    if (pass.graph.vertices[i].inputs.empty()) inputs += bytes;
-    by_band[pass.images[i].band] = std::max(by_band[pass.images[i].band], bytes);
-  }
-  std::uint64_t bands = 0;
-  for (const auto& [band, bytes] : by_band) bands += bytes;
-  return std::max(inputs, bands);
-}
-
-/// Pads and boxes are at their worst at the ends.
-std::uint64_t usual_strip_bytes(const Pass& pass) {
-  return std::max({strip_bytes(pass, 0), strip_bytes(pass, pass.strips / 2), strip_bytes(pass, pass.strips - 1)});
 }
 
 class PassMaker {
@@ -104,7 +63,7 @@ class PassMaker {
 
   [[nodiscard]] Size size_of(int vertex) const { return request_.sizes[request_.rules.id_of(vertex)]; }
   [[nodiscard]] std::uint64_t whole_bytes(int vertex) const {
-    return bytes_of_rows(size_of(vertex), vertices_[vertex].format, size_of(vertex).height);
+    return pixel_count(size_of(vertex)) * pixel_bytes(vertices_[vertex].format);
   }
   [[nodiscard]] bool is_whole(int vertex) const { return !facts_[vertex].footprint; }
 
@@ -201,17 +160,17 @@ class PassMaker {
   void count_strips(Pass& pass) const {
     int most = 1;
     for (int output = 0; output < std::ssize(pass.graph.outputs); ++output)
-      most = std::max(most, pass.images[shared_image(pass, output)].size.height);
+      most = std::max(most, pass.shared_height(output));
     pass.strips = divide_up(most, std::max(request_.rows, 1));
     if (request_.rows > 0) return;
     // What the thinnest strip has is mostly what neighbouring strips share, and so compute twice.
-    const std::uint64_t thinnest = usual_strip_bytes(pass);
+    const std::uint64_t thinnest = pass.usual_strip_bytes();
     const std::uint64_t wanted =
         std::min(std::max(2 * thinnest, std::clamp(12 * thinnest, least_strip_bytes, most_strip_bytes)),
                  request_.max_memory / strips_held / 2);
     for (int fewest = 1; fewest < most;) {
       pass.strips = std::midpoint(fewest, most);
-      usual_strip_bytes(pass) <= wanted ? most = pass.strips : fewest = pass.strips + 1;
+      pass.usual_strip_bytes() <= wanted ? most = pass.strips : fewest = pass.strips + 1;
     }
     pass.strips = most;
   }
@@ -226,7 +185,7 @@ class PassMaker {
       };
       report.passes += std::ranges::any_of(pass.graph.inputs, is_source) ? 1 : 0;
       strips = std::max(
-          strips, (pass.images.front().in_one_piece && pass.strips == 1 ? 1 : strips_held) * usual_strip_bytes(pass));
+          strips, (pass.images.front().in_one_piece && pass.strips == 1 ? 1 : strips_held) * pass.usual_strip_bytes());
     }
     std::uint64_t kept = 0;
     int hungriest = -1;  // The stage without a footprint that has the largest image.
@@ -261,39 +220,6 @@ class PassMaker {
 };
 
 }  // namespace
-
-Rows Pass::share(int output, int strip) const {
-  const std::int64_t height = images[shared_image(*this, output)].size.height;
-  return {static_cast<int>(height * strip / strips), static_cast<int>(height * (strip + 1) / strips)};
-}
-
-std::vector<Rows> Pass::rows_in(int strip) const {
-  std::vector<Rows> needs(images.size());
-  std::vector<Rows> bands(images.size());
-  std::vector<int> periods(images.size(), 1);
-  for (int output = 0; output < std::ssize(graph.outputs); ++output) {
-    const int height = images[shared_image(*this, output)].size.height;
-    widen_rows(needs[graph.outputs[output]], rows_within(share(output, strip), height));
-  }
-  for (auto index = std::ssize(images) - 1; index >= 0; --index) {
-    const auto& [vertex, size, footprint, band, in_one_piece, place] = images[index];
-    const Rows need = needs[index];
-    widen_rows(bands[band], in_one_piece || footprint.join ? Rows{0, size.height} : need);
-    periods[band] =
-        static_cast<int>(std::min(std::lcm<std::int64_t>(periods[band], footprint.period), std::int64_t{size.height}));
-    const Rows read =
-        footprint.source ? footprint.source(need) : Rows{need.top - footprint.reach, need.bottom + footprint.reach};
-    for (const int input : graph.vertices[index].inputs)
-      widen_rows(needs[input], rows_within(read, images[input].size.height));
-  }
-  std::vector<Rows> rows;
-  rows.reserve(images.size());
-  for (const Image& image : images) {
-    const Rows band = bands[image.band];
-    rows.push_back({band.top - band.top % periods[image.band], band.bottom});
-  }
-  return rows;
-}
 
 Passes make_passes(const PassRequest& request) { return PassMaker(request).run(); }
 

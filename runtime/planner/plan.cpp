@@ -94,7 +94,7 @@ void list_bindings(Plan& plan) {
 std::string explain_choice(const Plan& plan, const Step& step, double measured, const backend::Abilities& device) {
   std::string reason =
       measured > 0 ? fmt::format("the fastest as measured on this device, where this kernel took {:.1f} us", measured)
-                   : fmt::format("the default rules for the device class \"{}\"", Rules::class_of(device));
+                   : fmt::format("the default rules for the device class \"{}\"", device.device_class());
   for (const int index : step.images) {
     const PlanImage& image = plan.images[index];
     if (image.constraint.empty()) continue;

@@ -26,13 +26,13 @@ std::size_t usable_cores() {
   return std::max<std::size_t>(std::min(cores, quota), 1);
 }
 
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work, std::size_t most_threads) {
   std::atomic<std::size_t> next = 0;
   const auto drain = [&] {
     for (std::size_t index = next++; index < count; index = next++) work(index);
   };
   std::vector<std::future<void>> others;  // Their destructors wait, even if `drain` throws here.
-  for (std::size_t thread = 1; thread < std::min(count, usable_cores()); ++thread) {
+  for (std::size_t thread = 1; thread < std::min({count, most_threads, usable_cores()}); ++thread) {
     others.push_back(std::async(std::launch::async, drain));
   }
   drain();

@@ -11,11 +11,7 @@ namespace texflow::tuning {
 void compile_in_parallel(const backend::Context& context, std::size_t count,
                          const std::function<void(std::size_t)>& work) {
   // Each thread that waits for its turn in the driver would overrun the budget.
-  const std::size_t threads = context.abilities().compiles_in_parallel() ? usable_cores() : 2;
-  std::atomic<std::size_t> next = 0;
-  parallel_for(std::min(threads, count), [&](std::size_t /*thread*/) {
-    for (std::size_t index = next++; index < count; index = next++) work(index);
-  });
+  parallel_for(count, work, context.abilities().compiles_in_parallel() ? SIZE_MAX : 2);
 }
 
 Build build(backend::Context& context, const FusionPtr& fusion, const kernel::Candidate& candidate,

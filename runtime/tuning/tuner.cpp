@@ -4,73 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <mutex>
-#include <random>
 
 #include "runtime/core/errors.hpp"
 #include "runtime/tuning/kernels.hpp"
+#include "runtime/tuning/pending.hpp"
 #include "runtime/tuning/records.hpp"
 #include "runtime/tuning/testbed.hpp"
 #include "runtime/tuning/timing.hpp"
 
 namespace texflow::tuning {
 namespace {
-
-/// Microseconds by a steady clock.
-double now() {
-  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-struct PendingAttempt {
-  const Attempt* attempt;
-  Build build{};
-};
-
-/// What is left of a task.
-struct PendingTask {
-  explicit PendingTask(const Task& task) : job(task.job), fusion(on_own_images(*job.fusion)) {
-    for (const Attempt& attempt : task.attempts) attempts.push_back({&attempt});
-  }
-
-  [[nodiscard]] bool has_next() const {
-    return reference.tried() && !attempts.empty() && attempts.front().build.tried();
-  }
-  [[nodiscard]] std::string name() const { return fmt::format("{}", fmt::join(fusion->stage_names(), " + ")); }
-
-  const planner::Job& job;
-  FusionPtr fusion;
-  Build reference;
-  std::deque<PendingAttempt> attempts;
-};
-
-/// A compilation, and its place in its task's order.
-using Compilation = std::pair<std::size_t, std::function<void()>>;
-
-std::vector<Compilation> list_compilations(backend::Context& context, std::vector<PendingTask>& tasks) {
-  std::vector<Compilation> builds;
-  for (PendingTask& task : tasks) {
-    if (!task.reference.tried())
-      builds.emplace_back(0, [&] { task.reference = build_reference(context, task.fusion); });
-    for (std::size_t place = 0; PendingAttempt & pending : task.attempts) {
-      if (pending.build.tried()) continue;
-      builds.emplace_back(place++, [&] {
-        pending.build =
-            build(context, task.fusion, task.job.candidates[pending.attempt->candidate], pending.attempt->storages);
-      });
-    }
-  }
-  return builds;
-}
-
-/// Every task's likeliest kernel comes before any task's second. None is begun after the deadline.
-void build_until(backend::Context& context, std::vector<PendingTask>& tasks, double deadline) {
-  std::vector<Compilation> builds = list_compilations(context, tasks);
-  std::ranges::stable_sort(builds, {}, &Compilation::first);
-  compile_in_parallel(context, builds.size(), [&](std::size_t index) {
-    if (now() < deadline) builds[index].second();
-  });
-}
 
 class Tuner {
  public:
@@ -275,10 +219,7 @@ class Tuner {
 
 void precompile(backend::Context& context, const std::vector<Task>& tasks) {
   std::vector<PendingTask> pending(tasks.begin(), tasks.end());
-  std::vector<Compilation> builds = list_compilations(context, pending);
-  // Neighbouring tasks often share a kernel, and a thread that meets one being compiled can only wait.
-  std::ranges::shuffle(builds, std::minstd_rand());
-  compile_in_parallel(context, builds.size(), [&](std::size_t index) { builds[index].second(); });
+  build_all(context, pending);
 }
 
 void measure(backend::Context& context, const std::vector<Task>& tasks, const TuneOptions& options,

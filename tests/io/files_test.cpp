@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <texflow/log.hpp>
 
 #include "tests/io/fixtures.hpp"
 
@@ -27,6 +28,23 @@ TEST_CASE("save and load take names literally, and load goes by content") {
   CHECK_REFUSED(load(folder / "absent.png"), "absent.png: No such file");
   CHECK_REFUSED(load(folder), "Is a directory");
   CHECK_REFUSED(save(folder / "a.xyz", image), "a.xyz: the name must end in");
+}
+
+TEST_CASE("save turns no labels black, and says when lossless cannot be") {
+  const fs::path folder = new_folder();
+  Image labels({2, 1}, Format::s32x1);
+  labels.row<int>(0)[0] = 1;
+  labels.row<int>(0)[1] = 2;
+  CHECK_REFUSED(save(folder / "labels.png", labels), "PNG cannot hold 32-bit integers");
+  CHECK(entries_in(folder) == 0);
+  save(folder / "labels.tif", labels);
+  CHECK(load(folder / "labels.tif").row<float>(0)[1] == 2);
+
+  std::string logged;
+  const LogHandler before = set_log_handler([&](LogLevel, std::string_view message) { logged = message; });
+  save(folder / "deep.webp", waves({9, 7}, Format::u16x3), {.lossless = true});
+  set_log_handler(before);
+  CHECK(logged.ends_with("saving loses 8 of its 16 bits a sample"));
 }
 
 TEST_CASE("load converts to sRGB unless told not to") {

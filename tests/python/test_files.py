@@ -89,9 +89,9 @@ class Codecs(Case):
         labels = noise(9, 12, dtype=np.int32)
         self.assertClose(opened(tf.encode(labels, ".TIF")), labels)
         for format in "png", "jpeg", "webp":
-            with self.refuses("cannot hold int32", tf.UnsupportedError):
+            with self.refuses("cannot hold 32-bit integers", tf.UnsupportedError):
                 tf.encode(labels, format)
-        with self.assertWarnsRegex(tf.TexflowWarning, "last bits of its uint16"):
+        with self.assertWarnsRegex(tf.TexflowWarning, "loses 8 of its 16 bits"):
             tf.encode(labels.astype(np.uint16), "webp", lossless=True)
 
     def test_load_and_save(self):

@@ -38,6 +38,12 @@ TEST_CASE("a host image larger than the device runs in strips unasked", "[strips
     CHECK_SAME(merged, wanted);
     CHECK_SAME(in_place, wanted);
 
+    Batch crossed;
+    crossed.add(view_of(image), view_of(in_place));
+    crossed.add(view_of(in_place), view_of(merged));
+    CHECK_THROWS_WITH(pipeline.run(crossed), Catch::StartsWith("item 0: output 0 overlaps an input of item 1"));
+    CHECK_SAME(merged, wanted);
+
     CHECK_THROWS_WITH(texflow::apply(view_of(image), Turn({.degrees = 90}), device),
                       Catch::StartsWith("turn needs its whole image of 500x2000"));
   }

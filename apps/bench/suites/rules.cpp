@@ -141,7 +141,7 @@ void run_rules(const Options& options, Results& results) {
   if (options.output.empty()) return;
   nlohmann::json rules = derive_rules(tasks, records);
   rules["measured_on"] = fmt::format("{}, driver {}", rig.device.info().name, rig.device.info().driver);
-  write_rules(std::filesystem::absolute(options.output), planner::Rules::class_of(context.abilities()), rules);
+  write_rules(std::filesystem::absolute(options.output), context.abilities().device_class(), rules);
 }
 
 void compile_rules(const Options& options, int share, int shares) {

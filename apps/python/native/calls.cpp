@@ -9,18 +9,14 @@
 namespace texflow::python {
 namespace {
 
-/// In the order of `Sample`. OpenCV 4 has no bfloat16.
-constexpr std::array<int, 8> depth_codes{calls::cv_8u, calls::cv_16u, calls::cv_16s, calls::cv_16f, calls::cv_32f,
-                                         -1,           calls::cv_32s, calls::cv_64f};
-
 calls::ArrayType array_type(PixelType type) {
   if (type.sample == Sample::bf16) fail(ErrorKind::unsupported, "bfloat16 is not supported; use a Pipeline");
-  return {depth_codes.at(static_cast<std::size_t>(type.sample)), type.channels};
+  return type.sample == Sample::f64 ? calls::ArrayType{calls::cv_64f, type.channels} : calls::type_of(format_of(type));
 }
 
 PixelType pixel_type(calls::ArrayType type) {
-  calls::carrier_of(type);  // Refuses the depths that are not listed.
-  return {static_cast<Sample>(std::ranges::find(depth_codes, type.depth) - depth_codes.begin()), type.channels};
+  const Format carrier = calls::carrier_of(type).format;
+  return type.depth == calls::cv_64f ? PixelType{Sample::f64, type.channels} : type_of(carrier);
 }
 
 template <class Number>

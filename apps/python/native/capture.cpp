@@ -1,21 +1,33 @@
 #include "apps/python/native/capture.hpp"
 
-#include <dlfcn.h>
-
 #include <atomic>
 
 #include "runtime/core/errors.hpp"
+#include "runtime/system/shared_library.hpp"
 
 namespace texflow::python {
 namespace {
 
+/// Declared here, since a build need not have CUDA's headers.
+struct CaptureApi {
+  Imported<int(CUstream_st*, int*, std::uint64_t*, void**, void*, void*)> describe_capture;
+  Imported<int(void**, void*, void (*)(void*), unsigned, unsigned)> create_object;
+  Imported<int(void*, void*, unsigned, unsigned)> retain_object;
+};
+
 /// The framework that made the stream has loaded the driver.
-template <class Function>
-Function* driver_function(const char* name) {
-  static void* const driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
-  void* function = driver != nullptr ? dlsym(driver, name) : nullptr;
-  if (function == nullptr) fail(ErrorKind::device, "the NVIDIA driver is missing or too old: it lacks {}", name);
-  return reinterpret_cast<Function*>(function);
+const CaptureApi& capture_api() {
+  static const CaptureApi loaded = [] {
+    CaptureApi api;
+    SharedLibrary driver("libcuda.so.1");
+    driver.find("cuStreamGetCaptureInfo_v2", api.describe_capture);
+    driver.find("cuUserObjectCreate", api.create_object);
+    driver.find("cuGraphRetainUserObject", api.retain_object);
+    if (!driver.missing().empty())
+      fail(ErrorKind::device, "the NVIDIA driver is missing or too old: it lacks {}", driver.missing());
+    return api;
+  }();
+  return loaded;
 }
 
 struct Owned {
@@ -36,24 +48,20 @@ void on_graph_destroyed(void* pointer) {
 
 Capture capture_of(CUstream_st* stream) {
   if (stream == nullptr) return {};
-  static auto* const describe =
-      driver_function<int(CUstream_st*, int*, std::uint64_t*, void**, void*, void*)>("cuStreamGetCaptureInfo_v2");
   constexpr int active = 1;
   int status = 0;
   Capture capture;
-  return describe(stream, &status, &capture.id, &capture.graph, nullptr, nullptr) == 0 && status == active ? capture
-                                                                                                           : Capture{};
+  if (capture_api().describe_capture(stream, &status, &capture.id, &capture.graph, nullptr, nullptr) != 0) return {};
+  return status == active ? capture : Capture{};
 }
 
 void give_to_graph(const Capture& capture, std::shared_ptr<void> owned) {
-  static auto* const create =
-      driver_function<int(void**, void*, void (*)(void*), unsigned, unsigned)>("cuUserObjectCreate");
-  static auto* const retain = driver_function<int(void*, void*, unsigned, unsigned)>("cuGraphRetainUserObject");
   constexpr unsigned no_destructor_sync = 1;
   constexpr unsigned move_reference = 1;
   void* object = nullptr;
-  int status = create(&object, new Owned{std::move(owned)}, on_graph_destroyed, 1, no_destructor_sync);
-  if (status == 0) status = retain(capture.graph, object, 1, move_reference);
+  int status =
+      capture_api().create_object(&object, new Owned{std::move(owned)}, on_graph_destroyed, 1, no_destructor_sync);
+  if (status == 0) status = capture_api().retain_object(capture.graph, object, 1, move_reference);
   if (status != 0) fail(ErrorKind::device, "the CUDA graph could not be given its memory: error {}", status);
 }
 

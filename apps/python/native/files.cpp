@@ -5,17 +5,12 @@
 
 #include "apps/python/native/host_pixels.hpp"
 #include "apps/python/native/pipelines.hpp"
+#include "runtime/io/interface/plain_images.hpp"
 
 namespace texflow::python {
 namespace {
 
 ByteSpan span_of(const Bytes& file) { return {file.data(), file.size()}; }
-
-void warn_of(const std::vector<io::Loss>& losses, std::string_view doing) {
-  for (const io::Loss& loss : losses) {
-    if (loss.kind == io::Loss::Kind::content) warn("{} loses {}", doing, loss.what);
-  }
-}
 
 /// Each of an exact frame's samples of 32 or 64 bits is a pixel of 16-bit channels.
 nb::tuple samples_of(const io::Frame& frame, const Image& image) {
@@ -34,7 +29,7 @@ nb::list decode_file(const Bytes& file, bool srgb, std::uint64_t max_pixels, boo
     contents = io::decode(span_of(file),
                           {.max_pixels = max_pixels, .first_frame = true, .exact = mask, .srgb = srgb && !mask});
     for (const std::string& warning : contents.warnings) warn("{}", warning);
-    warn_of(contents.losses, "decoding");
+    io::warn_of_losses(contents.losses, "decoding");
   });
   nb::list images;
   const io::Frame& frame = contents.frames.front();
@@ -63,9 +58,9 @@ nb::bytes encode_image(nb::handle array, nb::handle layout, const std::string& f
   format_of(images.extent().type);
   io::Encoded encoded;
   without_gil([&] {
-    encoded = io::encode(io::contents_of(packed_copy(images.view(0))),
-                         {*file_format, quality, static_cast<io::Subsampling>(chroma), lossless});
-    warn_of(encoded.losses, "encoding");
+    encoded = io::encode_plain(packed_copy(images.view(0)),
+                               {*file_format, quality, static_cast<io::Subsampling>(chroma), lossless});
+    io::warn_of_losses(encoded.losses, "encoding");
   });
   return nb::bytes(encoded.bytes.data(), encoded.bytes.size());
 }

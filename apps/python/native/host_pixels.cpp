@@ -1,26 +1,13 @@
 #include "apps/python/native/host_pixels.hpp"
 
-#include <cstring>
-
 #include "apps/python/native/images.hpp"
+#include "runtime/core/host_rows.hpp"
 
 namespace texflow::python {
 
 Image packed_copy(const View& view) {
   Image image(view.size(), view.format());
-  const int channels = channels_of(view.format());
-  const std::size_t sample = sample_bytes(depth_of(view.format()));
-  for (int y = 0; y < view.size().height; ++y) {
-    const std::byte* row = static_cast<const std::byte*>(view.handle()) + view.offset() + y * view.pitch();
-    if (view.plane_pitch() == 0) {
-      std::memcpy(image.row<std::byte>(y), row, image.pitch());
-      continue;
-    }
-    for (std::size_t i = 0; i < image.pitch() / sample; ++i) {
-      std::memcpy(image.row<std::byte>(y) + i * sample, row + i % channels * view.plane_pitch() + i / channels * sample,
-                  sample);
-    }
-  }
+  copy_host_pixels(view, image);
   return image;
 }
 

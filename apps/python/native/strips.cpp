@@ -4,6 +4,7 @@
 
 #include "apps/python/native/host_pixels.hpp"
 #include "apps/python/native/pipelines.hpp"
+#include "runtime/core/host_rows.hpp"
 
 namespace texflow::python {
 namespace {
@@ -67,7 +68,7 @@ class StripJob {
   static void fill(const View& rows, const Bytes& bytes) {
     require(bytes.size() == rows.pitch() * rows.size().height, "a source gave the wrong number of bytes");
     const ReleasedGil released;  // A mapped file is read now.
-    std::memcpy(static_cast<std::byte*>(rows.handle()) + rows.offset(), bytes.data(), bytes.size());
+    std::memcpy(host_row(rows, 0), bytes.data(), bytes.size());
   }
 
   std::vector<Setting> settings_;

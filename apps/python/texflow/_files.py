@@ -6,7 +6,7 @@ import os
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _native
-from ._errors import ArgumentError, Error, FileError, UnsupportedError, warn
+from ._errors import ArgumentError, Error, FileError
 from ._frameworks import framework_of
 
 if TYPE_CHECKING:
@@ -101,13 +101,7 @@ def encode(
     subsampling: of the chroma in JPEG and AVIF. "auto" is 4:4:4 above quality 90, and otherwise 4:2:0.
     """
     pixels = framework_of(type(image)).to_numpy(image)
-    data = _native.encode(pixels, layout, format, quality, lossless, subsampling)
-    name, dtype = format.lower().lstrip("."), pixels.dtype.name
-    if dtype == "int32" and name not in ("tif", "tiff"):  # Scaled from 2^31, labels and counts would all be 0.
-        raise UnsupportedError(f"{name} cannot hold int32; write TIFF, or convert the image to uint16 or uint8")
-    if lossless and dtype != "uint8" and name in ("webp", "avif"):
-        warn(f"encoding loses the last bits of its {dtype} samples, which {name} cannot hold; TIFF can")
-    return data
+    return _native.encode(pixels, layout, format, quality, lossless, subsampling)
 
 
 def save(

@@ -1,6 +1,7 @@
 // Filters by their declared names and keys, for other languages.
 #include <texflow/filter_catalog.hpp>
 
+#include "filters/catalog/words.hpp"
 #include "filters/faces/text/catalog.hpp"
 #include "runtime/core/errors.hpp"
 
@@ -24,9 +25,7 @@ void set_key(const text::StageDeclaration& stage, std::any& options, const std::
     return key->bind(options, std::get<Parameter>(value));
   }
   if (!stage.other_numbers) {
-    std::vector<std::string> names;
-    for (const KeyInfo& key : stage.keys) names.push_back(key.name);
-    fail(ErrorKind::invalid_argument, "there is no such key; {}", text::suggest(name, names));
+    fail(ErrorKind::invalid_argument, "there is no such key; {}", text::suggest(name, text::names_in(stage.keys)));
   }
   stage.other_numbers(options, name,
                       written != nullptr ? text::Value<Numbers>::parse(*written, {}) : std::get<Parameter>(value));

@@ -99,8 +99,7 @@ bool Array::may_overlap(const Array& other) const {
     // Two UMats that getUMat made of one Mat have a buffer each.
     return umat_.u->originalUMatData != nullptr && umat_.u->originalUMatData == other.umat_.u->originalUMatData;
   }
-  return address_of(first) < address_of(second) + extent_of(second) &&
-         address_of(second) < address_of(first) + extent_of(first);
+  return extents_meet(first, second);
 }
 
 Device device_for(cv::InputArray array) {

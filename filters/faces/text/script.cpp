@@ -1,15 +1,12 @@
 #include "filters/faces/text/script.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "data/pipelines/embedded.hpp"
 #include "filters/catalog/spellings.hpp"
 #include "filters/catalog/words.hpp"
-#include "filters/faces/text/numbers.hpp"
 #include "runtime/core/errors.hpp"
 #include "runtime/core/limits.hpp"
-#include "runtime/core/numbers.hpp"
 #include "runtime/system/encoding.hpp"
 #include "runtime/system/files.hpp"
 
@@ -24,28 +21,10 @@ struct OutputStatement : Filter {
   explicit OutputStatement(const OutputSettings& /*options*/) {}
 };
 
-template <class Items>
-std::vector<std::string> names_in(const Items& items) {
-  std::vector<std::string> names;
-  names.reserve(items.size());
-  for (const auto& item : items) names.push_back(item.name);
-  return names;
-}
-
 template <class Item>
 const Item* find_by_name(const std::vector<Item>& items, std::string_view name) {
   const auto found = std::ranges::find(items, name, &Item::name);
   return found == items.end() ? nullptr : &*found;
-}
-
-// Runs `action`, and points any error from it at the word.
-template <class Action>
-auto blaming(const Document& document, const Word& word, std::string_view subject, Action action) {
-  try {
-    return action();
-  } catch (const Error& error) {
-    fail_at(document, word, fmt::format("{}{}{}", subject, subject.empty() ? "" : ": ", error.what()), error.kind());
-  }
 }
 
 const StageDeclaration& declaration_named(const Document& document, const Word& name) {
@@ -58,57 +37,6 @@ const StageDeclaration& declaration_named(const Document& document, const Word& 
   if (const auto found = find_spelled(NameKind::stage, name.text, names)) return catalog()[*found];
   names.push_back(output_declaration().name);
   fail_at(document, name, fmt::format("there is no stage {}; {}", in_quotes(name.text), suggest(name.text, names)));
-}
-
-// The declared key that was typed, or null. The names in a user's own source are not taken for other spellings.
-const KeyDeclaration* key_named(const StageDeclaration& declaration, std::string_view typed) {
-  if (declaration.other_key) return declaration.key(lower_case(typed));
-  const auto found = find_spelled(NameKind::key, typed, names_in(declaration.keys));
-  return found ? &declaration.keys[*found] : nullptr;
-}
-
-// Gives keys their declared names and numbers their plain form, and refuses a key that is repeated.
-void settle_keys(ScriptStage& stage) {
-  const StageDeclaration& declaration = *stage.declaration;
-  std::set<std::string> seen;
-  for (Setting& setting : stage.statement.settings) {
-    const KeyDeclaration* key = key_named(declaration, setting.key.text);
-    if (key != nullptr) setting.key.text = key->name;
-    if (lower_case(setting.key.text) == "times") setting.key.text = "times";
-    if (!seen.insert(setting.key.text).second) {
-      fail_at(*stage.document, setting.key, fmt::format("{} is given twice", in_quotes(setting.key.text)));
-    }
-    setting.value.text = plain_numbers(setting.value.text, key != nullptr ? key->type : KeyType::numbers);
-  }
-  auto& settings = stage.statement.settings;
-  const auto names_opencv = [](const Setting& one) {
-    return one.key.text == "method" && is_opencv_method(one.value.text);
-  };
-  const auto method = std::ranges::find_if(settings, names_opencv);
-  if (method != settings.end() && declaration.key("like") != nullptr && !seen.contains("like")) {
-    Setting like = *method;
-    like.key.text = "like";
-    like.value.text = "opencv";
-    settings.push_back(std::move(like));
-  }
-}
-
-void assign_settings(const ScriptStage& stage, std::any& options, const ValueContext& context) {
-  const StageDeclaration& declaration = *stage.declaration;
-  for (const Setting& setting : stage.statement.settings) {
-    const KeyDeclaration* key = declaration.key(setting.key.text);
-    if (key == nullptr && !declaration.other_key) {
-      auto names = names_in(declaration.keys);
-      if (&declaration != &output_declaration()) names.emplace_back("times");
-      fail_at(*stage.document, setting.key,
-              fmt::format("{} has no key {}; {}", declaration.name, in_quotes(setting.key.text),
-                          suggest(setting.key.text, names)));
-    }
-    blaming(*stage.document, setting.value, key != nullptr ? key->name : "", [&] {
-      if (key != nullptr) return key->assign(options, setting.value.text, context);
-      declaration.other_key(options, setting.key.text, setting.value.text);
-    });
-  }
 }
 
 bool has_pixel_values(const ScriptStage& stage) {
@@ -254,28 +182,6 @@ ParsedScript read_script(std::string_view text, const std::filesystem::path& dir
   reader.read({"pipeline", std::string(text.substr(0, limits::text_bytes + 1)), directory});
   require(reader.saw_anything(), "the pipeline has no stage");
   return std::move(reader.script);
-}
-
-std::any stage_options(const ScriptStage& stage, double unit, std::vector<std::filesystem::path>* files) {
-  const ValueContext context{unit, stage.document->directory, files};
-  std::any options = stage.declaration->defaults;
-  for (const KeyDeclaration& key : stage.declaration->keys) {
-    if (key.units != Units::plain && !key.default_value.empty()) key.assign(options, key.default_value, context);
-  }
-  assign_settings(stage, options, context);
-  return options;
-}
-
-std::optional<std::string> given_value(const ScriptStage& stage, std::string_view key) {
-  for (const Setting& setting : stage.statement.settings) {
-    if (setting.key.text == key) return setting.value.text;
-  }
-  return std::nullopt;
-}
-
-Filter stage_for(const ScriptStage& stage, Depth depth) {
-  if (!stage.made.empty()) return stage.made[static_cast<std::size_t>(depth)];
-  return stage.declaration->make(stage_options(stage, full_scale(depth) / 255));
 }
 
 std::string to_text(const ParsedScript& script) {

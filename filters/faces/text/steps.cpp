@@ -1,35 +1,10 @@
-// The public face of a script, and what can be told of its stages without an image.
+// The public face of a script.
 #include <algorithm>
 
 #include "filters/faces/text/script.hpp"
 #include "runtime/core/numbers.hpp"
 
 namespace texflow {
-namespace text {
-
-bool only_moves(const ScriptStage& stage) {
-  if (stage.declaration->role != Role::resampling) return stage.declaration->role == Role::placement;
-  const KeyDeclaration* method = stage.declaration->key("method");
-  const auto antialias = given_value(stage, "antialias");
-  if (method == nullptr || (antialias && Value<bool>::parse(*antialias, {}))) return false;
-  const std::string value = given_value(stage, "method").value_or(method->default_value);
-  return method->choices.at(parse_choice(value, method->syntax)) == "nearest";
-}
-
-bool measures(const ScriptStage& stage) {
-  return stage.declaration->measures && stage.declaration->measures(stage_options(stage, 1));
-}
-
-bool treats_channels_apart(const ScriptStage& stage) {
-  const StageDeclaration& declaration = *stage.declaration;
-  const auto border = declaration.key("border_value") != nullptr ? given_value(stage, "border_value") : std::nullopt;
-  if (border && Value<Numbers>::parse(*border, {}).initial().size() > 1) return false;
-  if (declaration.role == Role::placement || declaration.role == Role::resampling) return true;
-  return declaration.channels_apart && declaration.channels_apart(stage_options(stage, 1));
-}
-
-}  // namespace text
-
 namespace {
 
 StageInfo info_of(const text::StageDeclaration& stage) {

@@ -6,6 +6,8 @@
 #include <texflow/error.hpp>
 #include <vector>
 
+#include "runtime/core/errors.hpp"
+
 namespace texflow::text {
 
 struct Document {
@@ -41,5 +43,15 @@ std::vector<Statement> read_statements(const Document& document);
 /// Throws the message with the word's line and column, followed by its line with the word underlined.
 [[noreturn]] void fail_at(const Document& document, const Word& word, std::string_view message,
                           ErrorKind kind = ErrorKind::invalid_argument);
+
+/// Runs `action`, and points any error from it at the word.
+template <class Action>
+auto blaming(const Document& document, const Word& word, std::string_view subject, Action action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    fail_at(document, word, fmt::format("{}{}{}", subject, subject.empty() ? "" : ": ", error.what()), error.kind());
+  }
+}
 
 }  // namespace texflow::text

@@ -5,6 +5,7 @@
 #include "filters/families/statistics/embedded.hpp"
 #include "filters/families/statistics/walk.hpp"
 #include "runtime/core/errors.hpp"
+#include "runtime/core/host_rows.hpp"
 #include "runtime/core/numbers.hpp"
 
 namespace texflow {
@@ -105,8 +106,7 @@ double read_value(const View& value, int column, int channel) {
   double sum = 0;
   for (int row = value.size().height - 1; row >= 0; --row) {
     float part = 0;
-    std::memcpy(&part, static_cast<const std::byte*>(value.handle()) + value.offset() + value.pitch() * row + in_row,
-                sizeof part);
+    std::memcpy(&part, host_row(value, row) + in_row, sizeof part);
     sum += part;
   }
   return sum;

@@ -1,3 +1,4 @@
+// A thread turns one label's sums into its box and its area.
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int label = GROUP_X * THREADS + THREAD;
   if (label >= SRC_WIDTH) return;

@@ -1,3 +1,4 @@
+// A thread divides one label's sums of x and y by its area.
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int label = GROUP_X * THREADS + THREAD;
   if (label >= SRC_WIDTH) return;

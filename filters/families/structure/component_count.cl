@@ -1,3 +1,4 @@
+// The number of labels: one for each root, and the background.
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   if (THREAD != 0) return;
   NEW_COLUMN(column);

@@ -2,6 +2,7 @@
 
 #include "runtime/backend/cuda/context.hpp"
 #include "runtime/core/errors.hpp"
+#include "runtime/core/host_rows.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
 
@@ -18,7 +19,7 @@ struct CopySide {
       y = view.origin().y;
     } else if (view.memory() == Memory::host) {
       type = CU_MEMORYTYPE_HOST;
-      host = reinterpret_cast<void*>(address_of(view));  // NOLINT(performance-no-int-to-ptr)
+      host = host_row(view, 0);
     } else {
       device = address_of(view);
     }

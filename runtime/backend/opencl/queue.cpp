@@ -3,6 +3,7 @@
 
 #include "runtime/backend/opencl/context.hpp"
 #include "runtime/core/errors.hpp"
+#include "runtime/core/host_rows.hpp"
 #include "runtime/core/internals.hpp"
 #include "runtime/core/numbers.hpp"
 
@@ -12,10 +13,6 @@ namespace {
 using Triple = std::array<std::size_t, 3>;
 
 cl_mem memory_of(const View& view) { return static_cast<cl_mem>(view.handle()); }
-void* host_pixels(const View& view) {
-  return reinterpret_cast<void*>(address_of(view));  // NOLINT(performance-no-int-to-ptr)
-}
-
 /// In texels for an image, in bytes for a buffer.
 Triple origin_of(const View& view) {
   if (view.memory() == Memory::opencl_buffer) return {view.offset() % view.pitch(), view.offset() / view.pitch(), 0};
@@ -111,18 +108,18 @@ class OpenclQueue final : public Queue {
     const std::size_t bytes = region[0] * region[1];
     if (from.memory() == Memory::host) {
       if (packed)
-        return driver().clEnqueueWriteBuffer(queue, memory_of(to), CL_FALSE, to.offset(), bytes, host_pixels(from), 0,
+        return driver().clEnqueueWriteBuffer(queue, memory_of(to), CL_FALSE, to.offset(), bytes, host_row(from, 0), 0,
                                              nullptr, nullptr);
       return driver().clEnqueueWriteBufferRect(queue, memory_of(to), CL_FALSE, origin_of(to).data(), zero.data(),
-                                               region.data(), to.pitch(), 0, from.pitch(), 0, host_pixels(from), 0,
+                                               region.data(), to.pitch(), 0, from.pitch(), 0, host_row(from, 0), 0,
                                                nullptr, nullptr);
     }
     if (to.memory() == Memory::host) {
       if (packed)
-        return driver().clEnqueueReadBuffer(queue, memory_of(from), CL_FALSE, from.offset(), bytes, host_pixels(to), 0,
+        return driver().clEnqueueReadBuffer(queue, memory_of(from), CL_FALSE, from.offset(), bytes, host_row(to, 0), 0,
                                             nullptr, nullptr);
       return driver().clEnqueueReadBufferRect(queue, memory_of(from), CL_FALSE, origin_of(from).data(), zero.data(),
-                                              region.data(), from.pitch(), 0, to.pitch(), 0, host_pixels(to), 0,
+                                              region.data(), from.pitch(), 0, to.pitch(), 0, host_row(to, 0), 0,
                                               nullptr, nullptr);
     }
     if (packed)
@@ -138,11 +135,11 @@ class OpenclQueue final : public Queue {
     const Triple region = texel_region(from);
     if (from.memory() == Memory::host) {
       return driver().clEnqueueWriteImage(queue, memory_of(to), CL_FALSE, origin_of(to).data(), region.data(),
-                                          from.pitch(), 0, host_pixels(from), 0, nullptr, nullptr);
+                                          from.pitch(), 0, host_row(from, 0), 0, nullptr, nullptr);
     }
     if (to.memory() == Memory::host) {
       return driver().clEnqueueReadImage(queue, memory_of(from), CL_FALSE, origin_of(from).data(), region.data(),
-                                         to.pitch(), 0, host_pixels(to), 0, nullptr, nullptr);
+                                         to.pitch(), 0, host_row(to, 0), 0, nullptr, nullptr);
     }
     if (from.memory() == to.memory()) {
       return driver().clEnqueueCopyImage(queue, memory_of(from), memory_of(to), origin_of(from).data(),

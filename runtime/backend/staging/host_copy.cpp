@@ -8,6 +8,7 @@
 #include <chrono>
 #include <cstring>
 
+#include "runtime/core/host_rows.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/view_layout.hpp"
 
@@ -15,10 +16,6 @@ namespace texflow::backend {
 namespace {
 
 constexpr std::size_t piece_bytes = std::size_t{256} << 10;
-
-std::byte* host_row(const View& view, int y) {
-  return static_cast<std::byte*>(view.handle()) + view.offset() + view.pitch() * y;
-}
 
 void copy_around_caches(std::byte* to, const std::byte* from, std::size_t bytes) {
   std::size_t done = 0;

@@ -5,6 +5,7 @@
 #include <texflow/drivers.hpp>
 #include <tuple>
 
+#include "runtime/core/host_rows.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/view_layout.hpp"
 #include "runtime/system/parallel.hpp"
@@ -17,8 +18,6 @@ constexpr std::size_t most_pinned = std::size_t{32} << 20;
 
 /// A dozen threads fill PCIe 5.
 std::size_t helper_count() { return std::min<std::size_t>(usable_cores() - 1, 11); }
-
-View rows_of(const View& view, int top, int end) { return view.roi({0, top, view.size().width, end - top}); }
 
 /// No thread touches the memory once this is gone, even after a failure.
 class OpenCopy {
@@ -53,14 +52,14 @@ bool Staging::copy(const View& from, const View& to, const Link& link) {
   }
   if (!copiers_) copiers_ = std::make_unique<Copiers>(helper_count());
   for (int top = 0; top < height;) {
-    const int end = top + std::min(rows, height - top);
-    const View pinned = View::host(pinned_.get(), {width, end - top}, from.format());
+    const int count = std::min(rows, height - top);
+    const View pinned = View::host(pinned_.get(), {width, count}, from.format());
     if (from.memory() == Memory::host) {
-      upload(rows_of(from, top, end), pinned, rows_of(to, top, end), link);
+      upload(rows_of(from, top, count), pinned, rows_of(to, top, count), link);
     } else {
-      download(rows_of(from, top, end), pinned, rows_of(to, top, end), link);
+      download(rows_of(from, top, count), pinned, rows_of(to, top, count), link);
     }
-    top = end;
+    top += count;
   }
   return true;
 }
@@ -80,8 +79,9 @@ void Staging::upload(const View& host, const View& pinned, const View& device, c
   for (int sent = 0, ready = 0; sent < pieces.count();) {
     while (ready < pieces.count() && pieces.is_done(ready)) ++ready;
     if (ready >= std::min(sent + 4, pieces.count())) {
-      const auto [top, end] = std::pair(pieces.top(sent), pieces.top(ready));
-      link.queue(rows_of(pinned, top, end), rows_of(device, top, end));
+      const int top = pieces.top(sent);
+      const int count = pieces.top(ready) - top;
+      link.queue(rows_of(pinned, top, count), rows_of(device, top, count));
       sent = ready;
     } else if (!pieces.copy_one()) {
       std::this_thread::yield();
@@ -96,8 +96,9 @@ void Staging::download(const View& device, const View& pinned, const View& host,
   const int stride = std::clamp(divide_up(pieces.count(), 4), 1, 12);
   for (int first = 0; first < pieces.count(); first += stride) {
     const int last = std::min(first + stride, pieces.count());
-    const auto [top, end] = std::pair(pieces.top(first), pieces.top(last));
-    link.queue(rows_of(device, top, end), rows_of(pinned, top, end));
+    const int top = pieces.top(first);
+    const int count = pieces.top(last) - top;
+    link.queue(rows_of(device, top, count), rows_of(pinned, top, count));
     // Not sooner, since the first wait is also for the kernels before it.
     if (first == stride) copiers_->join(open.copy);
     link.wait();

@@ -5,6 +5,7 @@
 #include "runtime/io/codecs/codec.hpp"
 #include "runtime/io/containers/directories.hpp"
 #include "runtime/io/containers/heif_boxes.hpp"
+#include "runtime/io/containers/owned.hpp"
 #include "runtime/io/containers/resolution.hpp"
 #include "runtime/io/meaning/fitting.hpp"
 #include "runtime/io/meaning/pixels.hpp"

@@ -1,5 +1,6 @@
 // stb_image reads zeros past the end of a file and carries on, so here such a read throws.
 #include "runtime/io/codecs/stb.hpp"
+#include "runtime/io/containers/owned.hpp"
 
 #include <algorithm>
 #include <cstdlib>

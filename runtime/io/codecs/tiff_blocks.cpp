@@ -8,59 +8,6 @@
 #include "runtime/io/meaning/exact.hpp"
 
 namespace texflow::io {
-namespace {
-
-/// Sample `index` of a row of `bits`-bit samples, for 1 to 15 bits. Two bytes after the row must be readable.
-std::uint16_t packed_sample(const std::uint8_t* row, std::size_t index, int bits) {
-  const std::uint8_t* first = row + index * bits / 8;
-  const unsigned window = first[0] << 16 | first[1] << 8 | first[2];
-  return static_cast<std::uint16_t>(window >> (24 - bits - index * bits % 8) & ((1U << bits) - 1));
-}
-
-template <int bytes>
-void scatter_samples(const std::uint8_t* from, std::size_t stride, std::size_t count, SamplePlace to) {
-  for (std::size_t x = 0; x < count; ++x) std::memcpy(to.first + x * to.step, from + x * stride * bytes, bytes);
-}
-
-}  // namespace
-
-TiffGrid::TiffGrid(const TiffFile& file)
-    : width(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH)),
-      height(file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH)),
-      tiled(TIFFIsTiled(file.get()) != 0),
-      compression(file.field<std::uint16_t>(TIFFTAG_COMPRESSION)),
-      raw(!tiled && compression == COMPRESSION_NONE),
-      block_width(tiled ? file.field<std::uint32_t>(TIFFTAG_TILEWIDTH) : width),
-      block_height(std::min<std::uint64_t>(file.field<std::uint32_t>(tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP),
-                                           height)),
-      pitch(tiled ? TIFFTileRowSize64(file.get()) : TIFFScanlineSize64(file.get())),
-      block_bytes(tiled ? TIFFTileSize64(file.get()) : TIFFStripSize64(file.get())),
-      planes(file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE
-                 ? file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)
-                 : 1) {}
-
-// The other codecs hold a whole strip anyway, or are too rare to trust with less.
-bool TiffGrid::has_tall_strips() const {
-  return !tiled && block_bytes > 32 << 20 &&
-         is_among(compression,
-                  {COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE, COMPRESSION_DEFLATE, COMPRESSION_PACKBITS,
-                   COMPRESSION_ZSTD, COMPRESSION_LZMA, COMPRESSION_JPEG, COMPRESSION_CCITT_T4, COMPRESSION_CCITT_T6});
-}
-
-std::size_t TiffGrid::threads() const {
-  if (compression == COMPRESSION_OJPEG || block_width == 0 || block_bytes == 0) return 1;
-  const std::uint64_t page_bytes = divide_up(width, block_width) * pitch * height * planes;
-  const std::uint64_t affordable = raw ? usable_cores() : (std::uint64_t{512} << 20) / block_bytes;
-  return std::clamp<std::uint64_t>(std::min(page_bytes / (4 << 20), affordable), 1, usable_cores());
-}
-
-int TiffGrid::rows_at_once() const {
-  if (raw || has_tall_strips() || block_width == 0 || block_height == 0 || block_bytes == 0) return 1;
-  const std::uint64_t blocks = divide_up(width, block_width) * planes;
-  const std::uint64_t most = (std::uint64_t{128} << 20) / block_bytes / blocks;
-  const std::uint64_t rows = std::max<std::uint64_t>(std::min(divide_up<std::uint64_t>(threads(), blocks), most), 1);
-  return static_cast<int>(std::min(rows * block_height, height));
-}
 
 TiffBlockReader::TiffBlockReader(const TiffFile& file, const MappedFile* mapped, const TiffSamples& samples,
                                  std::function<void(const TiffFile&)> select, Contents& contents)
@@ -70,10 +17,7 @@ TiffBlockReader::TiffBlockReader(const TiffFile& file, const MappedFile* mapped,
       select_(std::move(select)),
       contents_(contents),
       grid_(file),
-      per_pixel_(samples.stored.planar ? 1 : file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)),
-      converts_(samples.depth == Depth::f32
-                    ? samples.stored.bits != 32 || samples.stored.kind != StoredSamples::Kind::floating
-                    : samples.depth == Depth::s16 && samples.stored.bits == 8),
+      unpacker_(samples, samples.stored.planar ? 1 : file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)),
       reverses_bits_(file.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB),
       crew_(grid_.threads()) {}
 
@@ -82,7 +26,8 @@ void TiffBlockReader::read(int top, int count, std::span<const SamplePlace> plac
   const std::uint64_t page_bytes = grid_.width * grid_.height * places.size() * samples_.bytes;
   file_.check(grid_.block_width > 0 && grid_.block_height > 0 &&
               grid_.block_bytes <= std::max<std::uint64_t>(16 * page_bytes, 64 << 20) &&
-              grid_.pitch >= divide_up<std::uint64_t>(grid_.block_width * per_pixel_ * samples_.stored.bits, 8) &&
+              grid_.pitch >=
+                  divide_up<std::uint64_t>(grid_.block_width * unpacker_.per_pixel() * samples_.stored.bits, 8) &&
               grid_.block_bytes / grid_.pitch >= grid_.block_height);
   places_ = places;
   top_ = top;
@@ -103,7 +48,7 @@ void TiffBlockReader::read(int top, int count, std::span<const SamplePlace> plac
     }
   }
   read_pieces(pieces);
-  if (rounded_) {
+  if (unpacker_.has_rounded()) {
     lose(contents_.losses, Loss::Kind::content,
          fmt::format("the last digits of its {}-bit samples, which become 32-bit floats", samples_.stored.bits));
   }
@@ -182,14 +127,14 @@ void TiffBlockReader::read_piece(const Piece& piece, Hand& hand) {
   const std::size_t bytes = grid_.tiled ? grid_.block_bytes : piece.rows * grid_.pitch;
   const std::size_t first = (piece.top - top_) * grid_.width + piece.left;
   const std::span<const SamplePlace> places = places_of(piece.plane);
-  if (!grid_.tiled && is_copied_as_it_is(places) && grid_.pitch == grid_.width * places[0].step) {
+  if (!grid_.tiled && unpacker_.is_copied_as_it_is(places) && grid_.pitch == grid_.width * places[0].step) {
     return fetch(piece, hand, {reinterpret_cast<std::uint8_t*>(places[0].first) + first * places[0].step, bytes});
   }
   hand.block.resize(std::max(hand.block.size(), bytes + 2));
   fetch(piece, hand, std::span(hand.block).first(bytes));
   for (std::uint64_t y = 0; y < piece.rows; ++y) {
-    copy_row(&hand.block[y * grid_.pitch], std::min(grid_.block_width, grid_.width - piece.left), piece.plane,
-             first + y * grid_.width);
+    unpacker_.copy_row(&hand.block[y * grid_.pitch], std::min(grid_.block_width, grid_.width - piece.left), places,
+                       first + y * grid_.width);
   }
 }
 
@@ -234,7 +179,7 @@ void TiffBlockReader::read_tall_strips(std::size_t plane, std::uint64_t end) {
   if (hand.next_row > top_ || hand.next_row < strip_top) hand.next_row = strip_top;
   for (std::uint64_t y = hand.next_row; y < end; ++y) {
     read_next_row(plane, hand);
-    if (y >= top_) copy_row(hand.block.data(), grid_.width, plane, (y - top_) * grid_.width);
+    if (y >= top_) unpacker_.copy_row(hand.block.data(), grid_.width, places_of(plane), (y - top_) * grid_.width);
   }
 }
 
@@ -259,57 +204,6 @@ void TiffBlockReader::finish() {
 
 std::span<const SamplePlace> TiffBlockReader::places_of(std::size_t plane) const {
   return samples_.stored.planar ? places_.subspan(plane, 1) : places_;
-}
-
-bool TiffBlockReader::is_copied_as_it_is(std::span<const SamplePlace> places) const {
-  return !converts_ && samples_.stored.bits % 8 == 0 && places.size() == per_pixel_ &&
-         places[0].step == per_pixel_ * samples_.bytes &&
-         places.back().first == places[0].first + (per_pixel_ - 1) * samples_.bytes;
-}
-
-// `first` counts pixels from the first of `places_`.
-void TiffBlockReader::copy_row(const std::uint8_t* from, std::size_t count, std::size_t plane, std::size_t first) {
-  const std::span<const SamplePlace> places = places_of(plane);
-  const int bits = samples_.stored.bits;
-  if (is_copied_as_it_is(places)) {
-    std::memcpy(places[0].first + first * places[0].step, from, count * places[0].step);
-    return;
-  }
-  for (std::size_t s = 0; s < places.size(); ++s) {
-    const SamplePlace to{places[s].first + first * places[s].step, places[s].step};
-    if (converts_) {
-      convert(from + s * bits / 8, count, to);
-    } else if (bits % 8 == 0) {
-      const auto scatter = bits == 8    ? scatter_samples<1>
-                           : bits == 16 ? scatter_samples<2>
-                           : bits == 32 ? scatter_samples<4>
-                                        : scatter_samples<8>;
-      scatter(from + s * bits / 8, per_pixel_, count, to);
-    } else {
-      for (std::size_t x = 0; x < count; ++x) {
-        const std::uint16_t sample = packed_sample(from, x * per_pixel_ + s, bits);
-        bits < 8 ? std::memcpy(to.first + x * to.step, &sample, 1) : std::memcpy(to.first + x * to.step, &sample, 2);
-      }
-    }
-  }
-}
-
-void TiffBlockReader::convert(const std::uint8_t* from, std::size_t count, SamplePlace to) {
-  const StoredSamples stored = samples_.stored;
-  bool rounded = false;
-  for (std::size_t x = 0; x < count; ++x, from += per_pixel_ * stored.bits / 8, to.first += to.step) {
-    const double value = load_sample(reinterpret_cast<const std::byte*>(from), stored);
-    if (samples_.depth == Depth::s16) {
-      const auto sample = static_cast<std::int16_t>(value);
-      std::memcpy(to.first, &sample, sizeof sample);
-    } else {
-      const auto sample = static_cast<float>(value);
-      const bool beyond_double = stored.kind != StoredSamples::Kind::floating && std::abs(value) >= 0x1p53;
-      rounded |= (sample != value || beyond_double) && !std::isnan(value) && value != samples_.no_data;
-      std::memcpy(to.first, &sample, sizeof sample);
-    }
-  }
-  if (rounded) rounded_ = true;
 }
 
 }  // namespace texflow::io

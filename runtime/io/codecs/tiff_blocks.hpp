@@ -1,44 +1,13 @@
 // Reads a TIFF page's strips or tiles, of all samples or of one plane each, on every core.
 #pragma once
 
-#include <atomic>
 #include <mutex>
 
 #include "runtime/io/codecs/crew.hpp"
-#include "runtime/io/codecs/tiff_file.hpp"
+#include "runtime/io/codecs/tiff_grid.hpp"
+#include "runtime/io/codecs/tiff_unpacking.hpp"
 
 namespace texflow::io {
-
-/// How a page is cut up.
-struct TiffGrid {
-  /// Of libtiff's current page.
-  explicit TiffGrid(const TiffFile& file);
-
-  /// Whether its strips are too tall to hold, and so are better read row by row.
-  [[nodiscard]] bool has_tall_strips() const;
-  [[nodiscard]] std::size_t threads() const;
-  /// Whole rows of blocks, with some for each thread.
-  [[nodiscard]] int rows_at_once() const;
-
-  std::uint64_t width;
-  std::uint64_t height;
-  bool tiled;
-  int compression;
-  bool raw;  ///< Strips without compression, whose rows lie in the file as they are.
-  std::uint64_t block_width;
-  std::uint64_t block_height;
-  std::uint64_t pitch;
-  std::uint64_t block_bytes;
-  std::uint64_t planes;
-};
-
-struct TiffSamples {
-  StoredSamples stored;
-  Depth depth;  ///< Of the places. Samples become `s16` or `f32` by value; else their bits are copied.
-  int bytes;    ///< Of a sample in its place.
-  std::optional<double> no_data;  ///< For the blocks that a sparse file leaves out.
-  std::uint64_t shift;            ///< As `TiffPage::shift`.
-};
 
 class TiffBlockReader {
  public:
@@ -83,9 +52,6 @@ class TiffBlockReader {
   void read_next_row(std::size_t plane, Hand& hand);
   void finish_strip(std::size_t plane, Hand& hand);
   [[nodiscard]] std::span<const SamplePlace> places_of(std::size_t plane) const;
-  [[nodiscard]] bool is_copied_as_it_is(std::span<const SamplePlace> places) const;
-  void copy_row(const std::uint8_t* from, std::size_t count, std::size_t plane, std::size_t first);
-  void convert(const std::uint8_t* from, std::size_t count, SamplePlace to);
 
   const TiffFile& file_;
   const MappedFile* mapped_;
@@ -93,10 +59,8 @@ class TiffBlockReader {
   std::function<void(const TiffFile&)> select_;
   Contents& contents_;
   TiffGrid grid_;
-  std::size_t per_pixel_;  // The samples of a pixel in a block.
-  bool converts_;
+  TiffUnpacker unpacker_;
   bool reverses_bits_;
-  std::atomic<bool> rounded_ = false;
   std::optional<std::size_t> listed_;
   bool located_all_ = false;
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "runtime/io/codecs/codec.hpp"
+#include "runtime/io/containers/owned.hpp"
 
 namespace texflow::io {
 

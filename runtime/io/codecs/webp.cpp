@@ -7,6 +7,7 @@
 
 #include "runtime/io/codecs/codec.hpp"
 #include "runtime/io/containers/directories.hpp"
+#include "runtime/io/containers/owned.hpp"
 #include "runtime/io/containers/resolution.hpp"
 #include "runtime/io/containers/riff_chunks.hpp"
 #include "runtime/io/meaning/animation.hpp"

@@ -5,7 +5,6 @@
 #include <bit>
 #include <charconv>
 #include <initializer_list>
-#include <memory>
 #include <texflow/files.hpp>
 
 namespace texflow::io {
@@ -89,16 +88,5 @@ inline bool is_among(std::uint64_t value, std::initializer_list<std::uint64_t> v
 inline bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
-
-/// For `std::unique_ptr`s of C libraries' objects.
-template <auto destroy>
-struct Destroyer {
-  template <class Object>
-  void operator()(Object* object) const {
-    destroy(object);
-  }
-};
-template <class Object, auto destroy>
-using Owned = std::unique_ptr<Object, Destroyer<destroy>>;
 
 }  // namespace texflow::io

@@ -7,6 +7,7 @@
 
 #include "runtime/io/containers/directories.hpp"
 #include "runtime/io/containers/jpeg_labels.hpp"
+#include "runtime/io/containers/owned.hpp"
 #include "runtime/io/containers/photoshop.hpp"
 #include "runtime/io/meaning/profiles.hpp"
 

@@ -2,6 +2,7 @@
 #include <texflow/io/codecs.hpp>
 
 #include "runtime/core/errors.hpp"
+#include "runtime/io/interface/plain_images.hpp"
 #include "runtime/io/meaning/pixels.hpp"
 
 namespace texflow {
@@ -22,9 +23,7 @@ auto naming_file(const std::filesystem::path& path, Call call) {
 /// An `Image` says nothing of its channels, so a band may take the place of a missing alpha.
 Image plain_image(io::Contents contents, const std::filesystem::path& path) {
   for (const std::string& warning : contents.warnings) warn("{}: {}", path.string(), warning);
-  for (const io::Loss& loss : contents.losses) {
-    if (loss.kind == io::Loss::Kind::content) warn("{}: loading loses {}", path.string(), loss.what);
-  }
+  io::warn_of_losses(contents.losses, path.string() + ": loading");
   const io::Frame& frame = contents.frames.front();
   if (frame.bands.empty()) return frame.image;
   Image image = frame.has_alpha() ? frame.image : io::with_last_channel(frame.image, frame.bands.front());
@@ -48,12 +47,9 @@ void save(const std::filesystem::path& path, const Image& image, const SaveOptio
   const io::Encoded encoded = naming_file(path, [&] {
     const std::optional<io::FileFormat> format = io::format_named(path.extension().native());
     if (!format) fail(ErrorKind::invalid_argument, "the name must end in .jpg, .png, .tif, .webp or .avif");
-    return io::encode(io::contents_of(image),
-                      {.format = *format, .quality = options.quality, .lossless = options.lossless});
+    return io::encode_plain(image, {.format = *format, .quality = options.quality, .lossless = options.lossless});
   });
-  for (const io::Loss& loss : encoded.losses) {
-    if (loss.kind == io::Loss::Kind::content) warn("{}: saving loses {}", path.string(), loss.what);
-  }
+  io::warn_of_losses(encoded.losses, path.string() + ": saving");
   write_file(path, encoded.bytes);
 }
 

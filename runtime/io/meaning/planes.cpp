@@ -1,6 +1,7 @@
 #include "runtime/io/meaning/planes.hpp"
 
 #include "runtime/core/errors.hpp"
+#include "runtime/core/host_rows.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/io/meaning/exact.hpp"
 
@@ -48,7 +49,7 @@ Image borrowed(const View& rows, int width, Format format) {
   require(rows.memory() == Memory::host && rows.size().width == width && rows.format() == format &&
               rows.pitch() == row_bytes(rows.size(), format) && rows.plane_pitch() == 0,
           "the rows must be packed {} pixels in host memory, {} wide", to_string(format), width);
-  return unowned_image(rows.size(), format, static_cast<const std::byte*>(rows.handle()) + rows.offset());
+  return unowned_image(rows.size(), format, host_row(rows, 0));
 }
 
 Frame without_labels(const Frame& frame) {

@@ -9,6 +9,7 @@
 #include "runtime/core/errors.hpp"
 #include "runtime/core/recent.hpp"
 #include "runtime/io/containers/bytes.hpp"
+#include "runtime/io/containers/owned.hpp"
 #include "runtime/io/meaning/pixels.hpp"
 
 namespace texflow::io {

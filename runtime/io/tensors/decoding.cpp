@@ -85,7 +85,7 @@ std::span<FileItem> PixelArena::place(std::span<FileItem> items) {
     if (item.error) continue;
     void* memory = memory_->view().handle();
     const std::size_t pitch = pitch_of(item.size);
-    item.pixels = device_.info().api == Api::cuda
+    item.pixels = memory_->view().memory() == Memory::cuda_pointer
                       ? View::cuda(static_cast<std::byte*>(memory) + offset, item.size, format_, pitch)
                       : View::opencl_buffer(static_cast<_cl_mem*>(memory), item.size, format_, pitch, offset);
     offset += bytes_of(item);

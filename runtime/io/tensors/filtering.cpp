@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "runtime/core/host_rows.hpp"
 #include "runtime/core/numbers.hpp"
 
 namespace texflow::io {
@@ -63,8 +64,8 @@ void ItemFilter::fill_with_zeros(const View& view) {
   }
   const int planes = planar ? channels_of(view.format()) : 1;
   for (int plane = 0; plane < planes; ++plane) {
-    std::byte* first = static_cast<std::byte*>(view.handle()) + view.offset() + plane * view.plane_pitch();
-    for (int y = 0; y < view.size().height; ++y) std::memset(first + y * view.pitch(), 0, row / planes);
+    for (int y = 0; y < view.size().height; ++y)
+      std::memset(host_row(view, y) + plane * view.plane_pitch(), 0, row / planes);
   }
 }
 

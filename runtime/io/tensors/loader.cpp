@@ -2,6 +2,7 @@
 
 #include "runtime/core/errors.hpp"
 #include "runtime/core/quiet_wait.hpp"
+#include "runtime/io/interface/plain_images.hpp"
 #include "runtime/io/tensors/decoding.hpp"
 #include "runtime/io/tensors/filtering.hpp"
 #include "runtime/system/forks.hpp"
@@ -49,9 +50,7 @@ class TensorLoader::State {
     Loaded loaded;
     for (const FileItem& item : items) {
       loaded.errors.push_back(item.error);
-      for (const Loss& loss : item.losses) {
-        if (!item.error && loss.kind == Loss::Kind::content) warn("item {}: loading loses {}", item.index, loss.what);
-      }
+      if (!item.error && !item.losses.empty()) warn_of_losses(item.losses, fmt::format("item {}: loading", item.index));
       loaded.by_nvjpeg += item.for_nvjpeg ? 1 : 0;
     }
     return loaded;

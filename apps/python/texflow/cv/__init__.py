@@ -7,7 +7,9 @@ from .._errors import Error
 from ._call import clear_cache as clear_cache, follow as follow
 from ._constants import *  # noqa: F403
 from ._core import *  # noqa: F403
+from ._geometry import *  # noqa: F403
 from ._imgproc import *  # noqa: F403
 from ._statistics import *  # noqa: F403
+from ._stencils import *  # noqa: F403
 
 error = Error

@@ -1,26 +1,16 @@
 #include "apps/texflow/run/files/destinations.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <texflow/files.hpp>
 #include <unordered_set>
 
 #include "apps/texflow/common/errors.hpp"
+#include "apps/texflow/common/names.hpp"
 
 namespace texflow::command {
 namespace {
 
 std::uint64_t path_hash(const Input& input) { return hash_of(fs::absolute(input.path).lexically_normal().native()); }
-
-// A file is looked for by its inode, which lasts while it is edited, and by its stamp, which lasts while exFAT
-// renumbers it. Paths would not do on a disk that is mounted twice, or that ignores letter case.
-std::vector<std::uint64_t> keys_of(const fs::path& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return {hash_of(resolved(path).native())};
-  return {hash_of(fmt::format("{} {}", status.st_dev, status.st_ino)),
-          hash_of(fmt::format("{} {} {}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec))};
-}
 
 // The input may have been moved since.
 bool has_same_input(const JournalEntry& entry, const Input& input, const SourceFile& source) {
@@ -36,7 +26,8 @@ bool ignores_case_beside(const fs::path& temporary) {
 
 }  // namespace
 
-Destinations::Destinations(const RunOptions& options, Inputs& inputs) : options_(options), inputs_(inputs) {
+Destinations::Destinations(const RunOptions& options, Inputs& inputs)
+    : options_(options), inputs_(inputs), input_files_(inputs) {
   open_journals();
   if (options.in_place) return;
   drop_earlier_outputs();
@@ -86,23 +77,6 @@ fs::path Destinations::journal_name(const Target& target) const {
   return output.is_file ? target.path.filename() : target.path.lexically_relative(output.path);
 }
 
-bool Destinations::is_an_input(const fs::path& path) {
-  std::call_once(input_files_known_, [&] {
-    for (const Input& input : inputs_.all) {
-      for (const std::uint64_t key : keys_of(input.path)) input_files_.emplace(key, &input);
-    }
-  });
-  const auto is_it = [&](const auto& known) {
-    std::error_code broken_link;
-    return fs::equivalent(path, known.second->path, broken_link) ||
-           (broken_link && resolved(path) == resolved(known.second->path));
-  };
-  return std::ranges::any_of(keys_of(path), [&](std::uint64_t key) {
-    const auto [first, last] = input_files_.equal_range(key);
-    return std::any_of(first, last, is_it);
-  });
-}
-
 Target Destinations::locate(std::size_t pair, const Input& input, const SourceFile& source, std::uint64_t recipe) {
   const OutputOptions& output = options_.outputs[pair];
   const io::FileFormat format = format_for(options_, output, source);
@@ -132,7 +106,7 @@ void Destinations::authorise(Target& target, const Input& input, const SourceFil
            "it was already filtered in place, with other options; without --resume it is filtered again");
   } else if (fs::exists(target.path, ignored) && !fs::is_regular_file(target.path, ignored)) {
     fail(ErrorKind::file, "{} exists, and is not a regular file", name);
-  } else if (is_an_input(target.path)) {
+  } else if (input_files_.contains(target.path)) {
     fail(ErrorKind::file, "{} is another input, so it is not replaced", name);
   } else if (!options_.overwrite && (!entry || entry->replaced_input)) {
     fail(ErrorKind::file, "{} exists{}; --overwrite replaces it", name,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "apps/texflow/run/files/history.hpp"
+#include "apps/texflow/run/files/input_files.hpp"
 #include "apps/texflow/run/files/naming.hpp"
 
 namespace texflow::command {
@@ -39,7 +40,6 @@ class Destinations {
 
  private:
   [[nodiscard]] fs::path journal_name(const Target& target) const;
-  bool is_an_input(const fs::path& path);
 
   void open_journals();
   void drop_earlier_outputs();
@@ -51,8 +51,7 @@ class Destinations {
   std::vector<std::shared_ptr<Journal>> journals_;
   History history_;
   Namesakes namesakes_;
-  std::once_flag input_files_known_;
-  std::unordered_multimap<std::uint64_t, const Input*> input_files_;
+  InputFiles input_files_;
 };
 
 }  // namespace texflow::command

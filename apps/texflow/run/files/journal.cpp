@@ -177,17 +177,11 @@ std::string Journal::owner_of(const fs::path& name) const {
 }
 
 void Journal::clear_temporary_files() const {
-  struct stat status {};
-  fstat(file_, &status);
   std::error_code error;
   fs::recursive_directory_iterator file(path_.parent_path(), fs::directory_options::skip_permission_denied, error);
   for (; !error && file != fs::recursive_directory_iterator(); file.increment(error)) {
     const auto owner = temporary_owner(file->path());
-    // Release 1.0 marked its files with the journal's inode.
-    if (owner && (owner == owner_of(file->path().lexically_relative(path_.parent_path())) ||
-                  owner == std::to_string(status.st_ino))) {
-      unlink(file->path().c_str());
-    }
+    if (owner && owner == owner_of(file->path().lexically_relative(path_.parent_path()))) unlink(file->path().c_str());
   }
 }
 

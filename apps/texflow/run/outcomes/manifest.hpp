@@ -1,7 +1,8 @@
 // The manifest: a line of JSON for each input. It is written for other programs, and texflow never relies on it.
 #pragma once
 
-#include "apps/texflow/run/outcomes/tally.hpp"
+#include "apps/texflow/run/files/inputs.hpp"
+#include "apps/texflow/run/outcomes/outcome.hpp"
 
 namespace texflow::command {
 

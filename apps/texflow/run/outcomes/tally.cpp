@@ -21,12 +21,6 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 
 }  // namespace
 
-void Outcome::fail_output(std::size_t pair, const std::string& why) {
-  outputs[pair] = {.path = outputs[pair].path, .status = Status::failed, .error = why};
-  if (reason.find(why) == std::string::npos) reason += (reason.empty() ? "" : "; ") + why;
-  status = Status::failed;
-}
-
 Tally::Tally(const RunOptions& options, const std::vector<Device>& devices, std::size_t total,
              std::chrono::steady_clock::time_point start)
     : options_(options), devices_(devices), total_(total), start_(start), start_up_seconds_(seconds_since(start)) {

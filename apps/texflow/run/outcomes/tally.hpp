@@ -1,4 +1,4 @@
-// What became of each input: messages, the progress bar, the manifest and the summary.
+// Tells of each outcome: messages, the progress bar, the manifest and the summary.
 #pragma once
 
 #include <atomic>
@@ -9,33 +9,9 @@
 #include <set>
 
 #include "apps/texflow/run/files/inputs.hpp"
+#include "apps/texflow/run/outcomes/outcome.hpp"
 
 namespace texflow::command {
-
-enum class Status : std::uint8_t { ok, up_to_date, planned, skipped, failed, interrupted };
-
-struct WrittenFile {
-  std::string path;
-  Status status = Status::ok;
-  Size size;  ///< Unknown if it is up to date.
-  std::string_view encoder;
-  std::string error;
-  std::vector<std::string> losses;  ///< What the input has and this file lacks.
-  bool streamed = false;
-};
-
-struct Outcome {
-  Status status = Status::ok;
-  std::string reason;  ///< For failing or being skipped.
-  std::string_view decoder;
-  int shrink = 1;
-  std::vector<WrittenFile> outputs;
-  std::vector<std::string> warnings;
-  std::string_view device;  ///< Empty if it came to none.
-
-  /// The input then fails too, though its other outputs are made.
-  void fail_output(std::size_t pair, const std::string& why);
-};
 
 enum class Phase : std::uint8_t { reading, checking, decoding, filtering, encoding, writing };
 

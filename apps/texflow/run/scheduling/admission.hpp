@@ -5,7 +5,7 @@
 
 namespace texflow::command {
 
-/// Null if nothing is left to do for the input, which has then been reported. Before it waits for memory it calls
+/// Null if nothing is left to do for the input, which is then in the tally. Before it waits for memory it calls
 /// `finish_held`, which must finish the jobs that this thread holds.
 std::unique_ptr<Job> admit(Workshop& shop, const Input& input, const std::function<void()>& finish_held);
 

@@ -74,9 +74,7 @@ class StreamedOutput {
     outcome.shrink = result_.frames.front().shrink;
     deliver(shop_, job_, target_, [this](const ByteSink& file) { return write(file); });
     outcome.outputs[target_.pair].encoder = io::facts_of(target_.format).library;
-    for (const std::string& warning : reader_.contents().warnings) {
-      if (std::ranges::count(outcome.warnings, warning) == 0) outcome.warnings.push_back(warning);
-    }
+    outcome.add_warnings(reader_.contents().warnings);
   }
 
  private:

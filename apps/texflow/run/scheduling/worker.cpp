@@ -59,9 +59,7 @@ io::Contents Worker::decode(Job& job) {
   job.drop_bytes();
   job.outcome.decoder = io::facts_of(header.file_format).library;
   job.outcome.shrink = contents.frames.front().shrink;
-  for (const std::string& warning : contents.warnings) {
-    if (std::ranges::count(job.outcome.warnings, warning) == 0) job.outcome.warnings.push_back(warning);
-  }
+  job.outcome.add_warnings(contents.warnings);
   if (contents.sequence == io::Sequence::animation) {
     for (io::Frame& frame : contents.frames) frame.colour = contents.frames.front().colour;
   }

@@ -8,7 +8,7 @@
 
 namespace texflow::command {
 
-/// One for each thread. It reports every job that it is given.
+/// One for each thread. It adds every job that it is given to the tally.
 class Worker {
  public:
   explicit Worker(Workshop& shop) : shop_(shop), filterer_(shop.device) {}

@@ -27,7 +27,7 @@ struct SaveOptions {
 TEXFLOW_API Image load(const std::filesystem::path& path, const LoadOptions& options = {});
 
 /// Writes JPEG, PNG, TIFF, WebP or AVIF, as the extension says, whole or not at all, replacing any file there. The
-/// image is reduced to what the format holds: for JPEG, 8 bits, flattened onto white.
+/// image is reduced to what the format holds: for JPEG, 8 bits, flattened onto white. Only TIFF takes `s32`.
 TEXFLOW_API void save(const std::filesystem::path& path, const Image& image, const SaveOptions& options = {});
 
 }  // namespace texflow
