@@ -46,6 +46,8 @@ struct StageDeclaration {
   std::function<bool(const std::any& options)> measures;
   /// Whether a signed or float result is on its own depth's scale, and not on its input's. Null means no.
   std::function<bool(const std::any& options)> rescales;
+  /// Whether it makes a mask from the colours, in which alpha must have no say. Null means no.
+  std::function<bool(const std::any& options)> tests_colours;
   /// Where a stage that moves pixels takes them. Null, or nothing, means that it is not affine.
   std::function<std::optional<Mapping>(const std::any& options, Size from, Size to)> mapping;
   /// Turns the options into those for a label image. Null leaves them.
@@ -145,6 +147,7 @@ class Declare {
   Declare& ranks(Test test = always) { return set(stage_.ranks, test); }
   Declare& channels_apart(Test test = always) { return set(stage_.channels_apart, test); }
   Declare& measures(Test test = always) { return set(stage_.measures, test); }
+  Declare& tests_colours(Test test) { return set(stage_.tests_colours, test); }
   Declare& rescales(Test test = always) { return set(stage_.rescales, test); }
 
   /// For a stage of unknown role that leaves every point in its place.

@@ -41,6 +41,17 @@ TEST_CASE("a transparent pixel lends no colour, for as long as there is alpha") 
                                  {.alpha = Alpha::weighs}) == Row8{128});
 }
 
+TEST_CASE("a range for the colours does not test alpha") {
+  const Row8 opaque{20, 30, 40, 255, 20, 30, 250, 255};
+  const auto mask = [&](std::string_view bounds, Alpha alpha) {
+    return filter_row<std::uint8_t>("in_range " + std::string(bounds), opaque, Format::u8x4, {.alpha = alpha});
+  };
+  CHECK(mask("low=10 high=200", Alpha::weighs) == Row8{255, 0});
+  CHECK(mask("low=0,0,200 high=255", Alpha::weighs) == Row8{0, 255});
+  CHECK(mask("low=0 high=255,255,255,254", Alpha::weighs) == Row8{0, 0});
+  CHECK(mask("low=10 high=200", Alpha::data) == Row8{0, 0});
+}
+
 TEST_CASE("a blur to another depth gives straight colours too") {
   CHECK(filter_row<std::uint16_t>("box size=3 to=u16", Row8{200, 51}, Format::u8x2, {.alpha = Alpha::weighs}) ==
         Row16{200, 51});

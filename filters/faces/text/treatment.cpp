@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <texflow/arithmetic.hpp>
 
 #include "filters/common/pixel_stage.hpp"
 #include "filters/faces/text/holes.hpp"
@@ -84,6 +85,10 @@ Node apply_stage(const ScriptStage& stage, const Node& node, Alpha meaning, cons
     return node | repeated(stage, on_every_channel(stage, depth_of(node.format())));
   }
   const bool alpha = has_alpha && meaning == Alpha::weighs;
+  if (const auto& tests = stage.declaration->tests_colours; alpha && tests && tests(stage_options(stage, 1))) {
+    const Channels colours({channels_of(node.format()) == 2 ? std::vector{0} : std::vector{0, 1, 2}});
+    return node | colours | repeated(stage, stage_for(stage, depth_of(node.format())));
+  }
   const auto& keeps_flat = stage.declaration->keeps_flat;
   const bool keeps_alpha = alpha && keeps_flat && !keeps_flat(stage_options(stage, 1));
   // What is only moved keeps the colours that lie under transparency.

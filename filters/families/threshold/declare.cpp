@@ -57,6 +57,9 @@ void declare_threshold(std::vector<StageDeclaration>& stages) {
                         "Makes a mask of the pixels whose channels all lie in a range.")
       .key("low", &InRange::Options::low, "One number, or one for each channel. Required.", Units::pixel)
       .key("high", &InRange::Options::high, "Likewise. Both ends belong to the range.", Units::pixel)
+      .tests_colours([](const InRange::Options& options) {
+        return options.low.initial().size() % 2 == 1 && options.high.initial().size() % 2 == 1;
+      })
       .example("color to=rgb | in_range low=0,0,140 high=160,255,255")
       .reference("cv::inRange, identical. A NaN is in no range.");
   Declare<Compare>(stages, "compare", "Makes a mask that is 255 where the first image has a relation to the second.")
