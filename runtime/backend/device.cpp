@@ -1,6 +1,9 @@
 // The public Device: finding, opening and using one.
 #include <algorithm>
 #include <cstdlib>
+#include <map>
+#include <mutex>
+#include <set>
 
 #include "runtime/backend/discovery.hpp"
 #include "runtime/backend/transfer.hpp"
@@ -33,12 +36,11 @@ Device open_listed(const DeviceInfo& info) {
   return Internals::device(context);
 }
 
-void report_passed_over(const DeviceInfo& info) {
+void warn_once_of_passing_over(const DeviceInfo& info) {
   static std::mutex mutex;
-  static std::vector<std::string> reported;
+  static std::set<std::string> warned_of;
   std::unique_lock lock(mutex);
-  if (std::count(reported.begin(), reported.end(), info.id) > 0) return;
-  reported.push_back(info.id);
+  if (!warned_of.insert(info.id).second) return;
   lock.unlock();
   warn("passing over {} ({}): {}", info.id, info.name, info.problem);
 }
@@ -67,7 +69,7 @@ Device open_best(std::string_view id) {
         unusable.push_back(info);
         continue;
       }
-      std::for_each(unusable.begin(), unusable.end(), report_passed_over);
+      std::for_each(unusable.begin(), unusable.end(), warn_once_of_passing_over);
       return open_listed(info);
     }
   }
@@ -101,11 +103,7 @@ Device Device::open(std::string_view id) {
 Device Device::best() {
   const char* chosen = std::getenv("TEXFLOW_DEVICE");  // NOLINT(concurrency-mt-unsafe)
   if (chosen == nullptr || *chosen == '\0') return open_best({});
-  try {
-    return open_best(chosen);
-  } catch (const Error& error) {
-    fail(error.kind(), "TEXFLOW_DEVICE: {}", error.what());
-  }
+  return naming([] { return "TEXFLOW_DEVICE: "; }, [&] { return open_best(chosen); });
 }
 
 Device Device::adopt(CUctx_st* context) {
@@ -178,11 +176,8 @@ void Device::copy(const View& from, const View& to, const Stream& stream) const 
   require(to.writable(), "copy: the target is read-only");
   require(from.memory() != Memory::host || to.memory() != Memory::host, "copy: neither view is on the device");
   const auto inspect = [this](const View& view, std::string_view what) {
-    try {
-      return backend::inspect(*context_, view, false);
-    } catch (const Error& error) {
-      fail(error.kind(), "copy: {}: {}", what, error.what());
-    }
+    return naming([&] { return fmt::format("copy: {}: ", what); },
+                  [&] { return backend::inspect(*context_, view, false); });
   };
   const backend::Inspection source = inspect(from, "the source");
   const backend::Inspection target = inspect(to, "the target");

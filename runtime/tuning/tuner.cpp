@@ -28,7 +28,7 @@ class Tuner {
 
   // Compiling would disturb the timing, so the two take turns.
   void run() {
-    report_progress();
+    tell_progress();
     while (attempts_left() > 0 && now() < end_) {
       build_until(context_, tasks_, (now() + end_) / 2);
       auto waiting = std::ranges::count_if(tasks_, &PendingTask::has_next);
@@ -62,7 +62,7 @@ class Tuner {
     return must_be_identical(*task.fusion, context_.abilities());
   }
 
-  void report_progress() const {
+  void tell_progress() const {
     if (options_.progress) options_.progress(total_ - attempts_left(), total_);
   }
 
@@ -74,7 +74,7 @@ class Tuner {
     const auto give_up = [&](std::string_view reason) {
       warn("{} is not tuned: {}", task.name(), reason);
       task.attempts.clear();
-      report_progress();
+      tell_progress();
     };
     if (!task.reference.program) return give_up(task.reference.error);
     try {
@@ -95,7 +95,7 @@ class Tuner {
       task.attempts.pop_front();
       if (built.program) try_twice(task, *attempt, bed, *built.program, suspects);
       if (!built.program) drop(task, *attempt, "it does not build: " + built.error);
-      report_progress();
+      tell_progress();
     } while (task.has_next() && now() < deadline);
     return suspects;
   }

@@ -30,15 +30,15 @@ const CaptureApi& capture_api() {
   return loaded;
 }
 
-struct Owned {
+struct HeldByGraph {
   std::shared_ptr<void> owned;
-  Owned* next = nullptr;
+  HeldByGraph* next = nullptr;
 };
 
-std::atomic<Owned*> left_by_graphs = nullptr;
+std::atomic<HeldByGraph*> left_by_graphs = nullptr;
 
 void on_graph_destroyed(void* pointer) {
-  auto* left = static_cast<Owned*>(pointer);
+  auto* left = static_cast<HeldByGraph*>(pointer);
   left->next = left_by_graphs;
   while (!left_by_graphs.compare_exchange_weak(left->next, left)) {
   }
@@ -59,15 +59,15 @@ void give_to_graph(const Capture& capture, std::shared_ptr<void> owned) {
   constexpr unsigned no_destructor_sync = 1;
   constexpr unsigned move_reference = 1;
   void* object = nullptr;
-  int status =
-      capture_api().create_object(&object, new Owned{std::move(owned)}, on_graph_destroyed, 1, no_destructor_sync);
+  int status = capture_api().create_object(&object, new HeldByGraph{std::move(owned)}, on_graph_destroyed, 1,
+                                           no_destructor_sync);
   if (status == 0) status = capture_api().retain_object(capture.graph, object, 1, move_reference);
   if (status != 0) fail(ErrorKind::device, "the CUDA graph could not be given its memory: error {}", status);
 }
 
 void free_what_graphs_left() {
   if (left_by_graphs == nullptr) return;
-  for (Owned* left = left_by_graphs.exchange(nullptr); left != nullptr;) delete std::exchange(left, left->next);
+  for (HeldByGraph* left = left_by_graphs.exchange(nullptr); left != nullptr;) delete std::exchange(left, left->next);
 }
 
 }  // namespace texflow::python
