@@ -267,9 +267,12 @@ void AccessorWriter::write_code(const std::string& prefix, const Code& code, std
     if (port.rows) name_call("load_row", "row, x, count, y");
     if (port.rows) name_call("load_bytes", "row, x, count, y");
     if (port.tile.rows > 0) name_call("load_tile", "tile, s, y");
+    if (port.tile.rows > 0) name_call("start_tile", "tile, s, y");
     if (port.tile.rows > 0) text_.define_in_scope(capitals(port.name) + "_PITCH", port.tile.pitch);
     if (port.span > 0) name_call("load", "s, y, words");
+    if (port.span > 0) name_call("load_inner", "s, y, words");
     if (port.span > 0) name_call("copy", "s, y, to");
+    if (port.span > 0) name_call("copy_rows", "s, top, bottom, step, to, pitch");
     if (port.span > 0) text_.define_in_scope(capitals(port.name) + "_SPAN", port.span);
     if (port.span > 0)
       text_.define_in_scope(capitals(port.name) + "_WORDS", word_count(port.span, fusion_.terms[inputs[index]].format));

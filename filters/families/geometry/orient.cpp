@@ -44,14 +44,13 @@ class OrientStage final : public kernel::Stage {
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
     const kernel::Operand& result = situation.output;
     if (change_.swap) {
-      const kernel::Operand& source = situation.inputs.front();
-      if (situation.device.is_cpu()) return {tiles(source, result, 4, 16)};
-      std::vector all{tiles(source, result, 4, 16), tiles(source, result, 8, 16), tiles(source, result, 8, 4)};
+      if (situation.device.is_cpu()) return {tiles(situation, 4, 16)};
+      std::vector all{tiles(situation, 4, 16), tiles(situation, 8, 16), tiles(situation, 8, 4)};
       if (result.format == Format::u8x3) {
         std::swap(all[0], all[1]);  // Eight runs of 12 bytes fill whole sectors.
-        all.push_back(tiles(source, result, 4, 48));
+        all.push_back(tiles(situation, 4, 48));
       }
-      if (pixel_bytes(result.format) <= 4) all.push_back(tiles(source, result, 16, 4));
+      if (pixel_bytes(result.format) <= 4) all.push_back(tiles(situation, 16, 4));
       return all;
     }
     // Wider pixels fill their loads and stores one by one.
@@ -86,17 +85,19 @@ class OrientStage final : public kernel::Stage {
             .span = span};
   }
 
-  [[nodiscard]] kernel::Variant tiles(const kernel::Operand& source, const kernel::Operand& result, int across,
-                                      int run) const {
+  [[nodiscard]] kernel::Variant tiles(const kernel::Situation& situation, int across, int run) const {
+    const kernel::Operand& source = situation.inputs.front();
+    const kernel::Operand& result = situation.output;
+    const bool staged = result.alignment < 16 && !situation.device.is_cpu();
     const int bytes = pixel_bytes(source.format);
     const int side = bytes == 1 ? 128 : bytes <= 4 ? 64 : 32;
     // An odd number of 16-byte steps puts rows that are four apart in different banks.
     const kernel::Tile tile{.samples = side * source.channels(), .rows = side, .pitch = side * bytes / 4 | 4};
     return {.name = fmt::format("tile_{}x{}", across, run),
-            .code = code(embedded::orient_tiles, {{"SIDE", side}, {"ACROSS", across}},
+            .code = code(embedded::orient_tiles, {{"SIDE", side}, {"ACROSS", across}, {"STAGED", staged}},
                          {.span = source.span(), .tile = tile, .reach = 0}),
             .block = result.block({side, side}),
-            .shared_words = tile.words(),
+            .shared_words = (staged ? 2 : 1) * tile.words(),
             .span = result.pixel_span(run)};
   }
 

@@ -49,5 +49,6 @@ FUNCTION uint add_high_products(uint sum, uint weights, uint bytes) { return add
 
 // Good to a few units in the last place.
 FUNCTION float fast_exp2(float v) { return exp2(v); }
+FUNCTION float fast_log2(float v) { return log2(v); }
 FUNCTION float fast_reciprocal(float v) { return 1.0f / v; }
 FUNCTION float fast_inverse_root(float v) { return rsqrt(v); }

@@ -67,6 +67,12 @@ FUNCTION float fast_exp2(float v) {
   return result;
 }
 
+FUNCTION float fast_log2(float v) {
+  float result;
+  asm("lg2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(v));
+  return result;
+}
+
 FUNCTION float fast_reciprocal(float v) {
   float result;
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(v));
