@@ -3,6 +3,7 @@
 #include <texflow/linear.hpp>
 #include <texflow/pointwise.hpp>
 
+#include "tests/conformance/inversions.hpp"
 #include "tests/conformance/stencils.hpp"
 
 namespace texflow::test {
@@ -182,6 +183,17 @@ CONFORMANCE("A Gaussian may be as wide as sigma 250", "[linear][gaussian]", 6) {
   sample.add(gaussian_case({.sigma = 12.3}, border, picture({611, 301}, format)));
   sample.add(gaussian_case({.sigma = 1, .sigma_y = 27}, border, picture({97, 283}, format, Content::black_and_white)));
   sample.add(gaussian_case({.sigma = 14, .sigma_y = 0.2}, border, picture({211, 9}, format)));
+}
+
+CONFORMANCE("A wide 8-bit Gaussian is exact in any view, and between other stages", "[linear][gaussian]", 4) {
+  const Format format = sample.one_of({Format::u8x3, Format::u8x4, Format::u8x1});
+  const Place place = sample.place();
+  const bool between = sample.flag();
+  for (const double sigma : {11.5, 19.0}) {
+    Case wide = gaussian_case({.sigma = sigma}, Border::reflect101, picture({277, 211}, format));
+    wide.place = place;
+    sample.add(between ? between_inversions(wide) : wide);
+  }
 }
 
 CONFORMANCE("An 8-bit Convolve matches cv::filter2D", "[linear][convolve]", 12) {

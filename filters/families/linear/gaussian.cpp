@@ -105,7 +105,7 @@ Stencil gaussian_stencil(const std::string& name, const Gaussian::Options& optio
   };
   const GaussianAxes widest = widest_axes(options, depth);
   // A sigma that derives so few taps is below 20.
-  const bool is_narrow = options.size == Size{} && std::max(room.width, room.height) <= max_fused_taps;
+  const bool is_narrow = options.size == Size{} && std::max(room.width, room.height) <= max_tensor_taps;
   return {.name = name,
           .taps = room,
           .anchor = {room.width / 2, room.height / 2},
@@ -118,13 +118,13 @@ Stencil gaussian_stencil(const std::string& name, const Gaussian::Options& optio
           .setup = std::bind_front(weights_on_device, options, depth)};
 }
 
-/// A sigma that moves gets a few windows, each about twice the last, so that a run costs about what its own would.
+/// A sigma that moves gets a few windows, each at most twice the last, so that a run costs about what its own would.
 kernel::StagePtr gaussian_stage(const std::string& name, const Gaussian::Options& options, Depth depth, Size widest) {
-  constexpr std::array windows{9, 17, 33, max_fused_taps};
+  constexpr std::array windows{9, 17, 33, 49, max_fused_taps, max_tensor_taps};
   const bool moves = (options.sigma.parameter() || options.sigma_y.parameter()) && options.size == Size{};
   std::vector<Stencil> narrower;
   for (const int window : windows) {
-    if (!moves || window < fewest_taps(options, depth)) continue;
+    if (!moves || window < fewest_taps(options, depth) || (window > max_fused_taps && depth != Depth::u8)) continue;
     if (window >= std::max(widest.width, widest.height)) {
       // The drop-in has many narrow ranges, which so share their kernels. In floats, the padding would spread a NaN.
       if (options.like == Gaussian::Like::opencv && depth <= Depth::s16) widest = {window, window};

@@ -2,6 +2,7 @@
 // A warp walks down a strip of BLOCKS * 32 samples, 16 rows a step. The sums along rows stay in registers, as their low
 // and high bytes, for the DEPTH steps whose rows they reach.
 // It is the default for such Gaussians on tensor cores (sm_80 and later), which leave little but the traffic to memory.
+// With TOGETHER the warps store their rows as one block, which suits rows that start at any byte.
 #define $LINES (HEIGHT + TAPS_Y - 1)
 #define $STRIP_WORDS (BLOCKS * 8)
 
@@ -79,16 +80,23 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   UNROLL for (int i = 0; i < (DEPTH + 1) / 2; ++i) load_matrix(down[i], $bands, 2 * STEPS + i);
   src_load_tile(shared, first - PAD, top - TAPS_Y / 2);
   BARRIER();
-  if (first + warp * BLOCKS * 32 >= DST_WIDTH * DST_CHANNELS) return;
+  if (!TOGETHER && first + warp * BLOCKS * 32 >= DST_WIDTH * DST_CHANNELS) return;
 
   SHARED const uint* strip = shared + (PAD - LEAD) / 4 + warp * $STRIP_WORDS;
-  SHARED uint* staged = shared + $LINES * SRC_PITCH + warp * 16 * STAGED_PITCH;
   uint low[HEIGHT / 16 + DEPTH - 1][BLOCKS][4], high[HEIGHT / 16 + DEPTH - 1][BLOCKS][4];
   UNROLL for (int step = 0; step < HEIGHT / 16 + DEPTH - 1; ++step) {
     $filter_lines(CONTEXT, strip, step * 16, across, low[step], high[step]);
     const int done = step - (DEPTH - 1);
     if (done < 0) continue;
-    UNROLL for (int n = 0; n < BLOCKS; ++n) $filter_columns(CONTEXT, down, low + done, high + done, n, staged);
+    SHARED uint* staged = shared + $LINES * SRC_PITCH + (TOGETHER ? done % 2 : warp) * 16 * STAGED_PITCH;
+    UNROLL for (int n = 0; n < BLOCKS; ++n) {
+      $filter_columns(CONTEXT, down, low + done, high + done, n, staged + (TOGETHER ? warp * $STRIP_WORDS : 0));
+    }
+#if TOGETHER
+    BARRIER();
+    dst_store_block(staged, STAGED_PITCH, first, top + done * 16, THREADS * BLOCKS, 16);
+#else
     $store_rows(CONTEXT, staged, first + warp * BLOCKS * 32, top + done * 16);
+#endif
   }
 }

@@ -78,16 +78,15 @@ class StencilStage final : public kernel::Stage {
     if (situation.device.is_cpu()) all.insert(all.begin(), cpu_variant(stencil_, situation));
     if (is_wide) return all;
     const auto tensor = tensor_variants(stencil_, situation);
-    // Stores that start inside a word cost them more than the other variants.
-    const int taps = stencil_.taps.width * stencil_.taps.height;
-    const bool few_taps = stencil_.byte_weights ? situation.output.alignment < 4 && taps <= 15 * 15 : taps <= 9;
+    const bool few_taps = !stencil_.byte_weights && stencil_.taps.width * stencil_.taps.height <= 9;
     all.insert(few_taps ? all.end() : all.begin(), tensor.begin(), tensor.end());
     return all;
   }
 
   [[nodiscard]] std::vector<kernel::StagePtr> split(const kernel::Situation& situation) const override {
     const auto [fewer, more] = std::minmax(stencil_.taps.width, stencil_.taps.height);
-    if (!stencil_.separable || fewer == 1 || more <= max_fused_taps) return {};
+    if (!stencil_.separable || fewer == 1 || more <= max_fused_taps || fuses_on_tensor_cores(stencil_, situation))
+      return {};
     const Margin extra = rows_between_passes(stencil_, situation.inputs[0].margin);
     const bool in_words = stencil_.rounds_half_up && !stencil_.setup_for(situation);
     Stencil rows = one_pass(stencil_, &Size::width, &Weights::y, in_words ? 256 : 1);

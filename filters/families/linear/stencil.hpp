@@ -60,11 +60,15 @@ kernel::Code stencil_code(const Stencil& stencil, const kernel::Situation& situa
 /// The best first.
 std::vector<kernel::Variant> float_variants(const Stencil& stencil, const kernel::Situation& situation);
 std::vector<kernel::Variant> tensor_variants(const Stencil& stencil, const kernel::Situation& situation);
+/// Whether they take both axes of this Gaussian in one kernel, whatever is plain.
+bool fuses_on_tensor_cores(const Stencil& stencil, const kernel::Situation& situation);
 kernel::Variant cpu_variant(const Stencil& stencil, const kernel::Situation& situation);
 /// For one row or one column of taps.
 std::vector<kernel::Variant> wide_variants(const Stencil& stencil, const kernel::Situation& situation);
 
 /// Separable kernels with more taps than this on an axis run as two passes.
 inline constexpr int max_fused_taps = 65;
+/// But on tensor cores, an 8-bit Gaussian may have so many.
+inline constexpr int max_tensor_taps = 97;
 
 }  // namespace texflow::linear

@@ -66,8 +66,8 @@ void set_bands(const Weights& weights, const Bands& bands, kernel::Arguments& ar
   arguments.set_int("half", y.whole ? 128 : 32768);
 }
 
-kernel::Variant exact_gaussian(const Stencil& stencil, const kernel::Situation& situation, int warps, int wanted_blocks,
-                               int height) {
+kernel::Variant exact_gaussian(const Stencil& stencil, const kernel::Situation& situation, int wanted_warps,
+                               int wanted_blocks, int height) {
   const kernel::Operand& input = situation.inputs[0];
   const kernel::Operand& output = situation.output;
   Bands bands{.channels = input.channels(), .reach = stencil.anchor.x * input.channels()};
@@ -75,13 +75,19 @@ kernel::Variant exact_gaussian(const Stencil& stencil, const kernel::Situation& 
   bands.steps = divide_up(bands.lead + 32 + bands.reach, 32);
   bands.depth = divide_up(15 + stencil.taps.height, 16);
 
-  const int blocks = input.span() == 12 || output.span() == 12 ? 3 : wanted_blocks;
+  // Spans of whole RGB pixels take three blocks. A long window leaves no registers for those, so three warps share
+  // them.
+  const bool in_threes = input.span() == 12 || output.span() == 12;
+  const bool is_long = std::max(stencil.taps.width, stencil.taps.height) > max_fused_taps;
+  const int blocks = !in_threes ? wanted_blocks : is_long ? 1 : 3;
+  const int warps = in_threes && is_long ? wanted_warps / 4 * 3 : wanted_warps;
   const int width = warps * blocks * 32;
   const int pad = round_up(bands.lead, std::lcm(input.span(), 8));
   const int samples = round_up(pad - bands.lead + width + (bands.steps - 1) * 32, input.span());
   const kernel::Tile tile{samples, height + stencil.taps.height - 1, common::fragment_pitch(samples / 4)};
-  const int staged_pitch = common::fragment_pitch(blocks * 8);
-  return {.name = fmt::format("tensor_{}x{}x{}", warps, wanted_blocks, height),
+  const bool together = output.alignment < 16 || (in_threes && is_long);
+  const int staged_pitch = common::fragment_pitch(together ? width / 4 : blocks * 8);
+  return {.name = fmt::format("tensor_{}x{}x{}", wanted_warps, wanted_blocks, height),
           .code = {.source = embedded::gaussian_tensor,
                    .uses = {embedded::mma},
                    .defines = {{"TAPS_Y", stencil.taps.height},
@@ -91,13 +97,14 @@ kernel::Variant exact_gaussian(const Stencil& stencil, const kernel::Situation& 
                                {"DEPTH", bands.depth},
                                {"PAD", pad},
                                {"LEAD", bands.lead},
+                               {"TOGETHER", together},
                                {"STAGED_PITCH", staged_pitch}},
                    .ports = {stencil_port(stencil, input.span(), tile)},
                    .arguments = [weights = stencil.weights,
                                  bands](auto& arguments) { set_bands(weights(arguments), bands, arguments); }},
           .threads = warps * 32,
           .block = {width, height},
-          .shared_words = tile.words() + warps * 16 * staged_pitch,
+          .shared_words = tile.words() + (together ? 2 : warps) * 16 * staged_pitch,
           .span = output.span()};
 }
 
@@ -174,6 +181,7 @@ kernel::Variant dense_convolution(const Stencil& stencil, const Bands& bands, Si
 
 std::vector<kernel::Variant> dense_variants(const Stencil& stencil, const kernel::Situation& situation) {
   const kernel::Operand& input = situation.inputs[0];
+  if (!situation.device.has_integer_mma() || stencil.setup_for(situation)) return {};
   if (situation.reproducible || input.depth() != Depth::u8 || situation.output.depth() != Depth::u8) return {};
   if (input.span() != 16 || situation.output.span() != 16) return {};
   Bands bands{.channels = input.channels(), .reach = stencil.anchor.x * input.channels()};
@@ -192,12 +200,28 @@ std::vector<kernel::Variant> dense_variants(const Stencil& stencil, const kernel
 
 }  // namespace
 
-std::vector<kernel::Variant> tensor_variants(const Stencil& stencil, const kernel::Situation& situation) {
-  if (!situation.device.has_integer_mma() || stencil.setup_for(situation)) return {};
-  if (!stencil.separable) return dense_variants(stencil, situation);
-  if (!stencil.byte_weights || std::max(stencil.taps.width, stencil.taps.height) > max_fused_taps) return {};
+bool fuses_on_tensor_cores(const Stencil& stencil, const kernel::Situation& situation) {
+  if (!situation.device.has_integer_mma() || stencil.setup_for(situation) || !stencil.byte_weights) return false;
   // Making each item's matrices would take the host longer than they save the device.
-  if (situation.batched && stencil.has_parameters()) return {};
+  if (situation.batched && stencil.has_parameters()) return false;
+  const int taps = std::max(stencil.taps.width, stencil.taps.height);
+  constexpr int most_samples = 300;  // The matrices of a longer row outgrow the registers.
+  constexpr std::size_t least_shared_bytes = 96 << 10;
+  return taps <= max_fused_taps ||
+         (taps <= max_tensor_taps && stencil.taps.width * situation.output.channels() <= most_samples &&
+          situation.device.max_shared_bytes >= least_shared_bytes);
+}
+
+std::vector<kernel::Variant> tensor_variants(const Stencil& stencil, const kernel::Situation& situation) {
+  if (!stencil.separable) return dense_variants(stencil, situation);
+  if (!fuses_on_tensor_cores(stencil, situation)) return {};
+  if (std::max(stencil.taps.width, stencil.taps.height) > max_fused_taps) {
+    std::vector tall{exact_gaussian(stencil, situation, 8, 1, 192), exact_gaussian(stencil, situation, 4, 1, 96),
+                     exact_gaussian(stencil, situation, 4, 1, 64)};
+    // The tallest tile filters the fewest lines twice, but not every card has the memory for it.
+    if (situation.output.channels() == 1) std::swap(tall[0], tall[2]);
+    return tall;
+  }
   std::vector all{exact_gaussian(stencil, situation, 4, 2, 32), exact_gaussian(stencil, situation, 4, 1, 64),
                   exact_gaussian(stencil, situation, 4, 2, 64)};
   // Tall tiles repay a long reach; narrow ones keep enough groups where a row has few samples.

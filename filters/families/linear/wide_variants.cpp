@@ -92,10 +92,10 @@ kernel::Code tensor_code(const Stencil& stencil, const Source& source, int chunk
 kernel::Variant tensor_rows(const Stencil& stencil, const kernel::Operand& input) {
   const int span = input.span();
   const int warps = span == 12 ? 6 : 8;
-  const int chunk = span == 12 ? 6 : 8;
+  const int chunk = warps;
   kernel::Code code = tensor_code(stencil, embedded::wide_rows_tensor, chunk);
-  const int samples = round_up((warps + chunk - 1) * 32, span);
-  add_sweeping_tile(code.ports[0], span, {samples, 64, common::fragment_pitch(samples / 4)});
+  const kernel::Tile tile{chunk * 32, 64, common::fragment_pitch(chunk * 8)};
+  add_sweeping_tile(code.ports[0], span, tile);
   code.arguments = [stencil, span, channels = input.channels()](kernel::Arguments& arguments) {
     const auto [weights, anchor] = stencil.own_weights(arguments);
     const ScaledWeights x(weights.x);
@@ -109,14 +109,23 @@ kernel::Variant tensor_rows(const Stencil& stencil, const kernel::Operand& input
     arguments.set_int("anchor_y", anchor.y);
     arguments.set_float("unit", weights.y[0] / x.total);
   };
-  return {.name = "tensor_rows", .code = std::move(code), .threads = 32 * warps, .block = {32 * warps, 64}, .span = 4};
+  return {.name = "tensor_rows",
+          .code = std::move(code),
+          .threads = 32 * warps,
+          .block = {32 * warps, 64},
+          .shared_words = 2 * tile.words(),
+          .span = 4};
 }
 
-kernel::Variant tensor_columns(const Stencil& stencil) {
-  constexpr int chunk = 4;
-  constexpr int height = 128;
+kernel::Variant tensor_columns(const Stencil& stencil, const kernel::Operand& output) {
+  constexpr int chunk = 2;
+  const int across = output.span() == 12 ? 3 : 2;
+  const kernel::Block block{32 * across, 64};
   kernel::Code code = tensor_code(stencil, embedded::wide_columns_tensor, chunk);
-  add_sweeping_tile(code.ports[0], 8, {64, height + (chunk - 1) * 32, common::fragment_pitch(32)});
+  code.defines.insert(code.defines.end(),
+                      {{"ACROSS", across}, {"STAGED_PITCH", common::fragment_pitch(block.samples / 4)}});
+  const kernel::Tile tile{block.samples, chunk * 32, common::fragment_pitch(block.samples / 2)};
+  add_sweeping_tile(code.ports[0], 8, tile);
   code.arguments = [stencil](kernel::Arguments& arguments) {
     const auto [weights, anchor] = stencil.own_weights(arguments);
     const ScaledWeights y(weights.y);
@@ -127,12 +136,17 @@ kernel::Variant tensor_columns(const Stencil& stencil) {
     arguments.set_float("unit", weights.x[0] / y.total);
     arguments.set_float("start", half_up_start);
   };
-  return {.name = "tensor_columns", .code = std::move(code), .threads = 2 * height, .block = {64, height}, .span = 8};
+  return {.name = "tensor_columns",
+          .code = std::move(code),
+          .threads = 64 * across,
+          .block = block,
+          .shared_words = 2 * tile.words(),
+          .span = output.span()};
 }
 
 bool suits_tensor_cores(const Stencil& stencil, const kernel::Situation& situation) {
   constexpr int most_taps = 1 << 14;  // More could overflow a sum.
-  return stencil.in_words && situation.device.has_integer_mma() && situation.output.plain &&
+  return stencil.in_words && situation.device.has_integer_mma() &&
          std::max(stencil.taps.width, stencil.taps.height) <= most_taps &&
          (stencil.byte_weights || !situation.reproducible) && !(situation.batched && stencil.has_parameters());
 }
@@ -143,8 +157,8 @@ std::vector<kernel::Variant> wide_variants(const Stencil& stencil, const kernel:
   const kernel::Operand& input = situation.inputs[0];
   std::vector<kernel::Variant> variants;
   if (suits_tensor_cores(stencil, situation)) {
-    if (input.depth() == Depth::u8) variants.push_back(tensor_rows(stencil, input));
-    if (input.depth() == Depth::u16 && input.plain) variants.push_back(tensor_columns(stencil));
+    if (input.depth() == Depth::u8 && situation.output.plain) variants.push_back(tensor_rows(stencil, input));
+    if (input.depth() == Depth::u16 && input.plain) variants.push_back(tensor_columns(stencil, situation.output));
   }
   variants.push_back(float_sweep(stencil, situation));
   return variants;
