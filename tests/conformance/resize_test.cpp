@@ -3,6 +3,7 @@
 #include <texflow/resize.hpp>
 
 #include "runtime/execution/inspection.hpp"
+#include "tests/conformance/inversions.hpp"
 #include "tests/support/conformance.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
@@ -148,6 +149,16 @@ CONFORMANCE("A steep shrink matches at every depth", "[resize]", 5) {
   for (const Size size : {Size{91, 27}, Size{19, 7}}) {
     sample.add(
         resize_case({.size = size, .method = method, .like = like}, picture({width, 301}, format, Content::blocks)));
+  }
+}
+
+CONFORMANCE("A steep 8-bit shrink matches Pillow in any view, and between other stages", "[resize]", 4) {
+  const Format format = sample.one_of({Format::u8x3, Format::u8x1, Format::u8x4, Format::u8x2});
+  const Place place = sample.place();
+  const bool between = sample.flag();
+  for (const Size size : {Size{103, 37}, Size{47, 19}, Size{11, 5}}) {
+    const Case steep = resize_case({.size = size}, picture({517, 203}, format, Content::blocks), place);
+    sample.add(between ? between_inversions(steep) : steep);
   }
 }
 

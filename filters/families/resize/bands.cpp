@@ -139,7 +139,7 @@ BandShape shape_for(const kernel::Operand& input, int rows, int run) {
 
 /// The fewest teams that give the device enough groups, as far as each still has rows and windows to itself.
 int teams_for(const Axes& axes, const kernel::Situation& situation, BandShape shape) {
-  constexpr int most_teams = 8;
+  const int most_teams = copies_axis(&axes.x) ? 16 : 8;
   const int channels = situation.output.channels();
   const double columns = axes.x.target * axes.x.step * channels / shape.run;
   const double wanted = situation.batched ? 0 : 2.5 * band_threads * situation.device.compute_units;

@@ -29,9 +29,7 @@ bool suits_columns_first(const Axes& axes, const kernel::Situation& situation) {
 bool suits_bands(const Axes& axes, const kernel::Situation& situation, bool has_tensor_variant) {
   if (situation.device.is_cpu()) return false;
   if (situation.inputs[0].depth() == Depth::u8) {
-    // A pass along rows alone leaves the tensor cores tiles enough.
-    const bool has_tiles = copies_axis(&axes.y) && has_tensor_variant;
-    return std::max(axes.x.step, axes.y.step) >= steep && !has_tiles;
+    return std::max(axes.x.step, axes.y.step) >= steep && !(has_tensor_variant && suits_teams(axes));
   }
   const int taps = std::max(axes.x.taps, axes.y.taps);
   return taps > (situation.output.channels() == 1 ? 8 : 2);
@@ -120,14 +118,17 @@ std::vector<kernel::StagePtr> passes_for(const Axes& axes, const kernel::Situati
                            std::max(x.taps, y.taps) > vast_window;
   // Beyond this ratio a result has too few bands.
   constexpr double sheer = 32;
+  const bool has_teams = fixed && situation.device.has_integer_mma() && x.step >= least_for_teams;
   const bool is_starved = on_gpu && std::max(x.taps, y.taps) > 8 && std::min(x.step, y.step) >= 1 &&
-                          std::max(x.step, y.step) >= (clamps ? steep : sheer);
+                          std::max(x.step, y.step) >= (has_teams ? most_for_teams
+                                                       : clamps  ? steep
+                                                                 : sheer);
   // A CPU's strips hold only so many rows, but can still take the pass along them, which leaves little for the other.
   const bool outgrows_strips = situation.device.is_cpu() && y.taps > StripLimits::ring && x.step >= 2;
   if (!is_lopsided && !is_starved && !outgrows_strips) return {};
 
   // Pillow's order shows where it rounds and clamps in between. Otherwise, the axis that grows comes last.
-  const bool like_pillow = fixed && (clamps || is_lopsided || outgrows_strips);
+  const bool like_pillow = fixed && (clamps || has_teams || is_lopsided || outgrows_strips);
   const bool columns_first = like_pillow ? is_tall(source, axes.target()) : is_starved || x.step < 1;
   if (is_lopsided && !columns_first && x.step < 1) return {};
   const Depth between = like_pillow ? depth : Depth::f32;

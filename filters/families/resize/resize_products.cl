@@ -20,12 +20,17 @@ FUNCTION void start_tile(TileSums* sums) {
   UNROLL for (int i = 0; i < 16; ++i) sums->of[i / 4][i % 4] = PRODUCT_BIAS;
 }
 
-// `words` are a lane's 8 samples in each of its two rows.
-FUNCTION void add_run(LineSums* lines, uint across[4][4], uint words[2][2]) {
-  UNROLL for (int i = 0; i < 8; ++i) {
-    const uint word = words[i % 2][i / 4];
-    multiply_halves(lines->of[i / 2 % 2][i % 2], across[i / 2], bytes_as_halves(word, 0), bytes_as_halves(word, 1));
+// `upper` and `lower` are a lane's four samples in each of its two rows.
+FUNCTION void add_word(LineSums* lines, uint across[2][4], uint upper, uint lower) {
+  UNROLL for (int i = 0; i < 4; ++i) {
+    const uint word = i % 2 == 0 ? upper : lower;
+    multiply_halves(lines->of[i / 2][i % 2], across[i / 2], bytes_as_halves(word, 0), bytes_as_halves(word, 1));
   }
+}
+
+// The same for a run of 32 samples.
+FUNCTION void add_run(LineSums* lines, uint across[4][4], uint words[2][2]) {
+  UNROLL for (int w = 0; w < 2; ++w) add_word(lines, across + 2 * w, words[0][w], words[1][w]);
 }
 
 FUNCTION uint between_passes(const float* two, bool rounds) {
@@ -51,10 +56,14 @@ FUNCTION void pack_tile_row(uint* words, const TileSums* sums, int lower) {
   PACK(U8, words, samples, 2);
 }
 
+// Moves the samples in `count` words along, and puts sample `s` of a row before them.
+#define PREPEND_SAMPLE(words, count, s, y)                                                                     \
+  do {                                                                                                         \
+    UNROLL for (int w_ = (count)-1; w_ > 0; --w_) words[w_] = shift_pair(words[w_ - 1], words[w_], 24);        \
+    words[0] = words[0] << 8 | to_bits(U8, channel(src_read((s) / SRC_CHANNELS, y), (s) % SRC_CHANNELS)); \
+  } while (0)
+
 // Eight samples from `s`, of which the row may hold fewer.
-#define LOAD_ROW_END(s, y, words)                                                                        \
-  words[0] = words[1] = 0;                                                                               \
-  NO_UNROLL for (int at = min(SRC_WIDTH * SRC_CHANNELS, (s) + 8) - 1; at >= (s); --at) {                 \
-    words[1] = words[1] << 8 | words[0] >> 24;                                                           \
-    words[0] = words[0] << 8 | to_bits(U8, channel(src_read(at / SRC_CHANNELS, y), at % SRC_CHANNELS)); \
-  }
+#define LOAD_ROW_END(s, y, words) \
+  words[0] = words[1] = 0;        \
+  NO_UNROLL for (int at = min(SRC_WIDTH * SRC_CHANNELS, (s) + 8) - 1; at >= (s); --at) PREPEND_SAMPLE(words, 2, at, y)

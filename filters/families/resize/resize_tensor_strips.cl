@@ -8,9 +8,8 @@ FUNCTION void $copy_source(CONTEXT_PARAMS, SHARED uint* copy, int left, int righ
   const int top = $tops[tile], rows = $bottoms[tile] - top, whole = (uint)(SRC_WIDTH * SRC_CHANNELS) / SRC_SPAN * SRC_SPAN;
   const int span = (uint)THREAD % $spans, row_step = THREADS / $spans, s = left + span * SRC_SPAN;
   if (s < min(right, whole) && THREAD < row_step * $spans) {
-    _Pragma("unroll 4") for (int row = (uint)THREAD / $spans; row < rows; row += row_step) {
-      src_copy(s, top + row, copy + row * $pitch + span * SRC_WORDS);
-    }
+    const int row = (uint)THREAD / $spans;
+    src_copy_rows(s, top + row, top + rows, row_step, copy + row * $pitch + span * SRC_WORDS, row_step * $pitch);
   }
   NO_UNROLL for (int i = THREAD; right > whole && i < rows * 2; i += THREADS) {
     const int from = whole + i % 2 * 8;
@@ -52,18 +51,6 @@ FUNCTION void $resize_tile(CONTEXT_PARAMS, SHARED const uint* copy, int block, i
   }
 }
 
-// Rows leave through shared memory, so that they can do so in spans of whole pixels.
-FUNCTION void $store_tile(CONTEXT_PARAMS, SHARED const uint* staged, int tile) {
-  const int spans = THREADS / DST_SPAN, span = (uint)THREAD % spans, s = GROUP_X * THREADS + span * DST_SPAN;
-  UNROLL for (int turn = 0; turn < DIVIDE_UP(16, DST_SPAN); ++turn) {
-    const int row = turn * DST_SPAN + (uint)THREAD / spans;
-    if (row >= 16 || s >= DST_WIDTH * DST_CHANNELS || tile * 16 + row >= DST_HEIGHT) continue;
-    uint words[DST_WORDS];
-    MOVE_WORDS(load_shared, words, staged + row * $STAGED_PITCH + span * DST_WORDS, DST_WORDS, 16);
-    dst_store_words(s, tile * 16 + row, words);
-  }
-}
-
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int blocks = DIVIDE_UP(DST_WIDTH * DST_CHANNELS, 32), block = min(GROUP_X * $WARPS + THREAD / 32, blocks - 1);
   const int first = GROUP_Y * $tiles, count = min($tiles, DIVIDE_UP(DST_HEIGHT, 16) - first);
@@ -82,7 +69,7 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
     BARRIER();
     const int own = turn & 1, other = 1 - own;
     if (turn + 1 < count) $copy_source(CONTEXT, copies + other * $copy_words, left, right, first + turn + 1);
-    if (turn > 0) $store_tile(CONTEXT, shared + other * 16 * $STAGED_PITCH, first + turn - 1);
+    if (turn > 0) dst_store_block(shared + other * 16 * $STAGED_PITCH, $STAGED_PITCH, GROUP_X * THREADS, (first + turn - 1) * 16, THREADS, 16);
     if (turn < 0 || turn == count) continue;
     $resize_tile(CONTEXT, copies + own * $copy_words + own_word, block, first + turn, across,
                  shared + own * 16 * $STAGED_PITCH);

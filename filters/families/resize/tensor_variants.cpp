@@ -14,17 +14,18 @@ namespace {
 
 /// An axis cut into blocks of outputs, each of which reads `steps` runs of source samples.
 struct BandedAxis {
-  /// A block and a run are `side` samples long. Runs start at multiples of `alignment`.
-  BandedAxis(const Axis& of, int channel_count, int side, int alignment) : axis(of), channels(channel_count) {
+  /// Runs start at multiples of `alignment`.
+  BandedAxis(const Axis& of, int channel_count, int block_samples, int run_samples, int alignment)
+      : axis(of), channels(channel_count), side(block_samples), run(run_samples) {
     const int samples = axis.target * channels;
     for (int first = 0; first < samples; first += side) {
       const Window last = axis.window((std::min(first + side, samples) - 1) / channels);
       starts.push_back(axis.window(first / channels).first * channels / alignment * alignment);
       ends.push_back((last.first + last.count) * channels);
-      steps = std::max(steps, divide_up(ends.back() - starts.back(), side));
+      steps = std::max(steps, divide_up(ends.back() - starts.back(), run));
     }
     // Runs that would overhang the end start earlier, where they can be loaded whole.
-    const int latest = std::max(round_up(axis.source * channels, alignment) - steps * side, 0);
+    const int latest = std::max(round_up(axis.source * channels, alignment) - steps * run, 0);
     for (int& start : starts) start = std::min(start, latest);
   }
 
@@ -42,7 +43,7 @@ struct BandedAxis {
 
   /// `place(block, output, input)` gives where the weight between two samples, counted within the block, belongs.
   template <class Place>
-  [[nodiscard]] std::vector<std::uint32_t> matrices(int side, int per_step, double scale, Place place) const {
+  [[nodiscard]] std::vector<std::uint32_t> matrices(int per_step, double scale, Place place) const {
     std::vector<std::uint32_t> table(starts.size() * steps * per_step * 128);
     std::vector<double> weights;
     for (int index = 0; index < axis.target; ++index) {
@@ -55,7 +56,7 @@ struct BandedAxis {
           const int block = sample / side;
           const int input = pixel * channels + sample % channels - starts[block];
           const std::size_t at =
-              (std::size_t{1} * block * steps + input / side) * per_step * 256 + place(sample % side, input % side);
+              (std::size_t{1} * block * steps + input / run) * per_step * 256 + place(sample % side, input % run);
           table[at / 2] |= half << at % 2 * 16;
         }
         ++pixel;
@@ -66,6 +67,8 @@ struct BandedAxis {
 
   Axis axis;
   int channels;
+  int side;
+  int run;
   std::vector<int> starts;
   std::vector<int> ends;
   int steps = 1;
@@ -79,11 +82,12 @@ void set_matrices(const BandedAxis& x, const BandedAxis& y, kernel::Arguments& a
   arguments.set_table("rights", x.ends);
   arguments.set_table("tops", y.starts);
   arguments.set_table("bottoms", y.ends);
-  arguments.set_table("across", x.matrices(32, 4, 0x1p14, [](int output, int input) {
+  arguments.set_table("across", x.matrices(x.run / 8, 0x1p14, [span = x.run / 4](int output, int input) {
     const int row = output / 2 % 2 * 8 + output / 8 * 2 + output % 2;  // The inverse of common::sample_of_row.
-    return (input / 4 % 2 * 2 + output / 4 % 2) * 256 + common::half_index({row, input / 8, input / 2 % 2, input % 2});
+    return (input % span / 4 * 2 + output / 4 % 2) * 256 +
+           common::half_index({row, input / span, input / 2 % 2, input % 2});
   }));
-  arguments.set_table("down", y.matrices(16, 1, 0x1p10, [](int output, int input) {
+  arguments.set_table("down", y.matrices(1, 0x1p10, [](int output, int input) {
     return common::half_index({output, input / 2 % 4, input / 8, input % 2});
   }));
 }
@@ -148,7 +152,9 @@ std::optional<kernel::Variant> tensor_strips(const Banded& x, const Banded& y, c
   const Size blocks{divide_up(static_cast<int>(x->starts.size()), warps), static_cast<int>(y->starts.size())};
   constexpr int most_groups_per_unit = 16;
   constexpr int max_held_steps = 8;
-  const int groups_per_unit = std::min(room / shared_words * (x->steps > 4 ? 1 : 3), most_groups_per_unit);
+  // Many matrices leave registers for two groups, which do best in one wave.
+  const int groups_per_unit =
+      x->steps > 4 ? std::min(room / shared_words, 2) : std::min(room / shared_words * 3, most_groups_per_unit);
   const int tiles =
       divide_up(blocks.height, std::max(groups_per_unit * situation.device.compute_units / blocks.width, 1));
   const int held = static_cast<int>(std::bit_ceil(static_cast<unsigned>(x->steps)));
@@ -161,6 +167,24 @@ std::optional<kernel::Variant> tensor_strips(const Banded& x, const Banded& y, c
       .block = {32 * warps, 16 * tiles},
       .shared_words = shared_words,
       .span = situation.output.span()};
+}
+
+std::optional<kernel::Variant> tensor_teams(const Axis& across, const Banded& y, const kernel::Situation& situation) {
+  constexpr int most_warps = 16;
+  const int span = situation.inputs[0].span();
+  const int block = situation.output.span(4) == 12 ? 24 : 32;
+  const auto x = std::make_shared<const BandedAxis>(across, situation.output.channels(), block, 4 * span, span);
+  const bool rows_only = copies_axis(&y->axis);
+  const int warps = !rows_only ? divide_up(y->steps, 2) : x->steps > 16 ? 8 : 4;
+  if (warps > most_warps) return {};
+  const int rows = rows_only ? 32 : 16;
+  return kernel::Variant{
+      .name = "tensor_teams",
+      .code = product_code(embedded::resize_tensor_teams, x, y, span, {{"BLOCK", block}, {"ROWS_ONLY", rows_only}}, {}),
+      .threads = 32 * warps,
+      .block = {block, rows},
+      .shared_words = warps * rows * 36,
+      .span = situation.output.span(4)};
 }
 
 }  // namespace
@@ -179,14 +203,17 @@ std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Sit
   const bool spreads_roundings = axes.y.opencv == 0 && axes.y.target > axes.y.source;
   if (spreads_roundings && axes.y.source * axes.x.target < fewest_sums) return {};
 
-  const auto x = std::make_shared<const BandedAxis>(axes.x, input.channels(), 32, 8);
-  const auto y = std::make_shared<const BandedAxis>(axes.y, 1, 16, 1);
+  const auto x = std::make_shared<const BandedAxis>(axes.x, input.channels(), 32, 32, 8);
+  const auto y = std::make_shared<const BandedAxis>(axes.y, 1, 16, 16, 1);
   std::vector<kernel::Variant> variants;
   if (auto warps = tensor_warps(x, y, situation)) variants.push_back(std::move(*warps));
   // A copy in shared memory pays where wide kernels read each sample several times and the matrices stay in registers.
   const bool strips_first = !has_few_steps(*x, *y) && x->steps <= 8;
   if (auto strips = tensor_strips(x, y, situation)) {
     variants.insert(strips_first ? variants.begin() : variants.end(), std::move(*strips));
+  }
+  if (auto teams = tensor_teams(axes.x, y, situation)) {
+    variants.insert(suits_teams(axes) ? variants.begin() : variants.end(), std::move(*teams));
   }
   return variants;
 }

@@ -1,6 +1,7 @@
 // The kernels that interpolate.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "filters/families/resize/tables.hpp"
@@ -15,6 +16,14 @@ constexpr int vast_window = 16384;
 /// Whether Pillow resizes the columns first.
 inline bool is_tall(Size source, Size target) {
   return source.height > std::int64_t{100} * source.width && target.height < source.height;
+}
+
+/// The ratios between which the warps of a group share a tile on tensor cores. Beyond, a result has too few tiles.
+constexpr double least_for_teams = 4;
+constexpr double most_for_teams = 15;
+inline bool suits_teams(const Axes& axes) {
+  const bool has_tiles = std::max(axes.x.step, axes.y.step) < most_for_teams && axes.y.step >= 1;
+  return axes.x.step >= least_for_teams && (has_tiles || copies_axis(&axes.y));
 }
 
 /// For any sizes. The general form and the variants give the same bytes.
