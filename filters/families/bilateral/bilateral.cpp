@@ -156,6 +156,7 @@ class BilateralStage final : public kernel::Stage {
                                              {"ACROSS", threads.width},
                                              {"PIXELS", pixels},
                                              {"UNROLLED", unrolled},
+                                             {"BY_REACH", unpacked && radius_ >= 4 && radius_ <= 7},
                                              {"GUIDE_TILE", code.ports[0].tile.words()},
                                              {"PACKED", guide.depth() == Depth::u8 && guide.channels() > 1 &&
                                                             !is_float(situation.output.depth())}});

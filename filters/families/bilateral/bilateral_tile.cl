@@ -64,6 +64,33 @@ FUNCTION void $load_line(CONTEXT_PARAMS, $Tap* taps, SHARED const uint* shared, 
 }
 #endif
 
+// Adds the taps of line `dy` that lie within `reach` and the disc.
+FUNCTION void $add_line(CONTEXT_PARAMS, SHARED const uint* shared, int run, int row, int dy, int reach, const $Tap* centres,
+                        Pixel* sums, float* totals) {
+  $Tap taps[$LENGTH];
+  $load_line(CONTEXT, taps, shared, run, row + RADIUS + dy, true);
+  UNROLL for (int dx = -RADIUS; dx <= RADIUS; ++dx) {
+    const int squared = dx * dx + dy * dy;
+    if (reach < 0 ? squared == 0 || squared > RADIUS * RADIUS : dx * dx > reach * reach) continue;
+    const float space = $spaces[squared];
+    UNROLL for (int i = 0; i < PIXELS; ++i) {
+      const $Tap centre = centres[RADIUS + i], tap = taps[RADIUS + i + dx];
+      // The left pixel comes first, so that two of a thread's own share their weight.
+      const uint first = dx < 0 ? tap.bytes : centre.bytes, second = dx < 0 ? centre.bytes : tap.bytes;
+      // Scaling the distance where it lies in the mantissa of 2^23 is exact too, and saves an instruction.
+      const float unlike = PACKED ? fma(biased_byte_distance(first, second), $color, $color * -8388608.0f)
+                                  : channel_distance(GUIDES, centre.guide, tap.guide) * $color;
+      const float weight = bilateral_weight(unlike, space);
+      sums[i] = add_weighted(sums[i], weight, tap.value);
+      totals[i] += weight;
+    }
+  }
+}
+
+FUNCTION bool $line_reaches(int dy, int reach) {
+  return dy * dy + reach * reach <= RADIUS * RADIUS && dy * dy + (reach + 1) * (reach + 1) > RADIUS * RADIUS;
+}
+
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int left = GROUP_X * ACROSS * PIXELS, top = GROUP_Y * (THREADS / ACROSS);
   src_load_tile(shared, left * SRC_CHANNELS - SRC_PAD, top - RADIUS);
@@ -78,35 +105,29 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int run = (uint)THREAD % ACROSS, row = (uint)THREAD / ACROSS, x = left + run * PIXELS;
   if (x >= DST_WIDTH || top + row >= DST_HEIGHT) return;
 
-  $Tap centres[$LENGTH], taps[$LENGTH];
+  $Tap centres[$LENGTH];
   $load_line(CONTEXT, centres, shared, run, row + RADIUS, false);
   Pixel sums[PIXELS];
   float totals[PIXELS];
   UNROLL for (int i = 0; i < PIXELS; ++i) sums[i] = centres[RADIUS + i].value, totals[i] = 1.0f;
+#if BY_REACH
+  // Lines of one length share their code, which all of them apart would not leave in the instruction cache.
+  NO_UNROLL for (int dy = -RADIUS; dy <= RADIUS; ++dy) {
+    if (dy == 0) $add_line(CONTEXT, shared, run, row, 0, -1, centres, sums, totals);
+    UNROLL for (int reach = 0; reach < RADIUS; ++reach) {
+      bool occurs = false;
+      UNROLL for (int any = 1; any <= RADIUS; ++any) occurs |= $line_reaches(any, reach);
+      if (occurs && $line_reaches(dy, reach)) $add_line(CONTEXT, shared, run, row, dy, reach, centres, sums, totals);
+    }
+  }
+#else
 #if UNROLLED
   UNROLL
 #else
   NO_UNROLL
 #endif
-  for (int dy = -RADIUS; dy <= RADIUS; ++dy) {
-    $load_line(CONTEXT, taps, shared, run, row + RADIUS + dy, true);
-    UNROLL for (int dx = -RADIUS; dx <= RADIUS; ++dx) {
-      const int squared = dx * dx + dy * dy;
-      if (squared == 0 || squared > RADIUS * RADIUS) continue;
-      const float space = $spaces[squared];
-      UNROLL for (int i = 0; i < PIXELS; ++i) {
-        const $Tap centre = centres[RADIUS + i], tap = taps[RADIUS + i + dx];
-        // The left pixel comes first, so that two of a thread's own share their weight.
-        const uint first = dx < 0 ? tap.bytes : centre.bytes, second = dx < 0 ? centre.bytes : tap.bytes;
-        // Scaling the distance where it lies in the mantissa of 2^23 is exact too, and saves an instruction.
-        const float unlike = PACKED ? fma(biased_byte_distance(first, second), $color, $color * -8388608.0f)
-                                    : channel_distance(GUIDES, centre.guide, tap.guide) * $color;
-        const float weight = bilateral_weight(unlike, space);
-        sums[i] = add_weighted(sums[i], weight, tap.value);
-        totals[i] += weight;
-      }
-    }
-  }
+  for (int dy = -RADIUS; dy <= RADIUS; ++dy) $add_line(CONTEXT, shared, run, row, dy, -1, centres, sums, totals);
+#endif
   float samples[DST_SPAN];
   UNROLL for (int i = 0; i < PIXELS; ++i) put_pixel(DST_CHANNELS, samples, i, sums[i] * fast_reciprocal(totals[i]));
   dst_store(x * DST_CHANNELS, top + row, samples);

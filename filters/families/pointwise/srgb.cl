@@ -4,9 +4,9 @@ FUNCTION float $curve(CONTEXT_PARAMS, float sample) {
 #if TABLE
   return $table[as_uint(sample + 8388608.0f) & 255];
 #elif ENCODE
-  return v <= 0.0031308f ? v * 12.92f : fma(fast_exp2(log2(v) * (1.0f / 2.4f)) - 1.0f, 1.055f, 1.0f);
+  return v <= 0.0031308f ? v * 12.92f : fma(fast_exp2(fast_log2(v) * (1.0f / 2.4f)) - 1.0f, 1.055f, 1.0f);
 #else
-  return v <= 0.04045f ? v * (1.0f / 12.92f) : fast_exp2(log2(fma(v - 1.0f, 1.0f / 1.055f, 1.0f)) * 2.4f);
+  return v <= 0.04045f ? v * (1.0f / 12.92f) : fast_exp2(fast_log2(fma(v - 1.0f, 1.0f / 1.055f, 1.0f)) * 2.4f);
 #endif
 }
 
