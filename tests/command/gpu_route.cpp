@@ -14,6 +14,7 @@ namespace fs = std::filesystem;
 struct DecoderTally {
   std::atomic<int> batches = 0;
   std::atomic<int> decoded = 0;
+  std::atomic<int> refused = 0;
 };
 
 constexpr std::size_t orientation_offset = 31;  // In the files of `noisy_jpeg`.
@@ -24,12 +25,16 @@ Image as_stored(ByteSpan file) {
   return io::decode(unturned).frames.front().image;
 }
 
-// It gives up on every fifth file, and on the whole of its second batch.
+// It refuses some files, and gives up on every fifth, and on the whole of its second batch.
 class StandInDecoder : public io::GpuJpegDecoder {
  public:
   StandInDecoder(Device device, DecoderTally& tally) : device_(std::move(device)), tally_(tally) {}
   [[nodiscard]] bool hardware() const override { return true; }
-  [[nodiscard]] bool supports(ByteSpan /*file*/) override { return true; }
+  [[nodiscard]] bool takes(ByteSpan file) override {
+    const bool refuses = file.size() % 7 == 0;
+    tally_.refused += refuses ? 1 : 0;
+    return !refuses;
+  }
 
   void decode(std::span<io::GpuDecodeJob> jobs, const Stream& /*stream*/) override {
     if (++tally_.batches == 2) throw Error(ErrorKind::device, "a planted failure");
@@ -88,7 +93,8 @@ TEST_CASE("files decoded on the device give what the CPU's do, whichever of them
           .share();
     };
     CHECK(command::run_files(options_for("gpu", command::JpegCodec::nvjpeg, memory), open) == command::all_worked);
-    CHECK(tally.decoded > count / 2);
+    CHECK(tally.refused > 0);
+    CHECK(tally.decoded + tally.refused > count / 2);
     CHECK(tally.batches < count / 2);
     for (int i = 0; i < count; ++i) {
       INFO(name(i));
@@ -99,22 +105,27 @@ TEST_CASE("files decoded on the device give what the CPU's do, whichever of them
   fs::remove_all(folder);
 }
 
-TEST_CASE("the cores decode while nvJPEG starts") {
+TEST_CASE("while nvJPEG starts, photos wait for it and other files are done; if it fails, the cores take all") {
   const fs::path folder = fs::temp_directory_path() / ("texflow-start-" + std::to_string(getpid()));
-  write_file(folder / "in.jpg", noisy_jpeg({1000, 600}, Format::u8x3, 1));
-  command::RunOptions options{.inputs = {folder / "in.jpg"}, .quiet = true};
+  write_file(folder / "in/a.jpg", noisy_jpeg({1000, 600}, Format::u8x3, 1));
+  write_file(folder / "in/b.jpg", noisy_jpeg({100, 60}, Format::u8x3, 1));
+  command::RunOptions options{.inputs = {folder / "in"}, .quiet = true, .jobs = 2};
   options.outputs.push_back({Script("resize size=21x13"), folder / "out"});
-  bool written_meanwhile = false;
+  bool small_was_done = false;
+  bool photo_waited = false;
   const auto start_slowly = [&] {
-    for (int look = 0; look < 6000 && !written_meanwhile; ++look) {
+    for (int look = 0; look < 6000 && !small_was_done; ++look) {
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
-      written_meanwhile = fs::exists(folder / "out/in.jpg");
+      small_was_done = fs::exists(folder / "out/b.jpg");
     }
+    photo_waited = !fs::exists(folder / "out/a.jpg");
     return command::GpuCodecs{};
   };
   const auto open = [&](const auto&... /*run*/) { return std::async(std::launch::async, start_slowly).share(); };
   CHECK(command::run_files(options, open) == command::all_worked);
-  CHECK(written_meanwhile);
+  CHECK(small_was_done);
+  CHECK(photo_waited);
+  CHECK(fs::exists(folder / "out/a.jpg"));
   fs::remove_all(folder);
 }
 

@@ -6,35 +6,26 @@
 #include "apps/texflow/common/errors.hpp"
 #include "apps/texflow/run/filtering/slab.hpp"
 #include "apps/texflow/run/scheduling/interruption.hpp"
+#include "apps/texflow/run/scheduling/leftovers.hpp"
 
 namespace texflow::command {
 namespace {
 
-constexpr int decoding_threads = 3;
+// One gathers a batch while the other's is decoded. To decode two at once is no faster, and starts more slowly.
+constexpr int decoding_threads = 2;
 constexpr int slab_count = decoding_threads + 2;  // Two are being emptied while the rest are filled.
 constexpr std::size_t largest_batch = 64;
-constexpr std::size_t most_waiting = decoding_threads * largest_batch;
-constexpr std::uint64_t largest_slab = std::uint64_t{3} << 29;
+constexpr std::size_t most_waiting = 512;  // About as many as the cores check while nvJPEG starts.
+constexpr std::uint64_t largest_slab = std::uint64_t{1} << 30;
 constexpr std::chrono::milliseconds longest_gathering{30};
 
 // Below these, a core decodes the file in about the time that handing it to the device takes.
 constexpr std::uint64_t fewest_pixels = 500'000;
 constexpr std::uint64_t fewest_bytes = 64 << 10;
 // What one core decodes while nvJPEG starts and stops.
-constexpr std::uint64_t start_up_bytes = 24 << 20;
+constexpr std::uint64_t start_up_bytes = 10 << 20;
 // Without JPEG engines, nvJPEG is about as fast as this many cores.
 constexpr int cores_without_engines = 4;
-
-bool repays_start_up(const RunOptions& options, const std::vector<const Input*>& inputs) {
-  std::uint64_t total = 0;
-  for (const Input* input : inputs) {
-    if (io::format_named(fs::path(input->path).extension().native()) != io::FileFormat::jpeg) continue;
-    const std::uint64_t bytes = stamp_of(input->path).value_or(Stamp{}).bytes;
-    if (bytes >= fewest_bytes) total += bytes;
-    if (total >= start_up_bytes * options.jobs) return true;
-  }
-  return false;
-}
 
 const io::Frame& frame_of(const Job& job) { return job.source.header().frames.front(); }
 std::uint64_t stored_bytes(const Job& job) { return slab_bytes(io::stored_size(frame_of(job)), frame_of(job).format); }
@@ -57,13 +48,24 @@ GpuCodecs opened_codecs(const RunOptions& options, const Device& device) {
 
 }  // namespace
 
+bool wants_nvjpeg(const RunOptions& options, const std::vector<const Input*>& inputs) {
+  if (options.decoder != JpegCodec::automatic) return options.decoder == JpegCodec::nvjpeg;
+  std::uint64_t total = 0;
+  for (const Input* input : inputs) {
+    if (io::format_named(fs::path(input->path).extension().native()) != io::FileFormat::jpeg) continue;
+    const std::uint64_t bytes = stamp_of(input->path).value_or(Stamp{}).bytes;
+    if (bytes >= fewest_bytes) total += bytes;
+    if (total >= start_up_bytes * options.jobs) return true;
+  }
+  return false;
+}
+
 std::shared_future<GpuCodecs> open_nvjpeg(const RunOptions& options, const Device& device,
                                           const std::vector<const Input*>& inputs) {
   const bool asked = options.decoder == JpegCodec::nvjpeg;
   const bool on_cuda = device.info().api == Api::cuda;
   require(!asked || on_cuda, "nvjpeg needs a CUDA device, and {} is not one", device.info().id);
-  if (options.decoder == JpegCodec::cpu || !on_cuda || options.dry_run) return {};
-  if (!asked && !repays_start_up(options, inputs)) return {};
+  if (!on_cuda || options.dry_run || !wants_nvjpeg(options, inputs)) return {};
   auto codecs = std::async(std::launch::async, opened_codecs, std::cref(options), device).share();
   if (asked) codecs.get();  // Its failure stops the run.
   return codecs;
@@ -97,20 +99,24 @@ void GpuRoute::stop() {
 bool GpuRoute::takes(const Job& job) const {
   const io::Contents& header = job.source.header();
   if (header.file_format != io::FileFormat::jpeg || header.frames.size() > 1) return false;
-  if (shop_.options.decoder != JpegCodec::nvjpeg) {
-    const bool has_started = codecs_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-    if (!has_started || waiting_.is_full() || area_of(frame_of(job).size) < fewest_pixels) return false;
-  }
-  try {
-    io::GpuJpegDecoder* decoder = codecs_.get().decoder.get();
-    return decoder != nullptr && stored_bytes(job) <= slab_bytes_ &&
-           shop_.tally.timed(Phase::checking, [&] { return decoder->supports(job.source.bytes()); });
-  } catch (const std::exception&) {
-    return false;  // The CPU's decoder says what is wrong with it.
-  }
+  // Until nvJPEG is under way, the cores only check files for it. Their calls to the driver would make it start three
+  // times as slowly, which costs more than they could decode meanwhile.
+  const bool is_behind = is_under_way_ && waiting_.is_full();
+  if (shop_.options.decoder != JpegCodec::nvjpeg && (is_behind || area_of(frame_of(job).size) < fewest_pixels))
+    return false;
+  const bool has_started = codecs_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  if ((has_started && decoder() == nullptr) || stored_bytes(job) > slab_bytes_) return false;
+  return shop_.tally.timed(Phase::checking, [&] { return io::GpuJpegDecoder::is_whole(job.source.bytes()); });
 }
 
-// One thread gathers at a time, or three would each get a third of a batch.
+// Waits for it to start. Null if it did not.
+io::GpuJpegDecoder* GpuRoute::decoder() const try {
+  return codecs_.get().decoder.get();
+} catch (const std::exception&) {
+  return nullptr;
+}
+
+// One thread gathers at a time, or each would get half a batch.
 Jobs GpuRoute::gather() {
   const std::lock_guard lock(gathering_);
   if (!left_over_) left_over_ = waiting_.pop();
@@ -126,11 +132,16 @@ Jobs GpuRoute::gather() {
 
 void GpuRoute::decode_batches() {
   std::optional<Stream> stream;
+  codecs_.wait();
   while (const auto taken = free_slabs_.pop()) {
     const std::shared_ptr<Slab> slab(*taken, [this](Slab* emptied) { free_slabs_.push(emptied); });
     Jobs jobs = gather();
     if (jobs.empty()) return;
-    const auto results = interrupted() ? std::vector<io::GpuDecodeJob>() : decode(jobs, *slab, stream);
+    const auto refused = std::ranges::stable_partition(
+        jobs, [&](const auto& job) { return decoder() != nullptr && decoder()->takes(job->source.bytes()); });
+    for (auto& job : refused) decoded_.push({std::move(job)});
+    jobs.erase(refused.begin(), refused.end());
+    const auto results = interrupted() || jobs.empty() ? std::vector<io::GpuDecodeJob>() : decode(jobs, *slab, stream);
     for (std::size_t i = 0; i < jobs.size(); ++i) {
       DecodedJob decoded{std::move(jobs[i])};
       if (!results.empty() && !results[i].error) {
@@ -155,8 +166,9 @@ std::vector<io::GpuDecodeJob> GpuRoute::decode(const Jobs& jobs, Slab& slab, std
       batch.push_back({.file = job->source.bytes(), .pixels = pixels, .supported = true});
       offset += stored_bytes(*job);
     }
+    const std::lock_guard lock(decoding_);
     const auto start = std::chrono::steady_clock::now();
-    shop_.tally.timed(Phase::decoding, [&] { codecs_.get().decoder->decode(batch, *stream); });
+    shop_.tally.timed(Phase::decoding, [&] { decoder()->decode(batch, *stream); });
     const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
     print_detail(fmt::format("nvJPEG: {} files in {:.0f} ms", batch.size(), took.count()));
     return batch;
@@ -167,12 +179,15 @@ std::vector<io::GpuDecodeJob> GpuRoute::decode(const Jobs& jobs, Slab& slab, std
 }
 
 void GpuRoute::finish_jobs() {
-  Worker worker(shop_);
+  const auto owner = std::make_shared<Worker>(shop_);
+  leave_until_exit(shop_.device, owner);
+  Worker& worker = *owner;
   while (auto decoded = decoded_.pop()) {
     if (interrupted()) {
       shop_.tally.add(decoded->job->input, {Status::interrupted});
     } else if (decoded->pixels) {
       worker.finish(*decoded->job, *decoded->pixels, codecs_.get().encoder.get());
+      is_under_way_ = true;
     } else {
       worker.take(std::move(decoded->job));
     }

@@ -2,10 +2,11 @@
 //
 // The run's threads read files and hand them over. A few decoding threads each gather a batch, decode it into a slab
 // of device memory, and pass its images on. Finishing threads filter, encode and write them; the last to finish with
-// a slab returns it. Unless nvJPEG was asked for, the run's threads decode files themselves while it starts, and
-// whenever it has enough to do.
+// a slab returns it. Unless nvJPEG was asked for, the run's threads decode files themselves whenever it has
+// enough to do.
 #pragma once
 
+#include <atomic>
 #include <future>
 #include <thread>
 
@@ -19,8 +20,10 @@ struct GpuCodecs {
   std::unique_ptr<io::GpuJpegEncoder> encoder;  ///< Likewise.
 };
 
-/// Opens nvJPEG if it was asked for, and starts to if these inputs are enough to repay that. Otherwise the result is
-/// not `valid`.
+/// Whether it was asked for, or these inputs are enough to repay its start.
+bool wants_nvjpeg(const RunOptions& options, const std::vector<const Input*>& inputs);
+/// Opens it if it was asked for, and starts to if it is wanted and the device has it. Otherwise the result is not
+/// `valid`.
 std::shared_future<GpuCodecs> open_nvjpeg(const RunOptions& options, const Device& device,
                                           const std::vector<const Input*>& inputs);
 
@@ -44,6 +47,7 @@ class GpuRoute {
     std::shared_ptr<Slab> slab;
   };
 
+  [[nodiscard]] io::GpuJpegDecoder* decoder() const;
   Jobs gather();
   void decode_batches();
   std::vector<io::GpuDecodeJob> decode(const Jobs& jobs, Slab& slab, std::optional<Stream>& stream);
@@ -57,9 +61,11 @@ class GpuRoute {
   Channel<Slab*> free_slabs_;
   Channel<std::unique_ptr<Job>> waiting_;
   std::mutex gathering_;
+  std::mutex decoding_;
   std::optional<std::unique_ptr<Job>> left_over_;  // Did not fit in the last batch.
   Channel<DecodedJob> decoded_;
   std::once_flag warned_;
+  std::atomic<bool> is_under_way_ = false;
   std::vector<std::jthread> decoders_;
   std::vector<std::jthread> finishers_;
 };

@@ -8,7 +8,9 @@
 #include "apps/texflow/common/errors.hpp"
 #include "apps/texflow/run/outcomes/manifest.hpp"
 #include "apps/texflow/run/scheduling/admission.hpp"
+#include "apps/texflow/run/scheduling/head_start.hpp"
 #include "apps/texflow/run/scheduling/interruption.hpp"
+#include "apps/texflow/run/scheduling/leftovers.hpp"
 #include "apps/texflow/run/scheduling/streaming.hpp"
 
 namespace texflow::command {
@@ -82,24 +84,28 @@ class Backlog {
 };
 
 // `gpu` may be null.
-void work_through(Backlog& backlog, Workshop& shop, GpuRoute* gpu) {
+void work_through(Backlog& backlog, HeadStart& head_start, Workshop& shop, GpuRoute* gpu) {
   // The threads that drive the device need a core only briefly, but at once. On Linux this affects one thread.
   if (gpu != nullptr) std::ignore = nice(8);
-  Worker worker(shop);
+  const auto owner = std::make_shared<Worker>(shop);
+  leave_until_exit(shop.device, owner);
+  Worker& worker = *owner;
   while (const Input* input = backlog.next()) {
+    std::optional<HeadStart::Decoded> early = head_start.take(*input);
     if (interrupted()) {
       shop.tally.add(*input, {Status::interrupted});
       continue;
     }
     std::unique_ptr<Job> job = admit(shop, *input, [&] { worker.finish_held(); });
     if (!job) continue;
+    if (early && early->stamp == job->source.stamp()) job->decoded = std::move(early->contents);
     if (std::ranges::any_of(job->targets, [](const Target& target) { return target.strips.has_value(); })) {
       worker.finish_held();
       stream_outputs(shop, *job);
     }
     if (job->targets.empty()) {
       shop.tally.add(*input, job->outcome);
-    } else if (gpu != nullptr && gpu->takes(*job)) {
+    } else if (gpu != nullptr && !job->decoded && gpu->takes(*job)) {
       gpu->submit(std::move(job));
     } else {
       worker.take(std::move(job), backlog.fair_share());
@@ -108,7 +114,7 @@ void work_through(Backlog& backlog, Workshop& shop, GpuRoute* gpu) {
   worker.finish_held();
 }
 
-void work_in_all(const std::vector<const Input*>& inputs, std::deque<Workshop>& shops,
+void work_in_all(const std::vector<const Input*>& inputs, HeadStart& head_start, std::deque<Workshop>& shops,
                  std::vector<std::shared_future<GpuCodecs>> codecs) {
   const RunOptions& options = shops.front().options;
   std::deque<std::optional<GpuRoute>> routes(shops.size());
@@ -121,8 +127,8 @@ void work_in_all(const std::vector<const Input*>& inputs, std::deque<Workshop>& 
   std::vector<std::jthread> threads(options.dry_run ? 1 : std::min<std::size_t>(options.jobs, inputs.size()));
   for (std::size_t thread = 0; thread < threads.size(); ++thread) {
     std::optional<GpuRoute>& route = routes[thread % shops.size()];
-    threads[thread] = std::jthread(work_through, std::ref(backlog), std::ref(shops[thread % shops.size()]),
-                                   route ? &*route : nullptr);
+    threads[thread] = std::jthread(work_through, std::ref(backlog), std::ref(head_start),
+                                   std::ref(shops[thread % shops.size()]), route ? &*route : nullptr);
   }
 }
 
@@ -134,9 +140,21 @@ ExitStatus run_files(RunOptions options, const std::function<decltype(open_nvjpe
   check_manifest_path(options.manifest);
   keep_freed_memory(options);
   Inputs inputs = find_inputs(options);
-  // CUDA shares 8 queues among all streams, and work then waits behind another stream's batch. More take longer to
-  // open.
-  if (inputs.all.size() >= 100) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+  std::vector<const Input*> ours;
+  bool others_have_images = false;
+  for (const Input& input : inputs.all) {
+    if (input.belongs_to(options.shard)) {
+      ours.push_back(&input);
+    } else if (!others_have_images) {
+      others_have_images = io::has_image_extension(input.path);
+    }
+  }
+
+  const bool for_nvjpeg = wants_nvjpeg(options, ours);
+  // Each of CUDA's eight queues to the device takes a hundredth of a second to open and close.
+  constexpr std::size_t few_inputs = 256;
+  if (!for_nvjpeg && ours.size() <= few_inputs) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", 0);
+  HeadStart head_start(options, for_nvjpeg ? std::vector<const Input*>() : ours);
   const std::vector<Device> devices = options.device.open_all();
   const int count = static_cast<int>(devices.size());
   options.jobs = std::max(options.jobs, count);
@@ -147,15 +165,6 @@ ExitStatus run_files(RunOptions options, const std::function<decltype(open_nvjpe
   }
   Destinations destinations(options, inputs);
 
-  std::vector<const Input*> ours;
-  bool others_have_images = false;
-  for (const Input& input : inputs.all) {
-    if (input.belongs_to(options.shard)) {
-      ours.push_back(&input);
-    } else if (!others_have_images) {
-      others_have_images = io::has_image_extension(input.path);
-    }
-  }
   std::vector<std::shared_future<GpuCodecs>> codecs;
   codecs.reserve(count);
   for (const Device& device : devices) codecs.push_back(open_codecs(options, device, ours));
@@ -171,7 +180,8 @@ ExitStatus run_files(RunOptions options, const std::function<decltype(open_nvjpe
     shops.emplace_back(options, devices[i], recipes[i], destinations, tally, parts_covering(options.jobs - i, count),
                        options.max_memory / count);
   }
-  work_in_all(ours, shops, std::move(codecs));
+  head_start.stop();
+  work_in_all(ours, head_start, shops, std::move(codecs));
   const ExitStatus status = tally.finish(others_have_images);
   pass_on_interruption();
   return status;

@@ -3,7 +3,6 @@
 #include <texflow/devices.hpp>
 #include <texflow/io/gpu_jpeg.hpp>
 
-#include "runtime/io/codecs/codec.hpp"
 #include "runtime/io/gpu/nvjpeg.hpp"
 
 namespace texflow::io {
@@ -14,14 +13,16 @@ class NvjpegDecoder final : public GpuJpegDecoder {
   explicit NvjpegDecoder(const Device& device)
       : context_(device), handle_(context_.create_handle(NVJPEG_BACKEND_HARDWARE)), hardware_(handle_ != nullptr) {
     if (!hardware_) handle_ = context_.create_handle(NVJPEG_BACKEND_GPU_HYBRID);
+    // It takes as long as all the rest, and files should not be waiting for it.
+    const NvjpegContext::Current current(context_);
+    batches_.give_back(new_batch_state());
   }
 
   [[nodiscard]] bool hardware() const override { return hardware_; }
 
-  bool supports(ByteSpan file) override {
+  bool takes(ByteSpan file) override {
     const NvjpegContext::Current current(context_);
-    return detect_format(file) == FileFormat::jpeg && (!hardware_ || engines_take(file)) &&
-           is_whole_baseline_jpeg(file);
+    return detect_format(file) == FileFormat::jpeg && (!hardware_ || engines_take(file));
   }
 
   void decode(std::span<GpuDecodeJob> jobs, const Stream& stream) override {
@@ -38,7 +39,7 @@ class NvjpegDecoder final : public GpuJpegDecoder {
       }
     }
     // The engines are not in the stream (pytorch/vision#9606), and must not write pixels that earlier work still uses.
-    sleep_until_done(queue);
+    context_.sleep_until_done(queue);
     decode_or_split(grey, NVJPEG_OUTPUT_Y, queue);
     decode_or_split(colour, NVJPEG_OUTPUT_RGBI, queue);
   }
@@ -53,6 +54,12 @@ class NvjpegDecoder final : public GpuJpegDecoder {
     std::size_t count = 0;
     nvjpegOutputFormat_t output = NVJPEG_OUTPUT_RGBI;
   };
+
+  BatchState new_batch_state() {
+    nvjpegJpegState_t made = nullptr;
+    check_nvjpeg(api_.nvjpegJpegStateCreate(handle_.get(), &made), "make a decoder");
+    return {context_.adopt(made, api_.nvjpegJpegStateDestroy)};
+  }
 
   bool engines_take(ByteSpan file) {
     NvjpegObject<nvjpegJpegStream_t> parser = parsers_.take();
@@ -117,7 +124,7 @@ class NvjpegDecoder final : public GpuJpegDecoder {
     try {
       return decode_batch(tasks, output, stream);
     } catch (const Error& error) {
-      sleep_until_done(stream);  // Throws if it is the device that failed.
+      context_.sleep_until_done(stream);  // Throws if it is the device that failed.
       if (tasks.size() == 1) {
         tasks[0].job->error = error;
         return;
@@ -129,11 +136,7 @@ class NvjpegDecoder final : public GpuJpegDecoder {
 
   void decode_batch(std::span<const Task> jobs, nvjpegOutputFormat_t output, CUstream stream) {
     BatchState batch = batches_.take();
-    if (!batch.state) {
-      nvjpegJpegState_t made = nullptr;
-      check_nvjpeg(api_.nvjpegJpegStateCreate(handle_.get(), &made), "make a decoder");
-      batch.state = context_.adopt(made, api_.nvjpegJpegStateDestroy);
-    }
+    if (!batch.state) batch = new_batch_state();
     if (batch.count != jobs.size() || batch.output != output) {
       check_nvjpeg(api_.nvjpegDecodeBatchedInitialize(handle_.get(), batch.state.get(), static_cast<int>(jobs.size()),
                                                       1, output),
@@ -152,7 +155,7 @@ class NvjpegDecoder final : public GpuJpegDecoder {
     }
     const nvjpegStatus_t status =
         api_.nvjpegDecodeBatched(handle_.get(), batch.state.get(), files.data(), sizes.data(), images.data(), stream);
-    sleep_until_done(stream);  // Even a failed batch may have work queued.
+    context_.sleep_until_done(stream);  // Even a failed batch may have work queued.
     check_nvjpeg(status, "decode");
     batches_.give_back(std::move(batch));
   }

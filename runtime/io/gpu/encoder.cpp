@@ -74,15 +74,15 @@ class NvjpegEncoder final : public GpuJpegEncoder {
             ? api_.nvjpegEncodeYUV(handle_.get(), state, settings, &image, subsampling, width, height, stream)
             : api_.nvjpegEncodeImage(handle_.get(), state, settings, &image, NVJPEG_INPUT_RGBI, width, height, stream),
         "encode");
-    sleep_until_done(stream);
+    context_.sleep_until_done(stream);
 
     std::size_t length = 0;
     check_nvjpeg(api_.nvjpegEncodeRetrieveBitstream(handle_.get(), state, nullptr, &length, stream), "size the file");
-    sleep_until_done(stream);
+    context_.sleep_until_done(stream);
     Bytes bytes(length);
     check_nvjpeg(api_.nvjpegEncodeRetrieveBitstream(handle_.get(), state, bytes.data(), &length, stream),
                  "fetch the file");
-    sleep_until_done(stream);
+    context_.sleep_until_done(stream);
     bytes.resize(length);
     workers_.give_back(std::move(worker));
     return bytes;

@@ -68,7 +68,10 @@ NvjpegContext::NvjpegContext(const Device& device) {
   check_driver_for_nvjpeg(api.cuDevicePrimaryCtxRetain(&context_, device_), "open the device");
 }
 
-NvjpegContext::~NvjpegContext() { nvjpeg_api().cuDevicePrimaryCtxRelease_v2(device_); }
+NvjpegContext::~NvjpegContext() {
+  events_.reset();
+  nvjpeg_api().cuDevicePrimaryCtxRelease_v2(device_);
+}
 
 NvjpegObject<nvjpegHandle_t> NvjpegContext::create_handle(nvjpegBackend_t backend) const {
   const NvjpegApi& api = nvjpeg_api();
@@ -97,14 +100,17 @@ CUstream NvjpegContext::stream_of(const Stream& stream) const {
   return handle;
 }
 
-void sleep_until_done(CUstream stream) {
+void NvjpegContext::sleep_until_done(CUstream stream) {
   const NvjpegApi& api = nvjpeg_api();
-  CUevent event = nullptr;
-  check_driver_for_nvjpeg(api.cuEventCreate(&event, CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING), "wait");
-  CUresult result = api.cuEventRecord(event, stream);
-  if (result == CUDA_SUCCESS) result = api.cuEventSynchronize(event);
-  api.cuEventDestroy_v2(event);
-  check_driver_for_nvjpeg(result, "finish");
+  NvjpegObject<CUevent> event = events_->take();
+  if (!event) {
+    CUevent made = nullptr;
+    check_driver_for_nvjpeg(api.cuEventCreate(&made, CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING), "wait");
+    event = adopt(made, api.cuEventDestroy_v2);
+  }
+  check_driver_for_nvjpeg(api.cuEventRecord(event.get(), stream), "finish");
+  check_driver_for_nvjpeg(api.cuEventSynchronize(event.get()), "finish");
+  events_->give_back(std::move(event));
 }
 
 nvjpegImage_t NvjpegContext::image_of(const View& view) const {

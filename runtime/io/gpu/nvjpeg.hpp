@@ -41,51 +41,6 @@ void check_nvjpeg(nvjpegStatus_t status, std::string_view action);
 template <class Handle>
 using NvjpegObject = std::shared_ptr<std::remove_pointer_t<Handle>>;
 
-/// A device's primary context. It outlives the objects that it adopts.
-class NvjpegContext {
- public:
-  explicit NvjpegContext(const Device& device);
-  ~NvjpegContext();
-  NvjpegContext(const NvjpegContext&) = delete;
-  NvjpegContext& operator=(const NvjpegContext&) = delete;
-
-  /// Makes the context current on this thread while it lives.
-  class Current {
-   public:
-    explicit Current(const NvjpegContext& context) { nvjpeg_api().cuCtxPushCurrent_v2(context.context_); }
-    ~Current() {
-      CUcontext popped = nullptr;
-      nvjpeg_api().cuCtxPopCurrent_v2(&popped);
-    }
-    Current(const Current&) = delete;
-    Current& operator=(const Current&) = delete;
-  };
-
-  template <class Handle>
-  NvjpegObject<Handle> adopt(Handle handle, Imported<nvjpegStatus_t(Handle)> destroy) const {
-    return {handle, [this, destroy](Handle owned) {
-              const Current current(*this);
-              destroy(owned);
-            }};
-  }
-
-  /// Null if the GPU lacks the backend.
-  [[nodiscard]] NvjpegObject<nvjpegHandle_t> create_handle(nvjpegBackend_t backend) const;
-
-  /// The rest need the context to be current. Throws unless the stream is of this context, and is not being captured.
-  [[nodiscard]] CUstream stream_of(const Stream& stream) const;
-  /// Throws unless the view is interleaved `u8x1` or `u8x3` in this device's linear memory.
-  [[nodiscard]] nvjpegImage_t image_of(const View& view) const;
-
- private:
-  int ordinal_ = 0;
-  CUdevice device_ = 0;
-  CUcontext context_ = nullptr;
-};
-
-/// Sleeps until the stream is done, since the codecs need the cores that spinning would take.
-void sleep_until_done(CUstream stream);
-
 /// Objects that serve one thread at a time and are slow to make. One that met an error is simply not given back.
 template <class Item>
 class NvjpegPool {
@@ -106,6 +61,52 @@ class NvjpegPool {
  private:
   std::mutex mutex_;
   std::vector<Item> idle_;
+};
+
+/// A device's primary context. It outlives the objects that it adopts.
+class NvjpegContext {
+ public:
+  explicit NvjpegContext(const Device& device);
+  ~NvjpegContext();
+  NvjpegContext(const NvjpegContext&) = delete;
+  NvjpegContext& operator=(const NvjpegContext&) = delete;
+
+  /// Makes the context current on this thread while it lives.
+  class Current {
+   public:
+    explicit Current(const NvjpegContext& context) { nvjpeg_api().cuCtxPushCurrent_v2(context.context_); }
+    ~Current() {
+      CUcontext popped = nullptr;
+      nvjpeg_api().cuCtxPopCurrent_v2(&popped);
+    }
+    Current(const Current&) = delete;
+    Current& operator=(const Current&) = delete;
+  };
+
+  template <class Handle, class Destroy>
+  NvjpegObject<Handle> adopt(Handle handle, Destroy destroy) const {
+    return {handle, [this, destroy](Handle owned) {
+              const Current current(*this);
+              destroy(owned);
+            }};
+  }
+
+  /// Null if the GPU lacks the backend.
+  [[nodiscard]] NvjpegObject<nvjpegHandle_t> create_handle(nvjpegBackend_t backend) const;
+
+  /// The rest need the context to be current. Throws unless the stream is of this context, and is not being captured.
+  [[nodiscard]] CUstream stream_of(const Stream& stream) const;
+  /// Throws unless the view is interleaved `u8x1` or `u8x3` in this device's linear memory.
+  [[nodiscard]] nvjpegImage_t image_of(const View& view) const;
+  /// It does not spin, since the codecs need the cores.
+  void sleep_until_done(CUstream stream);
+
+ private:
+  int ordinal_ = 0;
+  CUdevice device_ = 0;
+  CUcontext context_ = nullptr;
+  /// The driver makes or destroys an event only while no thread is in any other call, such as a batch's decoding.
+  std::unique_ptr<NvjpegPool<NvjpegObject<CUevent>>> events_ = std::make_unique<NvjpegPool<NvjpegObject<CUevent>>>();
 };
 
 }  // namespace texflow::io

@@ -1,9 +1,18 @@
 #include <texflow/io/gpu_jpeg.hpp>
 
 #include "runtime/core/numbers.hpp"
+#include "runtime/io/codecs/codec.hpp"
 #include "runtime/io/meaning/curves.hpp"
 
 namespace texflow::io {
+
+bool GpuJpegDecoder::is_whole([[maybe_unused]] ByteSpan file) {
+#if TEXFLOW_HAS_JPEG
+  return detect_format(file) == FileFormat::jpeg && is_whole_baseline_jpeg(file);
+#else
+  return false;
+#endif
+}
 
 bool GpuJpegEncoder::supports(const Frame& frame) {
   // Near 355 million, nvJPEG's encoder overflows and harms the context (CUDALibrarySamples#360).

@@ -8,6 +8,9 @@
 namespace texflow::command {
 namespace {
 
+// Pinning a larger image would cost more than it saves.
+constexpr std::uint64_t most_pinned = 8 << 20;
+
 // For an EXIF orientation from 2 to 8.
 Filter turning_upright(int orientation) {
   using Direction = Flip::Direction;
@@ -19,10 +22,8 @@ Filter turning_upright(int orientation) {
 
 }  // namespace
 
-// The driver would copy it to pinned memory itself, for one thread at a time. Pinning a large image would cost more
-// than it saves.
+// The driver would copy it to pinned memory itself, for one thread at a time.
 Image Filterer::source_image(Size size, Format format) {
-  constexpr std::uint64_t most_pinned = 8 << 20;
   return packed_bytes(size, format) > most_pinned ? Image(size, format) : sources_.image(size, format);
 }
 
@@ -49,6 +50,13 @@ std::optional<std::string> Filterer::failure_of_batch(const std::shared_ptr<cons
   auto failure = failure_of([&] {
     batch_.clear();
     for (Task& task : tasks) batch_.add(task.source, task.result);
+    // The library stages one large upload at a time. Any beside it would go the driver's way, and slow them all.
+    const View& source = tasks.front().source;
+    std::unique_lock turn(large_uploads_, std::defer_lock);
+    if (device_.info().kind != DeviceKind::cpu && source.memory() == Memory::host &&
+        packed_bytes(source.size(), source.format()) > most_pinned) {
+      turn.lock();
+    }
     runner_for(stages).run(batch_);
   });
   if (failure) runners_.erase(stages);  // With its scratch.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 
 #include "apps/texflow/run/filtering/slab.hpp"
 #include "apps/texflow/run/filtering/stages.hpp"
@@ -10,7 +11,9 @@ namespace texflow::command {
 
 class Filterer {
  public:
-  explicit Filterer(Device device) : device_(std::move(device)), sources_(device_), results_(device_) {}
+  /// The threads of a device share `large_uploads`.
+  Filterer(Device device, std::mutex& large_uploads)
+      : device_(std::move(device)), large_uploads_(large_uploads), sources_(device_), results_(device_) {}
 
   /// Memory to decode into, from which the device reads quickly. It lasts until `forget_sources`.
   Image source_image(Size size, Format format);
@@ -43,6 +46,7 @@ class Filterer {
   Runner& runner_for(const std::shared_ptr<const Stages>& stages);
 
   Device device_;
+  std::mutex& large_uploads_;
   std::optional<Stream> stream_;
   PinnedArena sources_;
   PinnedArena results_;

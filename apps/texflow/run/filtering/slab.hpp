@@ -56,9 +56,12 @@ class PinnedArena {
   Image image(Size size, Format format) {
     constexpr std::uint64_t least = 1 << 20;
     constexpr std::uint64_t most = 256 << 20;
+    constexpr int unpinned_at_first = 8;
     const std::uint64_t bytes = parts_covering<std::uint64_t>(packed_bytes(size, format), 256) * 256;
     if (device_.info().kind == DeviceKind::cpu || used_ + bytes > most) return {size, format};
     if (!memory_ || used_ + bytes > memory_->byte_count()) {
+      // Pinning stalls every thread for as long as several ordinary copies take, which a short run does not repay.
+      if (!memory_ && ++unpinned_ <= unpinned_at_first) return {size, format};
       memory_.reset();
       const Size larger = slab_size(std::max((used_ + bytes) / 2 * 3, least));
       memory_ = std::make_shared<Image>(device_.allocate_pinned(larger, Format::u8x1));
@@ -77,6 +80,7 @@ class PinnedArena {
   const Device& device_;
   std::shared_ptr<Image> memory_;
   std::uint64_t used_ = 0;
+  int unpinned_ = 0;
 };
 
 }  // namespace texflow::command

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <deque>
+#include <mutex>
+#include <optional>
 
 #include "apps/texflow/run/files/destinations.hpp"
 #include "apps/texflow/run/filtering/recipe.hpp"
@@ -34,6 +36,7 @@ struct Workshop {
   bool has_nvjpeg = false;
   Budget files;
   Budget pixels;
+  std::mutex large_uploads;
 };
 
 /// An input that has been read and has outputs to be made.
@@ -45,6 +48,7 @@ struct Job {
   std::vector<Target> targets;
   std::uint64_t result_bytes = 0;  ///< Of the target without strips whose pixels take the most.
   Outcome outcome;
+  std::optional<io::Contents> decoded;  ///< If that was done while the device started.
 
   /// Once it is decoded.
   void drop_bytes() {

@@ -9,9 +9,6 @@
 namespace texflow::command {
 namespace {
 
-// Of a source or a result. Below this, setting strips up costs more than they save.
-constexpr std::uint64_t least_streamed_bytes = 64 << 20;
-
 struct StripForecast {
   std::uint64_t in_codecs = 0;
   std::uint64_t in_stages = 0;

@@ -5,6 +5,9 @@
 
 namespace texflow::command {
 
+/// Of a source or a result. Below this, setting strips up costs more than they save.
+constexpr std::uint64_t least_streamed_bytes = 64 << 20;
+
 /// Of the first frame.
 Size size_to_decode(const Workshop& shop, const io::Contents& header);
 /// The options that give that size.

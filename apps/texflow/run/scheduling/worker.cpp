@@ -55,7 +55,7 @@ io::Contents Worker::decode(Job& job) {
   if (std::ranges::any_of(shop_.recipes, &Recipe::has_stages)) {
     decoding.allocate = [this](Size frame, Format format) { return filterer_.source_image(frame, format); };
   }
-  io::Contents contents = io::decode(job.source.bytes(), decoding);
+  io::Contents contents = job.decoded ? std::move(*job.decoded) : io::decode(job.source.bytes(), decoding);
   job.drop_bytes();
   job.outcome.decoder = io::facts_of(header.file_format).library;
   job.outcome.shrink = contents.frames.front().shrink;

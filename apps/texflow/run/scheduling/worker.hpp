@@ -11,7 +11,7 @@ namespace texflow::command {
 /// One for each thread. It adds every job that it is given to the tally.
 class Worker {
  public:
-  explicit Worker(Workshop& shop) : shop_(shop), filterer_(shop.device) {}
+  explicit Worker(Workshop& shop) : shop_(shop), filterer_(shop.device, shop.large_uploads) {}
 
   /// Decodes on the CPU. A small file is held until `company` of them can visit the device together.
   void take(std::unique_ptr<Job> job, std::size_t company = 1);

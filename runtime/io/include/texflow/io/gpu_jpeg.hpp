@@ -23,18 +23,23 @@ inline Size stored_size(const Frame& frame) {
   return frame.orientation >= 5 ? Size{frame.size.height, frame.size.width} : frame.size;
 }
 
-/// Any number of threads may use one at once. Two or three threads with a batch and a stream each keep it busy.
+/// Any number of threads may use one at once. Each that decodes beside another costs a few tenths of a second
+/// the first time.
 class TEXFLOW_API GpuJpegDecoder {
  public:
-  /// Takes about 0.3 s. Throws, with the reason, if the device is not CUDA's or the build or the machine lacks nvJPEG.
+  /// Takes about half a second. Throws, with the reason, if the device is not CUDA's or the build or the machine lacks
+  /// nvJPEG.
   static std::unique_ptr<GpuJpegDecoder> open(const Device& device);
   virtual ~GpuJpegDecoder() = default;
 
   /// Whether the GPU has JPEG engines. Without them, many CPU cores are usually faster.
   [[nodiscard]] virtual bool hardware() const = 0;
-  /// Whether this decoder takes the file (baseline, grey or YCbCr) and none of its data is missing, which nvJPEG would
-  /// not notice. It scans the whole file on the calling thread, so call it on the threads that read.
-  [[nodiscard]] virtual bool supports(ByteSpan file) = 0;
+  /// Whether it is a baseline JPEG, grey or YCbCr, with none of its data missing, which nvJPEG would not notice. It
+  /// scans the whole file on the calling thread, so call it on the threads that read. It needs no decoder.
+  [[nodiscard]] static bool is_whole(ByteSpan file);
+  /// Whether this decoder takes such a file, by its header.
+  [[nodiscard]] virtual bool takes(ByteSpan file) = 0;
+  [[nodiscard]] bool supports(ByteSpan file) { return takes(file) && is_whole(file); }
   /// Decodes after the work already on the stream, and returns when the pixels are there. A bad job gets its `error`
   /// and the others are done; only a wrong stream or a failed device throws. 32 to 128 jobs run best. Jobs that are
   /// not marked `supported` are scanned first, on several threads.
