@@ -2,6 +2,7 @@
 """Times whole `texflow run` processes beside vipsthumbnail and Pillow, each on all cores, on generated JPEGs.
 
 photos  12-megapixel files to 1600 pixels: texflow on the best device, texflow on the CPU alone, and vipsthumbnail.
+        With --crops-of, the files are cut from a photo of yours.
 small   Small files of distinct sizes to 224 pixels: texflow on a tenth of them and on all, and Pillow.
 
 Everyone resizes with Lanczos and writes 4:2:0 JPEG of quality 85. A sample of every run's outputs is checked against
@@ -58,9 +59,11 @@ def scene(size: Size, seed: int) -> Image.Image:
     return Image.fromarray(total.clip(0, 255).astype(np.uint8))
 
 
-def write_photo(folder: Path, index: int) -> None:
+def write_photo(folder: Path, index: int, original: Path | None) -> None:
     width, height = [(4000, 3000), (4032, 3024), (4256, 2832), (3000, 4000)][index % 4]
-    scene((width, height), index).save(folder / f"{index}.jpg", quality=90)
+    left, top = 50 * index, 20 * index
+    photo = Image.open(original).crop((left, top, left + 4000, top + 3000)) if original else scene((width, height), index)
+    photo.save(folder / f"{index}.jpg", quality=90)
 
 
 def write_small(folder: Path, indices: range) -> None:
@@ -143,7 +146,7 @@ class Bench:
         _, cpu, peak, printed = runs[-1]
         row = Row(job, program, count, count / statistics.median(seconds), seconds, cpu, peak, self.check(inputs, side), printed)
         self.rows.append(row)
-        print(f"{job:7}{program:42}{count:6} files {row.rate:7.1f}/s {peak:6} MB {row.psnr:5.1f} dB  {seconds} s, CPU {cpu} s")
+        print(f"{job:15}{program:42}{count:6} files {row.rate:7.1f}/s {peak:6} MB {row.psnr:5.1f} dB  {seconds} s, CPU {cpu} s")
         print("".join(f"         {line}\n" for line in printed.splitlines()), end="", flush=True)
 
     def texflow(self, job: str, extra: str, originals: Path, count: int, side: int) -> None:
@@ -161,18 +164,20 @@ class Bench:
 
     def photos(self) -> None:
         options, side, originals = self.options, 1600, self.folder("photos")
-        self.pool.starmap(write_photo, [(originals, index) for index in range(min(options.photos, DISTINCT_PHOTOS))])
-        for extra in options.variant or [""]:
-            self.texflow("photos", extra, originals, options.photos, side)
-        count = options.photos if options.cpu_photos is None else options.cpu_photos
-        if count == 0:
+        self.pool.starmap(write_photo, [(originals, index, options.crops_of) for index in range(DISTINCT_PHOTOS)])
+        job = f"12 MP, {statistics.mean(path.stat().st_size for path in originals.iterdir()) / 1e6:.1f} MB"
+        for count in options.photos:
+            for extra in options.variant or [""]:
+                self.texflow(job, extra, originals, count, side)
+        if options.cpu_photos:
+            self.texflow(job, "--device cpu --shrink-on-load", originals, options.cpu_photos, side)
+        if not shutil.which(options.vipsthumbnail):
             return
-        self.texflow("photos", "--device cpu --shrink-on-load", originals, count, side)
-        if shutil.which(options.vipsthumbnail):
+        for count in sorted({min(count, options.peer_photos) for count in options.photos}):
             # A single-threaded process for each core is its fastest way. It reads the names from standard input.
             spread = ["env", "VIPS_CONCURRENCY=1", "xargs", "-0", f"-P{CORES}", f"-n{-(-count // CORES)}"]
             command = [*spread, options.vipsthumbnail, "-s", str(side), "-o", f"{self.output}/%s.jpg[Q={QUALITY}]"]
-            self.measure("photos", "vipsthumbnail", command, self.first(count, originals), side)
+            self.measure(job, "vipsthumbnail", command, self.first(count, originals), side)
 
     def small(self) -> None:
         count, side, originals = self.options.small, 224, self.folder("small")
@@ -183,6 +188,14 @@ class Bench:
         self.measure("small", "Pillow", command, originals, side)
 
 
+def table_of(rows: list[Row]) -> str:
+    lines = [f"Whole processes on {CORES} cores; the median run.", "",
+             "| job | program | files | a second | seconds | CPU seconds | peak MB | dB from Pillow |", "|---|---|--:|--:|---|--:|--:|--:|"]
+    lines += [f"| {row.job} | `{row.program}` | {row.files} | {row.rate:.0f} | {', '.join(f'{run:.2f}' for run in row.seconds)} "
+              f"| {row.cpu_seconds} | {row.peak_megabytes} | {row.psnr:.1f} |" for row in rows]
+    return "\n".join(lines) + "\n"
+
+
 def main() -> None:
     if sys.argv[1:2] == ["--as-pillow"]:
         pillow_all(Path(sys.argv[2]), Path(sys.argv[3]), int(sys.argv[4]))
@@ -190,13 +203,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("texflow", help="the program")
     parser.add_argument("--vipsthumbnail", default="vipsthumbnail", help="the program")
-    parser.add_argument("--photos", type=int, default=2000, help="how many; 0 leaves the job out")
-    parser.add_argument("--cpu-photos", type=int, help="how many for the rows that use no GPU; default: the same")
+    parser.add_argument("--photos", type=int, nargs="*", default=[48, 480, 3000], help="how many; none leaves the job out")
+    parser.add_argument("--crops-of", type=Path, help="a photo of at least 4750x3300")
+    parser.add_argument("--peer-photos", type=int, default=480, help="the most for vipsthumbnail, whose rate is steady")
+    parser.add_argument("--cpu-photos", type=int, default=480, help="how many for texflow without the GPU")
     parser.add_argument("--small", type=int, default=10000, help="how many; 0 leaves the job out")
     parser.add_argument("--variant", action="append", help="options for texflow on the photos: --variant='--decoder cpu'")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--timeout", type=int, default=3600, help="seconds for one process")
     parser.add_argument("--json", type=Path, help="also write the rows to this file")
+    parser.add_argument("--table", type=Path, help="also write them to this file as Markdown")
     options = parser.parse_args()
 
     print(f"{CORES} cores", flush=True)
@@ -208,6 +224,8 @@ def main() -> None:
             bench.small()
     if options.json:
         options.json.write_text(json.dumps({"version": 1, "cores": CORES, "rows": [asdict(row) for row in bench.rows]}, indent=2))
+    if options.table:
+        options.table.write_text(table_of(bench.rows))
     sys.exit(bench.failed)
 
 

@@ -4,6 +4,8 @@
 #include <numbers>
 #include <opencv2/core.hpp>
 
+#include "apps/bench/cells/operations.hpp"
+
 namespace texflow::bench {
 namespace {
 
@@ -40,6 +42,22 @@ cv::Mat shrink_height(const cv::Mat& source, int height, Resize::Method method) 
 
 cv::Mat pillow_shrunk(const cv::Mat& source, Size target, Resize::Method method) {
   return shrink_height(shrink_height(source.t(), target.width, method).t(), target.height, method);
+}
+
+Operation pillow_resize(Resize::Method method, Size target, Format format) {
+  const bool deep = depth_of(format) == Depth::u16;
+  Operation operation = resize(method, target, format);
+  operation.filter = Resize({.size = target, .method = method});
+  operation.opencv = [=](cv::InputArray in, cv::OutputArray out) {
+    cv::Mat source;
+    in.getMat().convertTo(source, deep ? CV_32F : in.depth());  // Only 8 bits are clamped between the passes.
+    pillow_shrunk(source, target, method).convertTo(out, in.depth());
+  };
+  if (deep) operation.tolerance = {.max = 1};
+  operation.npp_routes.clear();  // It has no such filter.
+  operation.npp_difference = {};
+  operation.cvcuda.kind = "pillow";
+  return operation;
 }
 
 }  // namespace texflow::bench

@@ -41,16 +41,6 @@ cv::Mat result_of(const Operation& operation, const cv::Mat& image) {
   return result;
 }
 
-Operation antialiased(Resize::Method method, Size to, Format format) {
-  const bool deep = depth_of(format) == Depth::u16;
-  const auto model = [=](const cv::Mat& image) {
-    return deep ? converted(pillow_shrunk(converted(image, CV_32F), to, method), CV_16U)
-                : pillow_shrunk(image, to, method);
-  };
-  return modelled(Resize({.size = to, .method = method}), model,
-                  deep ? Tolerance{.max = 1} : resize(method, to, format).tolerance);
-}
-
 Operation with_alpha(const Operation& plain) {
   const auto weights = [](const cv::Mat& image) {
     cv::Mat alpha;
@@ -154,7 +144,7 @@ class Rows {
   void add_shrinks(Resize::Method method, int width, std::initializer_list<Format> formats) {
     for (const Format format : formats) {
       add(fmt::format("{} to {}", method == linear ? "linear" : "lanczos", width),
-          antialiased(method, scaled_to(width), format), format);
+          pillow_resize(method, scaled_to(width), format), format);
     }
   }
 
@@ -163,16 +153,16 @@ class Rows {
 
 void add_resizes(Rows& rows) {
   rows.add_shrinks(linear, 299, {u8x1, u8x3, u8x4, u16x1, f32x1, f32x3});
-  rows.add_shrinks(lanczos, 299, {u8x1, u8x3, u16x3, f32x1});
-  rows.add("lanczos to 299, rows only", antialiased(lanczos, {299, photo.height}, u8x3), u8x3);
+  rows.add_shrinks(lanczos, 299, {u8x1, u8x3, u16x3, f32x1, f32x3});
+  rows.add("lanczos to 299, rows only", pillow_resize(lanczos, {299, photo.height}, u8x3), u8x3);
   rows.add_shrinks(lanczos, 640, {u8x3});
   rows.add_shrinks(lanczos, 48, {u8x3, u16x3});
   rows.add_shrinks(lanczos, 1024, {u16x1, f32x1, f32x3});
   rows.add_shrinks(lanczos, 1600, {u16x3, u8x3, u8x4});
-  const Operation web = antialiased(lanczos, scaled_to(1600), u8x3);
+  const Operation web = pillow_resize(lanczos, scaled_to(1600), u8x3);
   rows.add("lanczos to 1600, alpha", with_alpha(web), u8x4);
   rows.add("lanczos to 1600, linear light", in_linear_light(web), u8x3);
-  rows.add("lanczos to 1600, turned", after_a_turn(antialiased(lanczos, {1200, 1600}, u8x3)), u8x3);
+  rows.add("lanczos to 1600, turned", after_a_turn(pillow_resize(lanczos, {1200, 1600}, u8x3)), u8x3);
   rows.add("opencv area to 1000", resize(area, scaled_to(1000), f32x3), f32x3);
   rows.add("opencv linear to 1920", resize(linear, scaled_to(1920), f32x3), f32x3);
   rows.add("opencv nearest to 1920", resize(nearest, scaled_to(1920), u8x3), u8x3);
@@ -185,6 +175,7 @@ void add_blurs(Rows& rows) {
     rows.add(name + ", alpha", with_alpha(gaussian(taps, u8x4)), u8x4);
   }
   rows.add("gaussian 13", gaussian(13, u16x3), u16x3);
+  rows.add("gaussian 13", gaussian(13, u8x3), u8x3);
   rows.add("gaussian 13, linear light", in_linear_light(gaussian(13, u8x3)), u8x3);
 }
 
@@ -199,7 +190,8 @@ void add_unaligned(Rows& rows) {
   }
   add_both("gaussian 13", gaussian(13, u8x3), u8x3);
   add_both("gaussian 5", gaussian(5, f32x1), f32x1);
-  add_both("lanczos to 1601", antialiased(lanczos, scaled_to(1601), u8x3), u8x3);
+  add_both("lanczos to 299", pillow_resize(lanczos, scaled_to(299), u8x3), u8x3);
+  add_both("lanczos to 1601", pillow_resize(lanczos, scaled_to(1601), u8x3), u8x3);
 }
 
 void run_cliffs(const Options& options, Results& results) {

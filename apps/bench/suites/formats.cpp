@@ -16,17 +16,6 @@ constexpr Size photo{3264, 2448};
 
 Size scaled_to(int width) { return {width, (width * photo.height + photo.width / 2) / photo.width}; }
 
-Operation antialiased(Resize::Method method, int width, Format format) {
-  Operation operation = resize(method, scaled_to(width), format);
-  operation.filter = Resize({.size = scaled_to(width), .method = method});
-  operation.opencv = [=](cv::InputArray in, cv::OutputArray out) {
-    pillow_shrunk(in.getMat(), scaled_to(width), method).copyTo(out);
-  };
-  operation.npp_routes.clear();  // It has no such filter.
-  operation.cvcuda.kind = "pillow";
-  return operation;
-}
-
 void add_cells(std::vector<Cell>& cells, Format format) {
   const Input input{photo, format};
   const auto add = [&](const std::string& name, Operation operation) {
@@ -43,8 +32,8 @@ void add_cells(std::vector<Cell>& cells, Format format) {
   add("linear to 1920", resize(linear, scaled_to(1920), format));
   add("linear to 640", resize(linear, scaled_to(640), format));
   add("area to 1000", resize(area, scaled_to(1000), format));
-  add("antialiased linear to 299", antialiased(linear, 299, format));
-  add("antialiased lanczos to 1024", antialiased(lanczos, 1024, format));
+  add("antialiased linear to 299", pillow_resize(linear, scaled_to(299), format));
+  add("antialiased lanczos to 1024", pillow_resize(lanczos, scaled_to(1024), format));
   const cv::Mat turn = cv::getRotationMatrix2D({photo.width / 2.0F, photo.height / 2.0F}, 30, 1);
   add("affine 30°", matrix_warp(turn, Interpolation::linear, format));
 }
