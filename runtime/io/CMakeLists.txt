@@ -34,6 +34,8 @@ texflow_io_codec(JPEG libjpeg libjpeg-dev "codecs/jpeg.cpp;codecs/jpeg_source.cp
 texflow_io_codec(PNG libpng libpng-dev "codecs/png_read.cpp;codecs/png_write.cpp")
 file(GLOB tiff_files CONFIGURE_DEPENDS codecs/tiff_*.cpp)
 texflow_io_codec(TIFF "libtiff-4>=4.5" libtiff-dev "${tiff_files}")
+# It comes with libtiff-dev. Without it, zlib reads a TIFF's Deflate blocks at half the speed.
+texflow_io_codec(LIBDEFLATE libdeflate libdeflate-dev "")
 texflow_io_codec(WEBP "libwebp;libwebpdemux;libwebpmux" libwebp-dev codecs/webp.cpp)
 texflow_io_codec(AVIF "libavif>=0.11" libavif-dev codecs/avif.cpp)
 texflow_io_codec(HEIC "libheif>=1.15" libheif-dev codecs/heic.cpp)

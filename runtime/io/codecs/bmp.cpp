@@ -39,7 +39,7 @@ class BmpReader final : public Reader {
     } else {
       Image indices = index_image(frame);
       const ByteSpan data = slice(file_, little_at(file_, 10, 4));
-      rest = compression_ == 0 ? read_rows(data, indices) : read_runs(data, indices);
+      rest = compression_ == 0 ? read_plain(data, indices) : read_runs(data, indices);
       finish_indices(indices, frame);
     }
     if (!profile_.empty() && !rest.empty() && profile_.data() >= rest.data()) {
@@ -95,7 +95,7 @@ class BmpReader final : public Reader {
   }
 
   /// Each returns the bytes that it did not read.
-  ByteSpan read_rows(ByteSpan data, Image& indices) const {
+  ByteSpan read_plain(ByteSpan data, Image& indices) const {
     const std::size_t width = indices.size().width;
     const std::size_t used = divide_up<std::size_t>(width * bits_, 8);
     for (int y = 0; y < indices.size().height; ++y, data = slice(data, round_up<std::size_t>(used, 4))) {

@@ -19,7 +19,9 @@ TiffBlockReader::TiffBlockReader(const TiffFile& file, const MappedFile* mapped,
       grid_(file),
       unpacker_(samples, samples.stored.planar ? 1 : file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)),
       reverses_bits_(file.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB),
-      crew_(grid_.threads()) {}
+      crew_(grid_.threads()) {
+  if (is_deflated(file)) deflated_.emplace(file, unpacker_.per_pixel());
+}
 
 void TiffBlockReader::read(int top, int count, std::span<const SamplePlace> places) {
   // A tile's size is a claim of its own, which the limit on pixels does not cover.
@@ -116,7 +118,7 @@ void TiffBlockReader::read_pieces(std::span<const Piece> pieces) {
       hand = std::move(idle_.back());
       idle_.pop_back();
     }
-    if (!hand.own && crew_.size() > 1 && !grid_.raw) hand.own = open_again(false);
+    if (!hand.own && crew_.size() > 1 && !grid_.raw && !deflated_) hand.own = open_again(false);
     read_piece(pieces[i], hand);
     const std::lock_guard lock(mutex_);
     idle_.push_back(std::move(hand));
@@ -151,18 +153,26 @@ void TiffBlockReader::fetch(const Piece& piece, Hand& hand, std::span<std::uint8
   } else if (grid_.raw) {
     copy_from_file(piece.offset, to);
     if (reverses_bits_) TIFFReverseBits(to.data(), size);
-    const bool swaps = TIFFIsByteSwapped(file.get()) != 0 && width > 1;
-    for (std::size_t at = 0; swaps && at + width <= to.size(); at += width) std::ranges::reverse(to.subspan(at, width));
+    if (TIFFIsByteSwapped(file.get()) != 0) swap_samples(to, width);
+  } else if (deflated_) {
+    copy_packed(piece, hand);
+    inflate_block(hand.packed, to, grid_.block_bytes);
+    deflated_->undo(to, grid_.pitch);
   } else if (grid_.compression == COMPRESSION_OJPEG) {  // It reads the file for itself.
     file.check((grid_.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(file.get(), piece.index, to.data(), size) ==
                size);
   } else {
-    hand.packed.resize(piece.bytes);
-    copy_from_file(piece.offset, hand.packed);
+    copy_packed(piece, hand);
     std::memset(to.data(), 0, to.size());  // A JPEG may be smaller than its block.
     file.check(TIFFReadFromUserBuffer(file.get(), piece.index, hand.packed.data(), static_cast<tmsize_t>(piece.bytes),
                                       to.data(), size) != 0);
   }
+}
+
+void TiffBlockReader::copy_packed(const Piece& piece, Hand& hand) const {
+  hand.packed.resize(piece.bytes);
+  copy_from_file(piece.offset, hand.packed);
+  if (deflated_ && reverses_bits_) TIFFReverseBits(hand.packed.data(), std::ssize(hand.packed));  // Else libtiff does.
 }
 
 void TiffBlockReader::copy_from_file(std::uint64_t offset, std::span<std::uint8_t> to) const {
@@ -172,7 +182,7 @@ void TiffBlockReader::copy_from_file(std::uint64_t offset, std::span<std::uint8_
 
 void TiffBlockReader::read_tall_strips(std::size_t plane, std::uint64_t end) {
   Hand& hand = by_plane_[plane];
-  if (!hand.own) hand.own = open_again(true);
+  if (!hand.own && !deflated_) hand.own = open_again(true);
   hand.block.resize(grid_.pitch + 2);
   const std::uint64_t strip_top = top_ - top_ % grid_.block_height;
   if (hand.next_row / grid_.block_height != top_ / grid_.block_height) finish_strip(plane, hand);
@@ -186,12 +196,29 @@ void TiffBlockReader::read_tall_strips(std::size_t plane, std::uint64_t end) {
 void TiffBlockReader::read_next_row(std::size_t plane, Hand& hand) {
   const std::uint64_t y = hand.next_row;
   const Piece strip = locate(plane, 0, y, grid_.height);
-  strip.bytes == 0 ? fetch(strip, hand, hand.block)
-                   : hand.own->check(TIFFReadScanline(hand.own->get(), hand.block.data(), y, plane) > 0);
+  if (strip.bytes == 0) {
+    fetch(strip, hand, hand.block);
+  } else if (deflated_) {
+    inflate_row(strip, hand);
+  } else {
+    hand.own->check(TIFFReadScanline(hand.own->get(), hand.block.data(), y, plane) > 0);
+  }
   const std::uint64_t rows_between_releases = divide_up<std::uint64_t>(8 << 20, grid_.pitch);
   if (mapped_ != nullptr && (y % rows_between_releases == 0 || strip.rows == 1))
     mapped_->release(slice(file_.content(), strip.offset, strip.bytes));
   ++hand.next_row;
+}
+
+void TiffBlockReader::inflate_row(const Piece& strip, Hand& hand) const {
+  if (strip.top % grid_.block_height == 0) {
+    if (reverses_bits_) copy_packed(strip, hand);
+    hand.inflation = std::make_unique<Inflation>(reverses_bits_ ? ByteSpan(hand.packed)
+                                                                : slice(file_.content(), strip.offset, strip.bytes));
+  }
+  const std::span row = std::span(hand.block).first(grid_.pitch);
+  hand.inflation->read(row);
+  if (strip.rows == 1) hand.inflation->finish(grid_.block_bytes);
+  deflated_->undo(row, grid_.pitch);
 }
 
 void TiffBlockReader::finish_strip(std::size_t plane, Hand& hand) {

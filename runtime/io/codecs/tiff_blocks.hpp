@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "runtime/io/codecs/crew.hpp"
+#include "runtime/io/codecs/tiff_deflate.hpp"
 #include "runtime/io/codecs/tiff_grid.hpp"
 #include "runtime/io/codecs/tiff_unpacking.hpp"
 
@@ -37,7 +38,8 @@ class TiffBlockReader {
     std::unique_ptr<TiffFile> own;
     Bytes packed;
     Bytes block;
-    std::uint64_t next_row = 0;  ///< In tall strips.
+    std::uint64_t next_row = 0;            ///< In tall strips.
+    std::unique_ptr<Inflation> inflation;  ///< Of such a strip.
   };
 
   [[nodiscard]] std::unique_ptr<TiffFile> open_again(bool lists_blocks) const;
@@ -47,9 +49,11 @@ class TiffBlockReader {
   void read_pieces(std::span<const Piece> pieces);
   void read_piece(const Piece& piece, Hand& hand);
   void fetch(const Piece& piece, Hand& hand, std::span<std::uint8_t> to) const;
+  void copy_packed(const Piece& piece, Hand& hand) const;
   void copy_from_file(std::uint64_t offset, std::span<std::uint8_t> to) const;
   void read_tall_strips(std::size_t plane, std::uint64_t end);
   void read_next_row(std::size_t plane, Hand& hand);
+  void inflate_row(const Piece& strip, Hand& hand) const;
   void finish_strip(std::size_t plane, Hand& hand);
   [[nodiscard]] std::span<const SamplePlace> places_of(std::size_t plane) const;
 
@@ -61,6 +65,7 @@ class TiffBlockReader {
   TiffGrid grid_;
   TiffUnpacker unpacker_;
   bool reverses_bits_;
+  std::optional<TiffPrediction> deflated_;
   std::optional<std::size_t> listed_;
   bool located_all_ = false;
 

@@ -3,6 +3,7 @@
 
 #include "runtime/core/numbers.hpp"
 #include "runtime/io/codecs/tiff_blocks.hpp"
+#include "runtime/io/codecs/tiff_deflate.hpp"
 #include "runtime/io/containers/tiff_pages.hpp"
 #include "runtime/io/meaning/exact.hpp"
 #include "runtime/io/meaning/pixels.hpp"
@@ -263,6 +264,7 @@ class TiffReader final : public Reader {
     Image rgba(image.size(), Format::u8x4);
     file_.check(TIFFReadRGBAImageOriented(file_.get(), image.size().width, image.size().height,
                                           rgba.row<std::uint32_t>(0), short_field(TIFFTAG_ORIENTATION), 1) != 0);
+    check_deflated_blocks(file_);
     paste(adapt(rgba, Format::u8x3), image);
   }
 

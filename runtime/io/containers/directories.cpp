@@ -92,7 +92,9 @@ Exif DirectoryReader::describe(Fields page) {
 
 void DirectoryReader::cover(std::uint64_t offset, std::uint64_t count) {
   const ByteSpan part = slice(tiff_, offset, count);
-  if (!part.empty()) covered_.emplace_back(offset, offset + part.size());
+  if (part.empty()) return;
+  if (covered_.empty() || covered_.back().second != offset) covered_.emplace_back(offset, offset);
+  covered_.back().second += part.size();  // So the strips of a tall image take one entry.
 }
 
 std::vector<ByteSpan> DirectoryReader::uncovered() {
