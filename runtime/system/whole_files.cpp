@@ -20,6 +20,7 @@ namespace {
 // Temporary names are `.texflow-PID.SERIAL-OWNER.tmp`: short, however long the final name is.
 constexpr std::string_view temporary_prefix = ".texflow-";
 constexpr std::string_view temporary_suffix = ".tmp";
+std::atomic<unsigned> temporary_serial = 0;
 
 class Descriptor {
  public:
@@ -65,6 +66,23 @@ bool rename_unless_taken(const char* from, const char* to) {
   if (lstat(to, &status) != 0) return std::rename(from, to) == 0;  // Some FUSE mounts have neither.
   errno = EEXIST;
   return false;
+}
+
+/// A file in the folder that a killed process does not leave behind, or -1 where the system has none.
+int open_nameless(const std::filesystem::path& folder, mode_t mode) {
+  static const bool can_be_named = access("/proc/self/fd", X_OK) == 0;
+  return can_be_named ? open(folder.empty() ? "." : folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode) : -1;
+}
+
+/// Gives `make` temporary names beside `path` until one is free, and returns that.
+template <class Make>
+std::filesystem::path make_temporary(const std::filesystem::path& path, std::string_view owner, Make make) {
+  while (true) {  // A process in another container can have our number.
+    std::filesystem::path name = path.parent_path() / fmt::format("{}{}.{}-{}{}", temporary_prefix, getpid(),
+                                                                  ++temporary_serial, owner, temporary_suffix);
+    if (make(name.c_str())) return name;
+    if (errno != EEXIST) fail_with_errno("write", path);
+  }
 }
 
 /// What a call of the `getxattr` family gives, which is asked for its size first.
@@ -168,14 +186,13 @@ StagedFile::StagedFile(std::filesystem::path path, const std::function<void(cons
   }
   const mode_t mode = replaces ? 0600 : 0666;  // Attributes can be set only while the file is writable.
 
-  static std::atomic<unsigned> serial = 0;
-  int number = -1;
-  do {  // A process in another container can have our number.
-    temporary_ = path_.parent_path() /
-                 fmt::format("{}{}.{}-{}{}", temporary_prefix, getpid(), ++serial, options.owner, temporary_suffix);
-    number = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-  } while (number < 0 && errno == EEXIST);
-  if (number < 0) fail_with_errno("write", path_);
+  int number = open_nameless(path_.parent_path(), mode);
+  if (number < 0) {
+    temporary_ = make_temporary(path_, options.owner, [&](const char* name) {
+      number = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+      return number >= 0;
+    });
+  }
 
   Descriptor file(number);
   const bool has_attributes = !replaces || copy_attributes(path_.c_str(), number);
@@ -189,9 +206,15 @@ StagedFile::StagedFile(std::filesystem::path path, const std::function<void(cons
     write([&](std::uint64_t offset, ByteSpan piece) {
       if (!write_fully(number, offset, piece)) fail_with_errno("write", path_);
     });
+    if (temporary_.empty()) {
+      const std::string nameless = fmt::format("/proc/self/fd/{}", number);
+      temporary_ = make_temporary(path_, options.owner, [&](const char* name) {
+        return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+      });
+    }
     if ((options.durable && fsync(number) != 0) || !file.close()) fail_with_errno("write", path_);
   } catch (...) {
-    unlink(temporary_.c_str());
+    if (!temporary_.empty()) unlink(temporary_.c_str());
     throw;
   }
 }

@@ -1,9 +1,13 @@
 """Images that go in strips, and the layouts of TIFF."""
 
+import contextlib
+import io
 import os
 import signal
+import struct
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +24,23 @@ def halved(samples):
     """Means of four, rounded; an odd last row or column counts twice."""
     even = np.pad(samples.astype(int), [(0, len(samples) % 2), (0, samples.shape[1] % 2), (0, 0)], "edge")
     return (even[::2, ::2] + even[1::2, ::2] + even[::2, 1::2] + even[1::2, 1::2] + 2) // 4
+
+
+def is_writing(process, folder):
+    """Whether it holds a file there open, which need not have a name."""
+    with contextlib.suppress(FileNotFoundError):
+        return any(Path(folder).resolve() in link.readlink().parents for link in Path(f"/proc/{process.pid}/fd").iterdir())
+    return False
+
+
+def with_first_block(file, change):
+    """A Deflate TIFF whose first block is what `change` makes of its plain bytes."""
+    page = tifffile.TiffFile(io.BytesIO(file)).pages[0]
+    block = change(zlib.decompress(file[page.dataoffsets[0]:]))
+    edited = bytearray(file + block)
+    for code, value in zip((324, 325) if page.is_tiled else (273, 279), (len(file), len(block)), strict=True):
+        struct.pack_into("<H" if page.tags[code].dtype == 3 else "<I", edited, page.tags[code].valueoffset, value)
+    return bytes(edited)
 
 
 class Strips(CommandTest):
@@ -125,14 +146,50 @@ class Strips(CommandTest):
 
     def test_a_run_that_is_disturbed_leaves_nothing(self):
         self.put("in.jpg", Image.fromarray(np.tile(np.asarray(noise((2000, 100))), (200, 1, 1))), quality=50)
-        for disturb, status in [(lambda run: run.send_signal(signal.SIGTERM), -signal.SIGTERM), (lambda _: os.truncate("in.jpg", 999), 1)]:
+        disturbances = [(subprocess.Popen.terminate, -signal.SIGTERM), (lambda _: os.truncate("in.jpg", 999), 1)]
+        with contextlib.suppress(OSError):  # A kill leaves a part on a disk where every file has a name.
+            os.close(os.open(".", os.O_TMPFILE | os.O_WRONLY))
+            disturbances.insert(0, (subprocess.Popen.kill, -signal.SIGKILL))
+        for disturb, status in disturbances:
             process = self.start("run", "in.jpg", "-o", "out/a.png", *TIGHT)
-            wait_until(lambda: Path("out").exists() and names("out"))
+            wait_until(lambda process=process: is_writing(process, "out"))
             disturb(process)
             self.assertEqual((process.wait(), names("out")), (status, []))
 
 
 class Layouts(CommandTest):
+    def test_deflate_blocks_are_read_to_their_checksums(self):
+        small = np.asarray(noise((40, 30)))
+        tall = np.zeros((3000, 12000), np.uint8)
+        tall[::7, ::5] = 9
+        files = {"strips": tiff(small, photometric="rgb", compression="zlib", rowsperstrip=8),
+                 "tiles": tiff(small, photometric="rgb", compression="zlib", tile=(16, 16)),
+                 "lab": tiff(small, photometric="cielab", compression="zlib"),
+                 "tall": tiff(tall, compression="zlib", compressionargs={"level": 1}, predictor=True, rowsperstrip=len(tall))}
+        for name, file in files.items():
+            self.put(f"padded/{name}.tif", with_first_block(file, lambda plain: zlib.compress(plain + bytes(500), 1)))
+            # Damage that adds bytes, and leaves the checksum of the true ones.
+            self.put(f"damaged/{name}.tif", with_first_block(
+                file, lambda plain: zlib.compress(b"more" + plain, 1)[:-4] + zlib.adler32(plain).to_bytes(4, "big")))
+        for memory in [(), TIGHT]:
+            run = ["-o", "out", "--compression", "none", "--overwrite", *memory]
+            self.assertEqual(set(self.statuses("damaged", *run, status=1).values()), {"failed"})
+            self.assertEqual(sum("wrong checksum" in line["error"] for line in self.lines.values()), len(files))
+            self.texflow("run", "padded", *run)
+            for name, samples in {"strips": small, "tiles": small, "tall": tall}.items():
+                self.assertTrue(np.array_equal(tifffile.imread(f"out/{name}.tif"), samples))
+
+    def test_deflate_with_differences_in_either_byte_order(self):
+        random = np.random.default_rng(1)
+        wanted = {}
+        for kind in ["u1", "<u2", ">u2", ">i2", "<u4", ">u4"]:
+            for name, layout in {"strips": {"rowsperstrip": 4}, "tiles": {"tile": (16, 16)}}.items():
+                samples = wanted[f"{kind}{name}.tif"] = random.integers(0, 2**24, (19, 21, 3)).astype(kind)
+                self.put(f"in/{kind}{name}.tif", tiff(samples, photometric="rgb", compression="zlib", predictor=True, **layout))
+        self.texflow("run", "in", "-o", "out", "--compression", "none")
+        for name, samples in wanted.items():
+            np.testing.assert_array_equal(tifffile.imread(f"out/{name}"), samples)
+
     def test_compressions_in_strips_and_tiles(self):
         self.put("in.png", picture((700, 333)))
         for name, code in {"none": 1, "deflate": 8, "lzw": 5, "zstd": 50000, "jpeg": 7}.items():

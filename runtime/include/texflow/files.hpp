@@ -58,7 +58,8 @@ struct WriteOptions {
   std::string_view owner;  ///< Part of the temporary name, so that a process can tell its own leftovers.
 };
 
-/// Content under a hidden temporary name beside `path`, until `commit`. Without that, it is removed.
+/// Content under a hidden temporary name beside `path`, until `commit`. Without that, it is removed. Where the
+/// file system allows, it has no name at all until it is whole, so a killed process leaves no part of it.
 class TEXFLOW_API StagedFile {
  public:
   /// Makes missing folders. A file that is replaced passes on its permissions, its extended attributes (access lists
