@@ -13,7 +13,9 @@ void strike_if_due(PlannedFault& fault, std::string_view call) {
     fault.struck = call;
     fail(call.starts_with("allocate") ? ErrorKind::out_of_memory : ErrorKind::device, "a planned fault in {}", call);
   }
-  if (fault.lasts && !fault.struck.empty()) fail(ErrorKind::device, "a later fault in {}", call);
+  // Borrowing takes no more than a reference, and is the way to wait for a stream.
+  if (fault.lasts && !fault.struck.empty() && call != "borrow_queue")
+    fail(ErrorKind::device, "a later fault in {}", call);
 }
 
 /// The same object, counted for as long as it lives.
@@ -34,7 +36,8 @@ class FailingQueue : public backend::Queue {
     const bool uploads = from.memory() == Memory::host;
     const bool downloads = to.memory() == Memory::host;
     real(uploads ? "upload" : downloads ? "download" : "copy").copy(from, to);
-    if (uploads || downloads) fault_->uses_host_pixels = true;
+    if (uploads || downloads) fault_->using_host_pixels.insert(handle());
+    is_all_marked_ = false;
   }
   void write(void* buffer, std::size_t offset, std::span<const std::byte> bytes) override {
     real("write").write(buffer, offset, bytes);
@@ -43,15 +46,19 @@ class FailingQueue : public backend::Queue {
               std::span<const std::uint64_t> handles) override {
     real("launch").launch(kernel, grid, arguments, handles);
   }
-  void mark() override { real("mark").mark(); }
+  void mark() override {
+    real("mark").mark();
+    is_all_marked_ = true;
+  }
   // A wait reports the failure of work that has ended.
   void wait_for_mark() override {
     real_->wait_for_mark();
+    if (is_all_marked_) fault_->using_host_pixels.erase(handle());
     strike_if_due(*fault_, "wait_for_mark");
   }
   void wait() override {
     real_->wait();
-    fault_->uses_host_pixels = false;
+    fault_->using_host_pixels.erase(handle());
     strike_if_due(*fault_, "wait");
   }
   bool capturing() override { return real("capturing").capturing(); }
@@ -70,6 +77,7 @@ class FailingQueue : public backend::Queue {
 
   std::shared_ptr<backend::Queue> real_;
   std::shared_ptr<PlannedFault> fault_;
+  bool is_all_marked_ = false;
 };
 
 backend::Abilities claimed_abilities(const Device& real, const PlannedFault& fault) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <set>
 #include <texflow/device.hpp>
 
 namespace texflow::test {
@@ -14,9 +15,9 @@ struct PlannedFault {
 
   std::uint64_t memory_bytes = 0;  ///< If given, it claims to have no more.
 
-  std::string struck;             ///< The first call that failed.
-  bool uses_host_pixels = false;  ///< A queued transfer has not been waited for.
-  int live_objects = 0;           ///< Allocations, texture objects and queues.
+  std::string struck;                 ///< The first call that failed.
+  std::set<void*> using_host_pixels;  ///< The queues with a transfer that has not been waited for.
+  int live_objects = 0;               ///< Allocations, texture objects and queues.
   std::mutex mutex;
 };
 

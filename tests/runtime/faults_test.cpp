@@ -9,7 +9,7 @@
 #include "runtime/core/internals.hpp"
 #include "runtime/graph/description.hpp"
 #include "runtime/tuning/records.hpp"
-#include "tests/runtime/failing_device.hpp"
+#include "tests/runtime/faulted_job.hpp"
 #include "tests/runtime/surroundings.hpp"
 #include "tests/support/described_device.hpp"
 #include "tests/support/devices.hpp"
@@ -34,12 +34,6 @@ cv::Mat blurred_and_shrunk(const cv::Mat& input) {
   cv::resize(result, result, {faulted_result.width, faulted_result.height}, 0, 0, cv::INTER_NEAREST);
   return result;
 }
-
-/// What an application keeps through an error.
-struct Survivors {
-  Pipeline pipeline;
-  std::optional<Runner> runner{};
-};
 
 void run_host_frame(Survivors& kept) {
   const cv::Mat input = picture({67, 45}, faulted_format);
@@ -88,77 +82,10 @@ void upload_planes(const Device& device) {
   device.copy(planes.view().planar(), memory.view().planar());
 }
 
-class FaultedJob {
- public:
-  using Work = std::function<void(Survivors&)>;
-
-  FaultedJob(const Device& real, const CompileOptions& options, Work work)
-      : real_(real), device_(failing_device(real, fault_)), options_(options), work_(std::move(work)) {
-    options_.use_records = false;
-    options_.fuse = false;
-  }
-
-  /// Fails a call, then works again with whatever survived. Gives the call, or nothing if the work makes too few.
-  std::string survive(const std::string& call, int calls_before, bool lasts = false) {
-    INFO(real_.info().id << ' ' << to_string(*options_.storage) << ", call " << calls_before << (lasts ? " on" : ""));
-    const std::uint64_t held = real_.counters().bytes_held;
-    const CapturedWarnings warnings;
-    std::string error;
-    {
-      Survivors kept{compile(blur_and_shrink(), faulted_format, device_, options_)};
-      fault_->struck.clear();
-      std::tie(fault_->call, fault_->calls_before, fault_->lasts) = std::tie(call, calls_before, lasts);
-      error = error_of([&] { work_(kept); });
-      CHECK(!fault_->uses_host_pixels);
-      if (error != "no error") {
-        fault_->lasts = false;
-        work_(kept);
-      }
-    }
-    fault_->calls_before = -1;
-    CHECK(fault_->live_objects == 0);
-    CHECK(real_.counters().bytes_held == held);
-    check_told(error, warnings.messages);
-    return fault_->struck;
-  }
-
-  /// Gives the kinds of call that failed.
-  std::set<std::string> survive_each(bool lasts, const std::function<void()>& after_each = {}) {
-    std::set<std::string> struck;
-    for (int calls_before = 0;; ++calls_before) {
-      const std::string call = survive("", calls_before, lasts);
-      INFO("after a fault in call " << calls_before << ", " << call);
-      if (after_each) after_each();
-      if (call.empty()) return struck;
-      struck.insert(call);
-    }
-  }
-
- private:
-  /// Destructors can only warn. Tuning may get past a fault, and then meet a later one.
-  void check_told(const std::string& error, const std::vector<std::string>& warnings) const {
-    const std::string cause = "a planned fault in " + fault_->struck;
-    if (fault_->struck.empty()) {
-      CHECK(error == "no error");
-    } else if (error != "no error") {
-      CHECK_HAS(error, options_.tune ? " fault in " : cause);
-    } else if (!options_.tune) {
-      CHECK_HAS(warnings.empty() ? "" : warnings.front(), cause);
-    }
-  }
-
-  std::shared_ptr<PlannedFault> fault_ = std::make_shared<PlannedFault>();
-  Device real_;
-  Device device_;
-  CompileOptions options_;
-  Work work_;
-};
-
-void check_all_struck(const std::set<std::string>& struck, std::initializer_list<const char*> calls) {
-  for (const char* call : calls) {
-    INFO(call);
-    CHECK(struck.contains(call));
-  }
+Graph blurring() {
+  Graph graph;
+  graph.output(graph.input(faulted_format) | blur_and_shrink());
+  return graph;
 }
 
 TEST_CASE("When any backend call fails, the error names it, nothing leaks and the next run works", "[faults]") {
@@ -166,14 +93,10 @@ TEST_CASE("When any backend call fails, the error names it, nothing leaks and th
     std::set<std::string> struck;
     for (const Storage storage : device.info().storages) {
       const Stream borrowed = device.create_stream();
-      FaultedJob job(device, {.storage = storage}, [&](Survivors& kept) {
-        if (!kept.runner) kept.runner = kept.pipeline.runner(borrowed);
-        run_host_frame(kept);
-        run_pinned_frame(kept);
-        run_batch(kept);
-        run_device_frame(kept, storage);
-        upload_planes(kept.pipeline.device());
-      });
+      FaultedJob job(device, blurring(), {.storage = storage},
+                     {[&](Survivors& kept) { kept.runner = kept.pipeline.runner(borrowed); }, run_host_frame,
+                      run_pinned_frame, run_batch, [&](Survivors& kept) { run_device_frame(kept, storage); },
+                      [](Survivors& kept) { upload_planes(kept.pipeline.device()); }});
       job.survive("", -1);  // Loads the kernels.
       for (const bool lasts : {false, true}) struck.merge(job.survive_each(lasts));
     }
@@ -188,7 +111,8 @@ TEST_CASE("When either kernel of a plan fails to compile or to load, it is built
     for (const int kernel : {0, 1}) {
       const EmptyCache cache;
       for (const char* call : {"compile", "load"}) {
-        CHECK(FaultedJob(device, {.storage = Storage::buffer}, run_host_frame).survive(call, kernel) == call);
+        CHECK(FaultedJob(device, blurring(), {.storage = Storage::buffer}, {run_host_frame}).survive(call, kernel) ==
+              call);
       }
     }
   }
@@ -207,8 +131,9 @@ TEST_CASE("When any backend call fails in tuning, the next run works and no vari
       }
       std::filesystem::remove(tuning::records_path(abilities));
     };
-    FaultedJob job(device, {.storage = Storage::buffer, .tune = TuneOptions{.budget = std::chrono::minutes(10)}},
-                   run_host_frame);
+    FaultedJob job(device, blurring(),
+                   {.storage = Storage::buffer, .tune = TuneOptions{.budget = std::chrono::minutes(10)}},
+                   {run_host_frame});
     CHECK(job.survive("compile", 1) == "compile");
     check_and_forget_records();
     check_all_struck(job.survive_each(false, check_and_forget_records), {"allocate_pinned", "copy", "launch", "time"});

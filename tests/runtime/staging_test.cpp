@@ -18,12 +18,15 @@ cv::Mat mat_over(const View& view) {
 /// A link to "device memory" on the host, which copies only when it is waited for.
 struct LateLink {
   std::deque<std::pair<View, View>> queued;
-  int waits_left = INT_MAX;
+  int calls_left = INT_MAX;
 
   backend::Staging::Link link() {
-    return {[this](const View& from, const View& to) { queued.emplace_back(from, to); },
+    return {[this](const View& from, const View& to) {
+              if (--calls_left < 0) fail(ErrorKind::device, "the link is down");
+              queued.emplace_back(from, to);
+            },
             [this] {
-              if (--waits_left < 0) fail(ErrorKind::device, "the link is down");
+              if (--calls_left < 0) fail(ErrorKind::device, "the link is down");
               for (; !queued.empty(); queued.pop_front()) {
                 mat_over(queued.front().first).copyTo(mat_over(queued.front().second));
               }
@@ -59,15 +62,26 @@ TEST_CASE("Staged copies carry every row of a region, and nothing around it", "[
   }
 }
 
-TEST_CASE("A link that fails in a staged download leaves no thread waiting", "[staging]") {
-  backend::Staging staging(plain_memory);
+TEST_CASE("A link that fails at any call leaves no thread waiting, and the next staged copy whole", "[staging]") {
+  const bool uploads = GENERATE(false, true);
   const cv::Mat source = picture({2000, 1000}, Format::u8x3);
-  const cv::Mat target = cv::Mat::zeros(source.size(), source.type());
-  LateLink late{.waits_left = 2};
-  CHECK_REFUSED(staging.copy(as_device_memory(source), view_of(target), late.link()), "the link is down");
-  late = {};
-  REQUIRE(staging.copy(as_device_memory(source), view_of(target), late.link()));
-  CHECK(cv::norm(target, source, cv::NORM_INF) == 0);
+  int failed_pins = 0;
+  backend::Staging staging([&](std::size_t bytes) {
+    if (failed_pins++ == 0) fail(ErrorKind::out_of_memory, "no pinned memory");
+    return plain_memory(bytes);
+  });
+  const auto copy = [&](int calls) {
+    const cv::Mat target = cv::Mat::zeros(source.size(), source.type());
+    LateLink late{.calls_left = calls};
+    staging.copy(uploads ? view_of(source) : as_device_memory(source),
+                 uploads ? as_device_memory(target) : view_of(target), late.link());
+    CHECK(std::equal(source.datastart, source.dataend, target.datastart));
+  };
+  CHECK_REFUSED(copy(INT_MAX), "no pinned memory");
+  for (int calls = 0; calls < (uploads ? 2 : 8); ++calls) {  // An upload may take as few as two.
+    CHECK_REFUSED(copy(calls), "the link is down");
+    copy(INT_MAX);
+  }
 }
 
 TEST_CASE("Large images in ordinary memory reach a device and come back, as one transfer each", "[staging]") {
