@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
 #include <random>
 #include <texflow/texflow.hpp>
 
@@ -9,6 +10,7 @@
 #include "filters/faces/text/catalog.hpp"
 #include "runtime/core/numbers.hpp"
 #include "tests/support/described_device.hpp"
+#include "tests/support/devices.hpp"
 
 namespace texflow::test {
 namespace {
@@ -40,6 +42,10 @@ const std::vector<std::string> pointwise_texts{
     "convert to=<u8 u16 s16 f16 f32> rescale=true scale=<1 0.9>", "color to=<grey grey_alpha rgb rgba bgr bgra>",
     "gain gain=<0.8 1.2,0.7> bias=<0 9>", "<premultiply unpremultiply to_linear to_srgb>",
     R"(custom source="Pixel stage(int x, int y, Pixel p) { return (x + y) % 3 == 0 ? WHITE - p : p * 0.7; }")"};
+
+const std::vector<std::string> measuring_texts{
+    "convert to=<u8 u8 u16> rescale=true | <equalize clahe>", "convert to=u8 rescale=true | clahe tiles=<1x1 3x2>",
+    "autocontrast", "canny low=<20 90> size=<3 5>", "convert to=u8 rescale=true | threshold method=<otsu triangle>"};
 
 class GraphDrawer {
  public:
@@ -99,6 +105,19 @@ class GraphDrawer {
     return {line + (alpha ? " # with alpha" : ""), parse_pipeline(line, {.alpha = alpha}), {input}};
   }
 
+  RandomGraph::Step step_that_measures(int input) {
+    if (below(2) == 0) {
+      const std::string line = settled(one_of(measuring_texts));
+      return {line, parse_pipeline(line), {input}};
+    }
+    const Filter mask = parse_pipeline("color to=grey | threshold level=110");
+    const Filter floats = Convert({.to = Depth::f32});
+    const auto filter = one_of<Filter>({Stretch(), Stretch({.by = Stretch::By::infinity}), Integral() | floats,
+                                        Histogram({{{16, 0, 256}}}) | floats, mask | Components() | floats,
+                                        mask | Distance(), PyrDown(), PyrUp()});
+    return {filter.name(), filter, {input}};
+  }
+
   RandomGraph::Step step_on_two(int input) {
     const Custom stencil({.source = "Pixel stage(int x, int y, Image a, Pixel b) { return max(at(a, x, y - 1), b); }"});
     const auto filter = one_of<Filter>(
@@ -113,8 +132,11 @@ class GraphDrawer {
   void try_step() {
     static const Device sizer = described_device(cuda_card());
     const int input = below(5) == 0 ? below(graph_.sizes.size()) : static_cast<int>(graph_.sizes.size()) - 1;
+    const int kind = below(9);
     try {
-      RandomGraph::Step step = below(3) == 0 ? step_on_two(input) : step_on_one(input);
+      RandomGraph::Step step = kind < 3   ? step_on_two(input)
+                               : kind < 4 ? step_that_measures(input)
+                                          : step_on_one(input);
       std::vector<Size> sizes;
       for (const int image : step.inputs) sizes.push_back(graph_.sizes[image]);
       const Pipeline alone =
@@ -165,5 +187,13 @@ std::string RandomGraph::describe() const {
 }
 
 RandomGraph random_graph(unsigned seed, int step_count) { return GraphDrawer(seed).draw(step_count); }
+
+std::vector<unsigned> random_seeds(unsigned usual_count) {
+  const std::string range = environment("TEXFLOW_TEST_SEEDS");
+  const unsigned first = range.empty() ? 0 : std::stoul(range);
+  std::vector<unsigned> seeds(range.empty() ? usual_count : std::stoul(range.substr(range.find('-') + 1)) + 1 - first);
+  std::iota(seeds.begin(), seeds.end(), first);
+  return seeds;
+}
 
 }  // namespace texflow::test

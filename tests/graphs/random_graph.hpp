@@ -28,4 +28,7 @@ struct RandomGraph {
 
 RandomGraph random_graph(unsigned seed, int step_count);
 
+/// Those from 0 on, unless `TEXFLOW_TEST_SEEDS` names others.
+std::vector<unsigned> random_seeds(unsigned usual_count);
+
 }  // namespace texflow::test

@@ -77,18 +77,13 @@ std::string random_graph_fault(unsigned seed, const Device& device) {
 
 TEST_CASE("random graphs give their steps' bytes in any storage, fused or not, whole or in strips", "[random]") {
   for (const Device& device : devices()) {
-    unsigned first = 0;
-    unsigned last = is_full_run()                           ? 99
-                    : device.info().api == Api::cuda        ? 23
-                    : device.info().kind == DeviceKind::cpu ? 2
-                                                            : 5;
-    if (const std::string seeds = environment("TEXFLOW_TEST_SEEDS"); !seeds.empty()) {
-      first = std::stoul(seeds);
-      last = std::stoul(seeds.substr(seeds.find('-') + 1));
-    }
+    const std::vector<unsigned> seeds = random_seeds(is_full_run()                           ? 100
+                                                     : device.info().api == Api::cuda        ? 24
+                                                     : device.info().kind == DeviceKind::cpu ? 3
+                                                                                             : 6);
     const auto copies = device.counters().copies;
-    std::vector<std::string> faults(last - first + 1);
-    parallel_for(faults.size(), [&](std::size_t i) { faults[i] = random_graph_fault(first + i, device); });
+    std::vector<std::string> faults(seeds.size());
+    parallel_for(faults.size(), [&](std::size_t i) { faults[i] = random_graph_fault(seeds[i], device); });
     for (const std::string& fault : faults) {
       INFO(fault);
       CHECK(fault.empty());
