@@ -27,10 +27,12 @@ Parser tuning_records();
 Parser journal();
 Parser metadata();
 Parser image_file();
+Parser container();
+Parser name_list();
 
 inline std::vector<Parser> all_parsers() {
-  return {pipeline_text(),  stage_options(), custom_source(), cube_file(),
-          tuning_records(), journal(),       metadata(),      image_file()};
+  return {pipeline_text(), stage_options(), custom_source(), cube_file(), tuning_records(),
+          journal(),       metadata(),      image_file(),    container(), name_list()};
 }
 
 inline void promise(bool kept, const char* rule) {

@@ -1,101 +1,56 @@
-// Image files, and the EXIF, XMP, IPTC, Photoshop resources and descriptions within them.
+// Whole image files, and their containers alone.
+#define ZLIB_CONST
+#include <zlib.h>
+
 #include <algorithm>
 #include <texflow/io/rows.hpp>
 
 #include "runtime/io/codecs/codec.hpp"
-#include "runtime/io/containers/directories.hpp"
-#include "runtime/io/containers/photoshop.hpp"
-#include "runtime/io/containers/xml.hpp"
+#include "runtime/io/containers/heif_boxes.hpp"
+#include "runtime/io/containers/jpeg_segments.hpp"
+#include "runtime/io/containers/png_chunks.hpp"
+#include "runtime/io/containers/riff_chunks.hpp"
+#include "runtime/io/containers/tiff_pages.hpp"
 #include "runtime/io/meaning/settle.hpp"
-#include "tests/fuzz/parser.hpp"
+#include "tests/fuzz/parsers/contents.hpp"
 
 namespace texflow::fuzz {
 namespace {
 
 using namespace std::string_literals;
 
-io::Metadata seed_metadata(bool big_endian) {
-  const auto shorts = [](const std::vector<double>& numbers) { return io::number_field(io::field_type::u16, numbers); };
-  const auto doubles = [](const std::vector<double>& numbers) {
-    return io::number_field(io::field_type::f64, numbers);
-  };
-  return {
-      .exif = {.image = {{io::tag::orientation, shorts({6})},
-                         {io::tag::description, io::text_field(big_endian ? "ImageJ=1\nimages=2\nunit=um\nxorigin=3\n"
-                                                                          : R"({"shape": [9, 17, 3]})")},
-                         {io::tag::pixel_scale, doubles({10, 10, 0})},
-                         {io::tag::tie_points, doubles({0, 0, 0, 5, 5, 0})}},
-               .photo = {{io::tag::maker_note, io::text_field("A MAKER'S NOTE")},
-                         {io::tag::subject_area, shorts({3, 3, 2, 2})}},
-               .interoperability = {{1, io::text_field("R03")}},
-               .gps = {{2, io::number_field(io::field_type::fraction, {0.5})}},
-               .big_endian = big_endian,
-               .maker_note_offset = 60},
-      .xmp =
-          R"(<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><!-- <b> --><rdf:Description)"
-          R"( xmlns:t="http://ns.adobe.com/tiff/1.0/" t:Orientation="6" t:GPS='4' xmlns:a="http://ns.adobe.com/xmp/sType/Area#")"
-          R"( xmlns:r="http://www.metadataworkinggroup.com/schemas/regions/"><rdf:li><r:Area a:x="0.2" a:w="0.1"/></rdf:li>)"
-          R"(</rdf:Description></rdf:RDF>)",
-      .iptc = {0x1c, 2, 90, 0, 1, 'X', 0x1c, 2, 116, 0x80, 2, 0, 2, 'U', 's'},
-      .resolution = {{204, 98}},
-      .texts = {{"Comment", "note"}},
-      .resources = {{2000, "Cut", Bytes(26, 0)}}};
-}
-
-/// Takes the contents through what a batch does to them.
-void edit_and_write(io::Contents contents, io::FileFormat format) {
-  for (std::size_t i = 0; i < contents.frames.size(); ++i)
-    io::follow(contents, i, {contents.frames[i].size, io::Mapping{0, -1, 5, 1, 0, -2}});
-  io::Encoded encoded;
-  if (!succeeds([&] { encoded = io::encode(contents, {.format = format}); })) return;
-  io::Contents back;
-  promise(succeeds([&] { back = io::decode(encoded.bytes); }), "what is written can be read");
-  promise(back.frames.size() == contents.frames.size(), "every frame is written");
-  promise(back.frames[0].orientation == 1, "the orientation is applied once");
-}
-
-// The input is tried as each kind of block.
-bool accepts_metadata(std::string_view input) {
-  const ByteSpan bytes = as_bytes(input);
-  io::is_camera_raw(bytes);
-  Image image({17, 9}, Format::u8x3);
-  std::fill_n(image.data(), image.byte_count(), std::byte{});
-  io::Contents contents = io::contents_of(image);
-  io::Frame& frame = contents.frames[0];
-  io::Metadata& metadata = frame.metadata;
-  frame.orientation = 0;
-  metadata = {.xmp = std::string(input), .iptc = io::copy_of(bytes)};
-  io::read_exif_block(bytes, frame, contents);
-  io::read_resources(bytes, frame, contents);
-  io::settle(frame, 3, contents);
-  promise(frame.orientation >= 1 && frame.orientation <= 8, "the orientation is 1 to 8");
-  const bool accepted = metadata != io::Metadata{};
-
-  if (const auto split = io::split_xmp(input, 400); split && !split->extension.empty())
-    io::joined_xmp(split->packet, split->extension);
-  metadata.exif.image.try_emplace(io::tag::description, io::text_field(input));
-  edit_and_write(contents, input.size() % 2 == 0 ? io::FileFormat::tiff : io::FileFormat::jpeg);
-
-  io::strip(contents, io::Strip::location);
-  promise(metadata.exif.gps.empty(), "the location is gone");
-  const io::Metadata once = metadata;
-  io::strip(contents, io::Strip::location);
-  promise(metadata.exif == once.exif && metadata.iptc == once.iptc, "a second strip changes nothing");
-  return accepted;
+/// Mutations would otherwise never get past a chunk's checksum.
+Bytes with_png_checksums(ByteSpan input) {
+  Bytes file = io::copy_of(input);
+  if (io::detect_format(file) != io::FileFormat::png) return file;
+  for (const io::PngChunk& chunk : io::split_png(input)) {
+    const std::size_t start = chunk.whole.data() - input.data() + 4;
+    const std::size_t count = chunk.data.size() + 4;
+    io::put_number(file, start + count, 4, std::endian::big, crc32_z(0, &input[start], count));
+  }
+  return file;
 }
 
 /// The lower half of the first frame.
-void read_some_rows(ByteSpan file) {
+Image some_rows(ByteSpan file) {
   io::RowReader reader(file, {.first_frame = true});
   const io::Frame& frame = reader.contents().frames.front();
-  Image row({frame.size.width, 1}, frame.format);
-  for (int y = frame.size.height / 2; y < frame.size.height; ++y) reader.sources().front().read(y, row);
+  const int top = frame.size.height / 2;
+  Image rows({frame.size.width, frame.size.height - top}, frame.format);
+  for (int y = 0; y < rows.size().height; ++y)
+    reader.sources().front().read(top + y, rows.view().roi({0, y, frame.size.width, 1}));
   reader.finish();
+  return rows;
+}
+
+bool ends_with_rows(const Image& image, const Image& rows) {
+  return std::equal(rows.data(), rows.data() + rows.byte_count(),
+                    image.data() + image.byte_count() - rows.byte_count());
 }
 
 bool accepts_image_file(std::string_view input) {
   constexpr std::uint64_t max_pixels = 1 << 14;
-  const ByteSpan file = as_bytes(input);
+  const Bytes file = with_png_checksums(as_bytes(input));
   io::Contents header;
   if (!succeeds([&] { header = io::probe(file, {.max_pixels = max_pixels}); })) return false;
   io::Contents contents;
@@ -105,15 +60,73 @@ bool accepts_image_file(std::string_view input) {
     promise(image.size() == header.frames[i].size && image.format() == header.frames[i].format,
             "the header tells the truth");
   }
-  promise(succeeds([&] { read_some_rows(file); }) || !decoded, "what decodes whole is read by rows too");
-  if (decoded) edit_and_write(contents, input.size() % 2 == 0 ? io::FileFormat::tiff : io::FileFormat::png);
+  Image rows;
+  promise(succeeds([&] { rows = some_rows(file); }) || !decoded, "what decodes whole is read by rows too");
+  if (decoded) {
+    const Image& first = contents.frames.front().image;
+    promise(rows.format() != first.format() || ends_with_rows(first, rows), "rows have the whole image's pixels");
+    edit_and_write(contents, input.size());
+  }
   if (succeeds([&] { contents = io::decode(file, {.max_pixels = max_pixels, .exact = true}); }))
-    edit_and_write(contents, io::FileFormat::tiff);
+    edit_and_write(contents, input.size() + 1);
   if (header.file_format != io::FileFormat::jpeg) return decoded;
-  const bool first_decodes = succeeds([&] { io::decode(file, {.first_frame = true}); });
+  const bool first_decodes = succeeds([&] { io::decode(file, {.at_least = {1, 1}, .first_frame = true}); });
   promise(!io::is_whole_baseline_jpeg(file) || first_decodes, "no damaged JPEG is passed to the GPU");
   succeeds([&] { io::strip_jpeg(file, io::Strip::location); });
   return decoded;
+}
+
+void read_container(ByteSpan file, io::Frame& frame, io::Contents& contents) {
+  switch (contents.file_format) {
+    case io::FileFormat::jpeg: {
+      const io::JpegParts parts = io::split_jpeg(file);
+      io::read_jpeg_metadata(parts, file, frame, contents);
+      io::read_jpeg_trailer(parts, file, contents);
+      return void(io::with_jpeg_metadata(file, frame, contents.losses));
+    }
+    case io::FileFormat::png: {
+      const std::vector<io::PngChunk> chunks = io::split_png(file);
+      return chunks.empty() ? void() : io::read_png_metadata(chunks, file, frame, contents);
+    }
+    case io::FileFormat::tiff: frame.metadata.exif = io::read_tiff_pages(file, contents).front().exif; return;
+    case io::FileFormat::webp: return io::read_webp_metadata(file, frame, contents);
+    default:
+      promise(io::without_tone_maps(file, io::account_for_boxes(file, contents)).size() == file.size(), "no box moves");
+  }
+}
+
+// Without the codecs' libraries, which are slow and refuse most mutations before our own code sees them.
+bool accepts_container(std::string_view input) {
+  const Bytes file = with_png_checksums(as_bytes(input));
+  const std::optional<io::FileFormat> format = io::detect_format(file);
+  if (!format) return false;
+  io::Contents contents{.file_format = *format};
+  io::Frame frame{.size = {17, 9}, .format = Format::u8x3};
+  if (!succeeds([&] { read_container(file, frame, contents); })) return false;
+  io::settle(frame, 3, contents);
+  for (const io::Attachment& attachment : contents.attachments)
+    promise(io::holds(file, attachment.offset, attachment.size), "attachments lie within the file");
+  return true;
+}
+
+std::string heif_box(const std::string& type, const std::string& data) {
+  Bytes size;
+  io::append_number(size, 4, 8 + data.size());
+  return std::string(as_text(size)) + type + data;
+}
+
+/// A picture, and a tone map that joins it to a gain map.
+std::string heif_seed() {
+  const std::string version(4, '\0');
+  const auto item = [](char id, const char* type) {
+    return heif_box("infe", "\2\0\0\0\0"s + id + "\0\0"s + type + '\0');
+  };
+  const std::string meta =
+      heif_box("pitm", version + "\0\1"s) +
+      heif_box("iinf", version + "\0\3"s + item(1, "hvc1") + item(2, "tmap") + item(3, "mime")) +
+      heif_box("iref", version + heif_box("dimg", "\0\2\0\1\0\1"s) + heif_box("cdsc", "\0\3\0\2\0\1\0\2"s)) +
+      heif_box("iprp", heif_box("ipco", heif_box("auxC", version + "hdrgainmap") + heif_box("udes", "")));
+  return heif_box("ftyp", "heic" + version) + heif_box("meta", version + meta) + heif_box("mdat", "x");
 }
 
 std::vector<std::string> image_seeds() {
@@ -146,25 +159,20 @@ std::vector<std::string> image_seeds() {
   return seeds;
 }
 
-std::vector<std::string> binary_words() { return {"\0\0"s, "\0\1"s, "\1\0"s, "\xFF\xFF", "\x7F\xFF", "\xFF\xD0"}; }
-
 }  // namespace
 
-Parser metadata() {
-  const io::Metadata big = seed_metadata(true);
-  const auto text = [](const Bytes& bytes) { return std::string(as_text(bytes)); };
-  Parser parser{
-      "metadata",
-      accepts_metadata,
-      {text(io::serialize_exif(big.exif)), text(io::serialize_exif(seed_metadata(false).exif)), big.xmp, text(big.iptc),
-       text(io::serialize_resources(big.resources, big.iptc)),
-       R"(<OME xmlns="openmicroscopy.org/Schemas/OME"><Pixels SizeX="17" SizeY="9" PhysicalSizeX="2" Type="uint8"/><ROI/></OME>)"},
-      binary_words()};
-  parser.words.insert(parser.words.end(), {"<", ">", "</", "/>", "\"", "'", "=", ":", "<![CDATA[", "]]>", "<!--", "-->",
-                                           "<?", "?>", "xmlns", "rdf:li", "\xFF\xD8\xFF\xDB"});
+Parser image_file() { return {"image", accepts_image_file, image_seeds(), binary_words()}; }
+
+Parser container() {
+  Parser parser{"container", accepts_container, image_seeds(), binary_words(), 1000};
+  std::erase_if(parser.seeds, [](const std::string& seed) {
+    const std::optional<io::FileFormat> format = io::detect_format(as_bytes(seed));
+    return !format || !io::facts_of(*format).writable;
+  });
+  parser.seeds.push_back(heif_seed());
+  parser.words.insert(parser.words.end(), {"thmb", "auxl", "moov", "mpvd", "ANMF", "PSAI", "8BIM", "iCCP", "zTXt",
+                                           "Raw profile type ", "ICC_PROFILE"});
   return parser;
 }
-
-Parser image_file() { return {"image", accepts_image_file, image_seeds(), binary_words()}; }
 
 }  // namespace texflow::fuzz
