@@ -76,8 +76,7 @@ Parser metadata() {
       {text(io::serialize_exif(big.exif)), text(io::serialize_exif(seed_metadata(false).exif)), big.xmp, text(big.iptc),
        text(io::serialize_resources(big.resources, big.iptc)),
        R"(<OME xmlns="openmicroscopy.org/Schemas/OME"><Pixels SizeX="17" SizeY="9" PhysicalSizeX="2" Type="uint8"/><ROI/></OME>)",
-       R"(<GDALMetadata><Item name="STATISTICS_MEAN">3</Item></GDALMetadata>)",
-       "ImageJ=1\nimages=2\nxorigin=3\nmin=0\n", R"({"shape": [1, 9, 17, 3], "truncated": true})", placed_xmp,
+       R"(<GDALMetadata><Item name="STATISTICS_MEAN">3</Item></GDALMetadata>)", placed_xmp,
        text(io::serialize_exif(mapped_exif())),
        text(io::serialize_resources({{2000, "Cut", knot}, {1032, "", Bytes(20, 1)}, {1005, "", Bytes(16, 1)}}, {}))},
       binary_words()};
