@@ -34,7 +34,6 @@ class CollectiveStage final : public kernel::Stage {
     variant.name = "collective";
     variant.threads = group_threads;
     variant.code.uses.insert(variant.code.uses.begin(), embedded::collective);
-    variant.code.defines.emplace_back("ON_CPU", situation.device.is_cpu());
     auto& ports = variant.code.ports;
     while (ports.size() < situation.inputs.size()) ports.push_back({fmt::format("unread{}", ports.size())});
     return {variant};

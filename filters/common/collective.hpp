@@ -22,7 +22,7 @@ SizeRule like_input(std::size_t input);
 using FootprintRule = std::function<std::optional<kernel::Footprint>(const kernel::Situation&)>;
 
 /// Adds a stage whose passes are launched in turn on one result. A pass is named as a stage would be, and needs no
-/// ports for the last inputs if it does not read them. Its text gets collective.cl, and `ON_CPU`.
+/// ports for the last inputs if it does not read them. Its text gets collective.cl.
 Node add_collective(const std::vector<Node>& inputs, Format result, const SizeRule& size,
                     std::vector<kernel::Variant> passes, FootprintRule footprint = {});
 

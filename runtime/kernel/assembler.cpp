@@ -49,11 +49,13 @@ std::string whole_source(const Program& program, const Body& body, const backend
   text.define("INLINE_PTX", static_cast<int>(device.has_inline_ptx()));
   text.define("ASYNC_COPIES", static_cast<int>(device.has_async_copies()));
   text.define("EARLY_LAUNCH", static_cast<int>(device.has_early_launch()));
+  text.define("ON_CPU", static_cast<int>(device.is_cpu()));
   text.define("UNROLLS", static_cast<int>(body.unrolled));
   text.define("DOUBLES", static_cast<int>(body.doubles && device.has_doubles));
   text.define("TABLED", static_cast<int>(program.layout.tabled));
   text.define("PLACES", program.images.size());
   text.include(device.compiles_cuda() ? embedded::prelude_cuda : embedded::prelude_opencl);
+  if (device.is_cpu()) text.include(embedded::intrinsics_cpu);
   text.include(device.has_inline_ptx() ? embedded::intrinsics_ptx : embedded::intrinsics_portable);
   text.include(embedded::pixels);
   if (body.rows) text.include(embedded::rows);

@@ -25,18 +25,27 @@ Candidate general_candidate(std::string name, const Term& result, int pixels, Si
     arguments.set_int("turns", arguments.items() > 1 ? divide_up(blocks.height, rows) : turns);
     arguments.set_groups({blocks.width, rows});
   };
-  Candidate candidate{
-      .variant = {.name = std::move(name),
-                  .code = {.source = embedded::direct,
-                           .defines = {{"PIXELS", pixels}, {"ACROSS", block.width}, {"LOOPS", !device.is_cpu()}},
-                           .ports = {{.span = span}}},
-                  .threads = block.width * block.height,
-                  .block = {block.width * pixels * channels_of(result.format), block.height},
-                  .span = span,
-                  .pattern = pattern},
-      .general = true};
-  if (!device.is_cpu()) candidate.variant.code.arguments = set_turns;
-  return candidate;
+  return {.variant = {.name = std::move(name),
+                      .code = {.source = embedded::direct,
+                               .defines = {{"PIXELS", pixels}, {"ACROSS", block.width}},
+                               .ports = {{.span = span}},
+                               .arguments = set_turns},
+                      .threads = block.width * block.height,
+                      .block = {block.width * pixels * channels_of(result.format), block.height},
+                      .span = span,
+                      .pattern = pattern},
+          .general = true};
+}
+
+/// One thread gives the whole block.
+Candidate general_candidate_on_cpu(const Term& result, Size block, Pattern pattern) {
+  return {.variant = {.name = "direct",
+                      .code = {.source = embedded::direct_rows,
+                               .defines = {{"BLOCK_WIDTH", block.width}, {"BLOCK_HEIGHT", block.height}}},
+                      .threads = 1,
+                      .block = {block.width * channels_of(result.format), block.height},
+                      .pattern = pattern},
+          .general = true};
 }
 
 std::vector<Candidate> general_candidates(const Fusion& fusion, const backend::Abilities& device) {
@@ -59,11 +68,15 @@ std::vector<Candidate> general_candidates(const Fusion& fusion, const backend::A
 
   const Term& result = fusion.terms.back();
   const Pattern pattern = samples ? Pattern::sample : streams ? Pattern::stream : Pattern::gather;
+  if (device.is_cpu()) {
+    // Long rows let the processor prefetch, square blocks keep scattered reads cached, and small ones share heavy work.
+    return {general_candidate_on_cpu(result, heavy ? Size{64, 4} : streams ? Size{4096, 8} : Size{256, 32}, pattern)};
+  }
   const int threads = std::min(256, static_cast<int>(std::bit_floor(static_cast<unsigned>(device.max_group_threads))));
-  const int across = std::min(threads, device.is_cpu() ? 64 : 32);
+  const int across = std::min(threads, 32);
   const Size block{across, threads / across};
   const Candidate single = general_candidate("direct", result, 1, block, pattern, device);
-  if (heavy || device.is_cpu()) return {single};
+  if (heavy) return {single};
 
   const int pixels = streams ? std::max(4, static_cast<int>(std::bit_floor(16U / widest))) : 4;
   // Scattered reads stay close together in a squarer block.

@@ -1,10 +1,14 @@
 // A step whose define is 0 would change nothing. With GREY_ONLY, the result is the grey whose mean contrast needs.
-FUNCTION Pixel $clipped(Pixel p) { return fmin(fmax(p, splat(0.0f)), splat(FULL_SCALE(SRC_DEPTH))); }
+FUNCTION float $clipped(float v) { return fmin(fmax(v, 0.0f), FULL_SCALE(SRC_DEPTH)); }
 FUNCTION float $grey(Pixel p) { return SRC_CHANNELS < 3 ? p.x : fma(p.x, 0.2989f, fma(p.y, 0.587f, p.z * 0.114f)); }
-FUNCTION Pixel $away_from(float grey, Pixel p, float factor) { return $clipped(add_weighted(splat(grey * (1.0f - factor)), factor, p)); }
+FUNCTION Pixel $away_from(float grey, Pixel p, float factor) {
+  EACH_CHANNEL(p, 3, $clipped(fma(factor, channel(p, c), grey * (1.0f - factor))));
+  return p;
+}
 
 FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel value) {
-  Pixel p = BRIGHTNESS ? $clipped(value * $brightness) : value;
+  Pixel p = value;
+  if (BRIGHTNESS) EACH_CHANNEL(p, 3, $clipped(channel(p, c) * $brightness));
   if (GREY_ONLY) return splat($grey(p));
 #if CONTRAST
   p = $away_from(value_read(0, 0).x, p, $contrast);

@@ -9,5 +9,7 @@ FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel p) {
 #endif
   // OpenCV's least divisor is a double's epsilon.
   const float scale = most - least > 2.220446e-16f ? ($high - low) / (most - least) : 0.0f;
-  return holding(DST_DEPTH, add_weighted(splat(low), scale, numbers_in(SRC_DEPTH, p) - least));
+  p = numbers_in(SRC_DEPTH, p);
+  EACH_CHANNEL(p, SRC_CHANNELS, fma(scale, channel(p, c) - least, low));
+  return holding(DST_DEPTH, p);
 }

@@ -1,7 +1,9 @@
+FUNCTION float $sharpened(CONTEXT_PARAMS, float own, float detail) {
+  const float sharpened = fma($amount, detail, own);
+  return fabs(detail) < $threshold ? own : sharpened;
+}
+
 FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel blurred, Pixel image) {
-  const Pixel detail = image - blurred;
-  const Pixel sharpened = add_weighted(image, $amount, detail);
-  Pixel result = splat(0.0f);
-  EACH_CHANNEL(result, DST_CHANNELS, fabs(channel(detail, c)) < $threshold ? channel(image, c) : channel(sharpened, c));
-  return result;
+  EACH_CHANNEL(image, DST_CHANNELS, $sharpened(CONTEXT, channel(image, c), channel(image, c) - channel(blurred, c)));
+  return image;
 }

@@ -15,7 +15,8 @@ FUNCTION float $through_curve(CONTEXT_PARAMS, int c, float value) {
 }
 
 FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel value) {
-  Pixel result = value * (FULL_SCALE(DST_DEPTH) / FULL_SCALE(SRC_DEPTH));
+  Pixel result = value;
+  EACH_CHANNEL(result, SRC_CHANNELS, channel(value, c) * (FULL_SCALE(DST_DEPTH) / FULL_SCALE(SRC_DEPTH)));
   UNROLL for (int c = 0; c < MAPPED; ++c) {
     result = with_channel(result, c, $through_curve(CONTEXT, c, channel(value, c)));
   }

@@ -1,7 +1,7 @@
 FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel value) {
   value = numbers_in(SRC_DEPTH, value);
 #if SCALES
-  value = add_weighted(splat($offset), $scale * $white, value);
+  EACH_CHANNEL(value, SRC_CHANNELS, fma($scale * $white, channel(value, c), $offset));
 #endif
   return holding(DST_DEPTH, value);
 }

@@ -1,4 +1,4 @@
-// The general variant: each thread evaluates PIXELS neighbours in each of a few rows, and writes them.
+// The general variant on a GPU: each thread evaluates PIXELS neighbours in each of a few rows, and writes them.
 FUNCTION void $write_pixels(CONTEXT_PARAMS, int x, int y) {
 #if PIXELS > 1
   if (x + PIXELS <= DST_WIDTH) {
@@ -15,11 +15,7 @@ FUNCTION void $write_pixels(CONTEXT_PARAMS, int x, int y) {
 
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int x = (GROUP_X * ACROSS + (uint)THREAD % ACROSS) * PIXELS;
-#if LOOPS
   const int turns = $turns;
-#else
-  const int turns = 1;
-#endif
   int y = GROUP_Y * turns * (THREADS / ACROSS) + (uint)THREAD / ACROSS;
   NO_UNROLL for (int turn = 0; turn < turns && y < DST_HEIGHT; ++turn, y += THREADS / ACROSS) $write_pixels(CONTEXT, x, y);
 }

@@ -24,14 +24,19 @@ FUNCTION uint pack_bytes(int a, int b, int c, int d) {
   return as_uint(convert_uchar4(clamp((int4)(a, b, c, d), (int4)0, (int4)255)));
 }
 
+#ifndef LOAD_HALF
+#define LOAD_HALF(from) vload_half(0, from)
+#define STORE_HALF(v, to) vstore_half_rte(v, 0, to)
+#endif
+
 FUNCTION float half_to_float(uint bits) {
   const ushort stored = bits;
-  return vload_half(0, (const half*)&stored);
+  return LOAD_HALF((const half*)&stored);
 }
 
 FUNCTION uint float_to_half(float v) {
   ushort stored;
-  vstore_half_rte(v, 0, (half*)&stored);
+  STORE_HALF(v, (half*)&stored);
   return stored;
 }
 
@@ -48,7 +53,9 @@ FUNCTION uint add_low_products(uint sum, uint weights, uint bytes) {
 FUNCTION uint add_high_products(uint sum, uint weights, uint bytes) { return add_low_products(sum, weights, bytes >> 16); }
 
 // Good to a few units in the last place.
+#if !ON_CPU
 FUNCTION float fast_exp2(float v) { return exp2(v); }
 FUNCTION float fast_log2(float v) { return log2(v); }
+#endif
 FUNCTION float fast_reciprocal(float v) { return 1.0f / v; }
 FUNCTION float fast_inverse_root(float v) { return rsqrt(v); }

@@ -69,7 +69,7 @@ FUNCTION void $store_row(CONTEXT_PARAMS, const float* row, int x, int count, int
   for (; done + LANES <= count * $$CHANNELS; done += LANES) store_lanes($$DEPTH, to, done, get_lanes(row + done));
   done /= $$CHANNELS;
 #endif
-  for (; done < count; ++done) dst_write(x + done, y, get_pixel($$CHANNELS, row, done));
+  NO_UNROLL for (; done < count; ++done) dst_write(x + done, y, get_pixel($$CHANNELS, row, done));
 }
 
 // The same for an 8-bit result, from bytes.
@@ -80,7 +80,7 @@ FUNCTION void $store_bytes(CONTEXT_PARAMS, const uchar* row, int x, int count, i
   GLOBAL uchar* to = $$row(CONTEXT, y) + x * $$CHANNELS;
   for (int i = 0; i < count * $$CHANNELS; ++i) to[i] = row[i];
 #else
-  for (int i = 0; i < count; ++i) {
+  NO_UNROLL for (int i = 0; i < count; ++i) {
     Pixel p = splat(0.0f);
     EACH_CHANNEL(p, $$CHANNELS, (float)row[i * $$CHANNELS + c]);
     dst_write(x + i, y, p);

@@ -24,7 +24,7 @@ FUNCTION Pixel with_channel(Pixel p, int c, float v) {
 // sum + weight * p, rounded once.
 FUNCTION Pixel add_weighted(Pixel sum, float weight, Pixel p) { return fma(splat(weight), p, sum); }
 #define PIXEL_OF(array) pixel((array)[0], (array)[1], (array)[2], (array)[3])
-// The pixel whose channel `c` is the expression.
+// The pixel whose channel `c` is the expression. Unlike arithmetic on whole Pixels, a CPU can do it for many at once.
 #define EACH_CHANNEL(target, channels, expression) \
   UNROLL for (int c = 0; c < 4; ++c) target = with_channel(target, c, c < (channels) ? (expression) : 0.0f)
 
@@ -45,6 +45,7 @@ FUNCTION uint to_bits(int depth, float v) {
   if (SAMPLE_BYTES(depth) == 4) return as_uint(v);
   if (depth == BF16) return v == v ? (as_uint(v) + 0x7fff + (as_uint(v) >> 16 & 1)) >> 16 : 0x7fc0;
   if (depth == F16) return float_to_half(v);
+  if (ON_CPU && depth != S16) return as_uint(fmin(fmax(v, 0.0f), FULL_SCALE(depth)) + 8388608.0f) & 65535;
   return clamp(round_to_int(v), depth == S16 ? -32768 : 0, (int)FULL_SCALE(depth)) & 65535;
 }
 

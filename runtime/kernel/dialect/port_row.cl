@@ -1,35 +1,25 @@
-// Gives `count` pixels from column `x` as interleaved floats, with the border.
-FUNCTION void $load_row(CONTEXT_PARAMS, float* row, int x, int count, int y) {
-  int from = 0, to = 0;
-#if $$FLAT
+// Gives `count` pixels from column `x`, interleaved and with the border: as floats, or those of an 8-bit image as bytes.
+FUNCTION void $load_run(CONTEXT_PARAMS, int depth, void* row, int x, int count, int y) {
   const int source_row = $row_index(CONTEXT, y);
-  if ($BORDER != BORDER_CONSTANT || source_row == y) {
-    from = clamp(-x, 0, count);
-    const int samples = (clamp($$WIDTH - x, from, count) - from) * $$CHANNELS;
-    GLOBAL const uchar* source = $$row(CONTEXT, source_row) + (long)(x + from) * $$PIXEL_BYTES;
-    float* target = row + from * $$CHANNELS;
-    int i = 0;
-    for (; i + LANES <= samples; i += LANES) put_lanes(target + i, load_lanes($$DEPTH, source, i));
-    to = from + i / $$CHANNELS;
-  }
-#endif
-  for (int i = from == 0 ? to : 0; i < count; i = i + 1 == from ? to : i + 1) put_pixel($$CHANNELS, row, i, $at(CONTEXT, x + i, y));
-}
-
-// The same for an 8-bit image, as it is stored.
-FUNCTION void $load_bytes(CONTEXT_PARAMS, uchar* row, int x, int count, int y) {
-  int from = 0, to = 0;
+  const bool is_fill = $BORDER == BORDER_CONSTANT && source_row != y;
+  const int from = clamp(-x, 0, count), inside = is_fill ? 0 : clamp($$WIDTH - x, from, count) - from;
+  // Whole vectors of pixels inside the image need no border.
 #if $$FLAT
-  const int source_row = $row_index(CONTEXT, y);
-  if ($BORDER != BORDER_CONSTANT || source_row == y) {
-    from = clamp(-x, 0, count);
-    to = clamp($$WIDTH - x, from, count);
-    GLOBAL const uchar* source = $$row(CONTEXT, source_row) + (long)(x + from) * $$CHANNELS;
-    for (int i = 0; i < (to - from) * $$CHANNELS; ++i) row[from * $$CHANNELS + i] = source[i];
+  GLOBAL const uchar* source = $$row(CONTEXT, source_row) + (long)(x + from) * $$PIXEL_BYTES;
+  const int samples = depth == U8 ? inside * $$CHANNELS : inside * $$CHANNELS & -LANES, to = from + samples / $$CHANNELS;
+  if (depth == U8) {
+    for (int i = 0; i < samples; ++i) ((uchar*)row)[from * $$CHANNELS + i] = source[i];
+  } else {
+    for (int i = 0; i < samples; i += LANES) put_lanes((float*)row + from * $$CHANNELS + i, load_lanes($$DEPTH, source, i));
   }
+#else
+  const int to = from + (inside & -LANES);
+  NO_UNROLL for (int i = from; i < to; ++i) put_in_run(depth, $$CHANNELS, row, i, $$read(CONTEXT, x + i, source_row));
 #endif
   for (int i = from == 0 ? to : 0; i < count; i = i + 1 == from ? to : i + 1) {
-    const Pixel p = $at(CONTEXT, x + i, y);
-    UNROLL for (int c = 0; c < $$CHANNELS; ++c) row[i * $$CHANNELS + c] = (uchar)channel(p, c);
+    put_in_run(depth, $$CHANNELS, row, i, $at(CONTEXT, x + i, y));
   }
 }
+
+FUNCTION void $load_row(CONTEXT_PARAMS, float* row, int x, int count, int y) { $load_run(CONTEXT, F32, row, x, count, y); }
+FUNCTION void $load_bytes(CONTEXT_PARAMS, uchar* row, int x, int count, int y) { $load_run(CONTEXT, U8, row, x, count, y); }

@@ -5,7 +5,7 @@ FUNCTION GLOBAL const uchar* $row(CONTEXT_PARAMS, int y) { return $MEMORY + $PLA
 
 FUNCTION Pixel $read(CONTEXT_PARAMS, int x, int y) {
   GLOBAL const uchar* row = $row(CONTEXT, y);
-#if !$PLANAR && $PIXEL_BYTES % 4 == 0 && $ALIGNMENT >= 4
+#if !ON_CPU && !$PLANAR && $PIXEL_BYTES % 4 == 0 && $ALIGNMENT >= 4
   uint words[$PIXEL_BYTES / 4];
   MOVE_WORDS(load_global, words, (GLOBAL const uint*)(row + x * $PIXEL_BYTES), $PIXEL_BYTES / 4, $ALIGNMENT);
   return unpack_pixel($DEPTH, $CHANNELS, words, 0);

@@ -14,6 +14,12 @@ FUNCTION Pixel get_pixel(int channels, const float* row, int i) {
   return p;
 }
 
+// A run is a row of interleaved samples, whose depth is F32 or U8.
+FUNCTION void put_in_run(int depth, int channels, void* row, int i, Pixel p) {
+  if (depth == F32) put_pixel(channels, (float*)row, i, p);
+  UNROLL for (int c = 0; c < 4; ++c) if (depth == U8 && c < channels) ((uchar*)row)[i * channels + c] = (int)channel(p, c);
+}
+
 FUNCTION Lanes load_lanes(int depth, GLOBAL const uchar* row, int i) {
   if (depth == U8) return convert_float8(convert_int8(*(GLOBAL const LooseBytes*)(row + i)));
   if (depth == F16) return vload_half8(0, (GLOBAL const half*)row + i);

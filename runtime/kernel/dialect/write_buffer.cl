@@ -5,7 +5,7 @@ FUNCTION GLOBAL uchar* $row(CONTEXT_PARAMS, int y) { return $MEMORY + $PLACE.off
 
 FUNCTION void $write(CONTEXT_PARAMS, int x, int y, Pixel value) {
   GLOBAL uchar* row = $row(CONTEXT, y);
-#if !$PLANAR && $PIXEL_BYTES % 4 == 0 && $ALIGNMENT >= 4
+#if !ON_CPU && !$PLANAR && $PIXEL_BYTES % 4 == 0 && $ALIGNMENT >= 4
   float samples[$CHANNELS];
   uint words[$PIXEL_BYTES / 4];
   put_pixel($CHANNELS, samples, 0, value);
