@@ -21,6 +21,7 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
     slot = slot + 1 == $taps_y ? 0 : slot + 1;
     if (newest < $taps_y - 1) continue;
     for (int s = 0; s < pitch; s += 32 * $BLOCK) {
+      $src_prefetch(CONTEXT, x * SRC_CHANNELS + s, top + newest + 1 - $anchor_y);
       ushort16 sums[2 * $BLOCK] = {0, 0, 0, 0};
       for (int k = 0; k < $taps_y; ++k) {
         const uchar16* taps = (const uchar16*)(slots[slot + k] + s);
@@ -32,6 +33,7 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
       }
     }
     for (int s = 0; s < count * SRC_CHANNELS; s += 16 * $BLOCK) {
+      dst_prefetch(x * SRC_CHANNELS + s, top + newest + 1 - ($taps_y - 1));
       ushort16 highs[$BLOCK] = {128, 128}, lows[$BLOCK] = {0, 0};
       for (int k = 0; k < $taps_x; ++k) {
         UNROLL for (int b = 0; b < $BLOCK; ++b) {

@@ -4,7 +4,7 @@ FUNCTION float $through_curve(CONTEXT_PARAMS, int c, float value) {
 #if SRC_DEPTH == U8
   // Bytes, where they will do, keep a curve within two cache lines.
   const int entry_depth = DST_DEPTH == U8 ? U8 : F32;
-  const uint entry = curve * 256 + (as_uint(value + 8388608.0f) & 255);
+  const uint entry = curve * 256 + level_to_byte(value);
   return from_bits(entry_depth, load_global_bits(entry_depth, (GLOBAL const uchar*)$table, entry));
 #else
   const float place = fmin(fmax(fma(value, $scale[curve], $offset[curve]), 0.0f), (float)($length - 1));

@@ -11,11 +11,12 @@ typedef float2 __attribute__((aligned(4))) $LoosePair;
 
 // Several pixels at a time keep the processor's pipelines full. A pixel's spare channels are overwritten by the next.
 // `starts` has each pixel's first sample in the line, and repeats the last to fill a vector.
-FUNCTION void $resize_line(CONTEXT_PARAMS, float* result, const float* line, const int* starts, int x, int count) {
+FUNCTION void $resize_line(CONTEXT_PARAMS, float* result, const float* line, const int* starts, int x, int count, int left, int coming) {
   int i = 0;
 #if DST_CHANNELS == 1 && TAPS == 2 && !FIXED && !SKIPS_ZEROS
 #define $PAIR(p) (*(const $LoosePair*)(line + starts[i + p]))
   for (; i + LANES <= count; i += LANES) {
+    $src_prefetch(CONTEXT, left + starts[i], coming);
     const Lanes some = (Lanes)($PAIR(0), $PAIR(1), $PAIR(4), $PAIR(5)), others = (Lanes)($PAIR(2), $PAIR(3), $PAIR(6), $PAIR(7));
     GLOBAL const float* weight = $weights_x + x + i;
     const Lanes sum = fma(*(GLOBAL const LooseLanes*)weight, (Lanes)(some.s02, others.s02, some.s46, others.s46), (Lanes)0.0f);
@@ -24,6 +25,7 @@ FUNCTION void $resize_line(CONTEXT_PARAMS, float* result, const float* line, con
 #endif
   for (; i < count; i += 4) {
     const int* from = starts + i;
+    $src_prefetch(CONTEXT, left * DST_CHANNELS + from[0], coming);
 #if DST_CHANNELS == 1
     Pixel sum = 0.0f, fine = 0.0f;
     $BY_TAPS for (int tap = 0; tap < $TAPS_X; ++tap) {
@@ -94,12 +96,13 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
 #if $AT_ONCE == 2
       $resize_two_lines(CONTEXT, ring[next % places], ring[(next + 1) % places], source, starts, x, count);
 #else
-      $resize_line(CONTEXT, ring[next % places], source, starts, x, count);
+      $resize_line(CONTEXT, ring[next % places], source, starts, x, count, left, next + 1);
 #endif
     }
     const float* lines[RING];
     $BY_TAPS for (int tap = 0; tap < taps; ++tap) lines[tap] = ring[(first + tap) % places];
     for (int s = 0; s < count * DST_CHANNELS; s += LANES) {
+      dst_prefetch(x * DST_CHANNELS + s, y + 1);
       Lanes sum = 0.0f, fine = 0.0f;
       $BY_TAPS for (int tap = 0; tap < taps; ++tap) {
         const Lanes value = get_lanes(lines[tap] + s);

@@ -59,6 +59,13 @@ FUNCTION void $store_block(CONTEXT_PARAMS, SHARED const uint* block, int pitch, 
 #endif
 
 #if $ROWS
+// Sample `s` of row `y` will be stored soon.
+#if $$FLAT
+#define dst_prefetch(s, y) PREFETCH($$row(CONTEXT, y) + (long)(s) * SAMPLE_BYTES($$DEPTH))
+#else
+#define dst_prefetch(s, y)
+#endif
+
 // `count` pixels from column `x`, inside the result, from interleaved floats.
 #define dst_store_row(row, x, count, y) $store_row(CONTEXT, row, x, count, y)
 

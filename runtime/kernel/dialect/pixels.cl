@@ -29,8 +29,10 @@ FUNCTION Pixel add_weighted(Pixel sum, float weight, Pixel p) { return fma(splat
   UNROLL for (int c = 0; c < 4; ++c) target = with_channel(target, c, c < (channels) ? (expression) : 0.0f)
 
 // Between floats and integers below 2^22 in magnitude, to nearest even. A GPU's own conversions are slower.
-FUNCTION int small_to_int(float v) { return (int)as_uint(v + 12582912.0f) - 0x4b400000; }
+// A CPU's compiler drops the plain ones where they undo each other.
+FUNCTION int small_to_int(float v) { return ON_CPU ? (int)rint(v) : (int)as_uint(v + 12582912.0f) - 0x4b400000; }
 FUNCTION float int_to_small(int v) { return as_float(v + 0x4b400000) - 12582912.0f; }
+FUNCTION uint level_to_byte(float v) { return (ON_CPU ? (uint)small_to_int(v) : as_uint(v + 8388608.0f)) & 255; }
 
 // ---- One sample and its stored bits.
 FUNCTION float from_bits(int depth, uint bits) {

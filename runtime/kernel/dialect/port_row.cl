@@ -23,3 +23,10 @@ FUNCTION void $load_run(CONTEXT_PARAMS, int depth, void* row, int x, int count, 
 
 FUNCTION void $load_row(CONTEXT_PARAMS, float* row, int x, int count, int y) { $load_run(CONTEXT, F32, row, x, count, y); }
 FUNCTION void $load_bytes(CONTEXT_PARAMS, uchar* row, int x, int count, int y) { $load_run(CONTEXT, U8, row, x, count, y); }
+
+// Sample `s` of row `y` will be loaded soon. It may lie anywhere.
+FUNCTION void $prefetch(CONTEXT_PARAMS, int s, int y) {
+#if $$FLAT
+  PREFETCH($$row(CONTEXT, y) + (long)s * SAMPLE_BYTES($$DEPTH));
+#endif
+}

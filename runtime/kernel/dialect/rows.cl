@@ -5,6 +5,13 @@ typedef float8 __attribute__((aligned(4))) LooseLanes;
 typedef uchar8 __attribute__((aligned(1))) LooseBytes;
 typedef ushort8 __attribute__((aligned(2))) LooseShorts;
 
+// Asks for the cache line at any address. A loop that does so for its next row keeps memory busy while it computes.
+#ifdef __x86_64__
+#define PREFETCH(at) __builtin_prefetch((const void*)(size_t)(at), 0, 2)
+#else
+#define PREFETCH(at)
+#endif
+
 FUNCTION Lanes get_lanes(const float* from) { return *(const LooseLanes*)from; }
 FUNCTION void put_lanes(float* to, Lanes v) { *(LooseLanes*)to = v; }
 
