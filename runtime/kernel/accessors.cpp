@@ -264,8 +264,12 @@ void AccessorWriter::write_code(const std::string& prefix, const Code& code, std
       name_call("holds", "grid");
     }
     if (port.bits) name_call("read_bits", "x, y, bits");
-    if (port.rows) name_call("load_row", "row, x, count, y");
-    if (port.rows) name_call("load_bytes", "row, x, count, y");
+    if (port.rows) {
+      name_call("load_row", "row, x, count, y");
+      name_call("load_bytes", "row, x, count, y");
+      name_call("read_loosely", "x, y");
+      name_call("prefetch", "s, y");
+    }
     if (port.tile.rows > 0) name_call("load_tile", "tile, s, y");
     if (port.tile.rows > 0) name_call("start_tile", "tile, s, y");
     if (port.tile.rows > 0) text_.define_in_scope(capitals(port.name) + "_PITCH", port.tile.pitch);

@@ -93,7 +93,7 @@ struct Port {
   Tile tile{};           ///< With rows, gives `_load_tile`.
   int reach = -1;        ///< Pixels beyond the left and right edges that `_load_tile` must fill; -1 for all.
   bool samples = false;  ///< Gives `_sample`, bilinear.
-  bool rows = false;     ///< Gives `_load_row` and `_load_bytes`, for CPU devices.
+  bool rows = false;     ///< Gives the accessors of dialect/port_row.cl, for CPU devices.
   bool bits = false;     ///< Gives `_read_bits`.
   /// Gives the grids of dialect/footprint.cl, and with `samples` also `_average`, `_average_inside` and `_holds`.
   bool averages = false;
@@ -142,7 +142,7 @@ struct Variant {
   Block block{};
   int shared_words = 0;  ///< It gets at least those of its ports' tiles.
   int span = 0;          ///< Samples in one `dst_store`; 0 for none.
-  bool rows = false;     ///< Gives `dst_store_row` and `dst_store_bytes`, for CPU devices.
+  bool rows = false;     ///< Gives `dst_store_row`, `dst_store_bytes` and `dst_prefetch`, for CPU devices.
   Pattern pattern = Pattern::stream;
 };
 

@@ -4,6 +4,7 @@
 
 #include "filters/common/options.hpp"
 #include "filters/common/sliding_window.hpp"
+#include "filters/common/strips.hpp"
 #include "filters/families/guided/embedded.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/graph/description.hpp"
@@ -48,7 +49,7 @@ class SumsStage final : public common::SlidingStage {
   }
 
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
-    if (situation.device.is_cpu()) return {running(situation, 256, 3)};
+    if (situation.device.is_cpu()) return {strips(situation), running(situation, 256, 3)};
     // The last is for devices with little shared memory.
     std::vector all{running(situation, 128, 7), running(situation, 256, 7), running(situation, 256, 3)};
     if (options_.radius > 16) std::swap(all[0], all[1]);
@@ -56,6 +57,18 @@ class SumsStage final : public common::SlidingStage {
   }
 
  private:
+  [[nodiscard]] kernel::Variant strips(const kernel::Situation& situation) const {
+    constexpr Size strip{384, 192};
+    kernel::Code code = function(situation);
+    code.parts = {code.source};
+    code.source = embedded::guided_strips;
+    code.ports.front().border = options_.border;
+    code.defines.insert(code.defines.end(), {{"WIDTH", strip.width},
+                                             {"HEIGHT", strip.height},
+                                             {"LENGTH", round_up(strip.width + 2 * largest_running_radius, 8)}});
+    return common::strip_variant(std::move(code), situation, strip);
+  }
+
   [[nodiscard]] kernel::Variant running(const kernel::Situation& situation, int threads, int rows) const {
     kernel::Code code = function(situation);
     code.parts = {code.source};

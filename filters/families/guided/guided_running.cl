@@ -1,7 +1,7 @@
 // The sums of guided_bytes.cl at a cost that does not grow with the radius. Each thread walks down a column, adding the
 // row that enters its window and taking away the one that leaves, which integers allow. For ROWS rows at a time, the
 // columns' sums are then totalled from the left in shared memory, where a window is the difference of two totals.
-// It is the default on every device for the images that guided_bytes.cl takes.
+// It is a GPU's default for the images that guided_bytes.cl takes.
 #define $PITCH (THREADS + 4)
 
 FUNCTION void $fetch_rows(CONTEXT_PARAMS, int column, int top, uint raw[ROWS][$RAW]) {

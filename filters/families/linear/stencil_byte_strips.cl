@@ -21,7 +21,7 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
     slot = slot + 1 == $taps_y ? 0 : slot + 1;
     if (newest < $taps_y - 1) continue;
     for (int s = 0; s < pitch; s += 32 * $BLOCK) {
-      $src_prefetch(CONTEXT, x * SRC_CHANNELS + s, top + newest + 1 - $anchor_y);
+      src_prefetch(x * SRC_CHANNELS + s, top + newest + 1 - $anchor_y);
       ushort16 sums[2 * $BLOCK] = {0, 0, 0, 0};
       for (int k = 0; k < $taps_y; ++k) {
         const uchar16* taps = (const uchar16*)(slots[slot + k] + s);

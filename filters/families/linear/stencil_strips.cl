@@ -34,6 +34,9 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
     const int oldest = newest - ($taps_y - 1);
     if (oldest < 0) continue;
     for (int s = 0; s < count * SRC_CHANNELS; s += $BLOCK * LANES) {
+      UNROLL for (int ahead = 0; ahead < $BLOCK * LANES; ahead += 64 / SAMPLE_BYTES(SRC_DEPTH)) {
+        src_prefetch(x * SRC_CHANNELS + s + ahead, top + newest + 1 - $anchor_y);
+      }
       UNROLL for (int b = 0; b < $BLOCK; ++b) sums[b] = $start;
       for (int k = 0; k < $taps_y; ++k) {
         const float* taps = slots[slot + k] + s;

@@ -14,6 +14,10 @@ namespace {
 
 /// A window's count must fit 16 bits.
 constexpr int largest_median = 255;
+constexpr int largest_network = 7;
+
+/// Beyond it, counting a whole window for each bit costs a CPU more than the other variants.
+int longest_side_in_strips(Depth depth) { return depth == Depth::u8 ? 63 : sample_bytes(depth) == 2 ? 31 : 15; }
 
 class MedianStage final : public RankStage {
  public:
@@ -25,21 +29,35 @@ class MedianStage final : public RankStage {
 
   [[nodiscard]] std::vector<kernel::Variant> variants(const kernel::Situation& situation) const override {
     std::vector<kernel::Variant> variants;
-    if (side() <= 7) {
+    if (situation.device.is_cpu() && side() <= longest_side_in_strips(situation.output.depth())) {
+      variants.push_back(strips_variant(situation));
+    }
+    if (side() <= largest_network) {
       for (const int rows : column_heights(situation, side() == 7 ? std::vector{4, 2} : std::vector{8, 4, 16})) {
         variants.push_back(key_variant("network", embedded::median_network, situation, rows));
+        variants.back().code.parts = {embedded::median_sorting};
       }
       return variants;
     }
     variants.push_back(planes_variant(situation));
     if (situation.output.depth() != Depth::u8) return variants;
     const bool planes_first = side() <= 15 && !situation.device.is_cpu();
-    variants.insert(planes_first ? variants.end() : variants.begin(), histogram_variant(situation));
+    variants.insert(planes_first ? variants.end() : variants.end() - 1, histogram_variant(situation));
     return variants;
   }
 
  private:
   [[nodiscard]] int side() const { return window().size.width; }
+
+  [[nodiscard]] kernel::Variant strips_variant(const kernel::Situation& situation) const {
+    kernel::Code code = window_code(embedded::median_strips);
+    code.parts = {embedded::rank_lanes};
+    if (side() <= largest_network) code.parts.push_back(embedded::median_sorting);
+    // A ring of such lines stays in the first-level cache.
+    const int line_bytes = side() == 3 ? 2048 : 768;
+    return strip_variant(std::move(code), situation,
+                         {round_up(line_bytes / pixel_bytes(situation.output.format), 32), 64});
+  }
 
   [[nodiscard]] kernel::Variant planes_variant(const kernel::Situation& situation) const {
     constexpr Size block{32, 8};

@@ -67,7 +67,10 @@ class MorphologyStage final : public RankStage {
     if (sparse) return {};
     std::vector<kernel::Variant> variants;
     if (situation.device.is_cpu()) {
-      variants.push_back(strip_variant(runs_code(embedded::morphology_strips), situation, {256, 64}));
+      kernel::Code code = runs_code(embedded::morphology_strips);
+      code.parts = {embedded::rank_lanes};
+      const int width = 1024 / sample_bytes(situation.output.depth());
+      variants.push_back(strip_variant(std::move(code), situation, {width, 64}));
     }
     for (const int rows : column_heights(situation, {8, 4, 16})) {
       variants.push_back(std::max(size.width, size.height) <= 7 ? small_variant(situation, rows)

@@ -1,33 +1,31 @@
 // For CPU devices. Each row of the input doubles in place as in morphology_doubling.cl, and each run of the element
 // hands it to the row of the result that it belongs to. $runs holds x, y and a length for each.
 // It is a CPU's default for every element but a few pixels far apart.
-#define $LINE ((STRIP_WIDTH + WINDOW_WIDTH) * SRC_CHANNELS + LANES)
-#define $EACH(count) NO_UNROLL for (int s = 0; s < (count) * SRC_CHANNELS; s += LANES)
-
-// Passes over a NaN in `other`.
-FUNCTION Lanes $winner(Lanes best, Lanes other) { return (DILATE ? other > best : other < best) ? other : best; }
+FUNCTION $Keys $winner($Keys a, $Keys b) { return DILATE ? $greater(a, b) : $lesser(a, b); }
 
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int x = GROUP_X * STRIP_WIDTH, top = GROUP_Y * STRIP_ROWS;
   if (top >= DST_HEIGHT) return;
   const int count = min(STRIP_WIDTH, DST_WIDTH - x), rows = min(STRIP_ROWS, DST_HEIGHT - top);
-  const Lanes loser = DILATE ? -INFINITY : INFINITY;
-  float best[STRIP_ROWS][STRIP_WIDTH * SRC_CHANNELS], line[$LINE];
+  const $Key loser = DILATE ? $LOWEST_KEY : ~$LOWEST_KEY;
+  // A ring of the rows that are not yet done.
+#define $PLACES (WINDOW_HEIGHT < STRIP_ROWS ? WINDOW_HEIGHT : STRIP_ROWS)
+  $Key best[$PLACES][STRIP_WIDTH * SRC_CHANNELS] __attribute__((aligned(32))), line[$LINE] __attribute__((aligned(32)));
   NO_UNROLL for (int row = 0; row < rows + WINDOW_HEIGHT - 1; ++row) {
-    $EACH(row < rows ? count : 0) put_lanes(best[row] + s, loser);
-    src_load_row(line, x - ANCHOR_X, count + WINDOW_WIDTH - 1, top + row - ANCHOR_Y);
-    $EACH(IS_FLOAT(SRC_DEPTH) ? count + WINDOW_WIDTH - 1 : 0) put_lanes(line + s, $winner(loser, get_lanes(line + s)));
+    $EACH(row < rows ? count : 0) $KEYS_AT(best[row % $PLACES] + s) = loser;
+    $load_keys(CONTEXT, line, x - ANCHOR_X, count + WINDOW_WIDTH - 1, top + row - ANCHOR_Y, DILATE ? -INFINITY : INFINITY);
     NO_UNROLL for (int stretch = 1; stretch <= WINDOW_WIDTH; stretch *= 2) {
       $EACH(stretch > 1 ? count + WINDOW_WIDTH - stretch : 0) {
-        put_lanes(line + s, $winner(get_lanes(line + s), get_lanes(line + s + stretch / 2 * SRC_CHANNELS)));
+        $KEYS_AT(line + s) = $winner($KEYS_AT(line + s), $KEYS_AT(line + s + stretch / 2 * SRC_CHANNELS));
       }
       NO_UNROLL for (GLOBAL const int* run = $runs; run < $runs + 3 * $run_count; run += 3) {
         if (run[2] < stretch || run[2] >= 2 * stretch || (uint)(row - run[1]) >= (uint)rows) continue;
-        const float *first = line + run[0] * SRC_CHANNELS, *last = first + (run[2] - stretch) * SRC_CHANNELS;
-        float* to = best[row - run[1]];
-        $EACH(count) put_lanes(to + s, $winner(get_lanes(to + s), $winner(get_lanes(first + s), get_lanes(last + s))));
+        const $Key *first = line + run[0] * SRC_CHANNELS, *last = first + (run[2] - stretch) * SRC_CHANNELS;
+        $Key* to = best[(row - run[1]) % $PLACES];
+        $EACH(count) $KEYS_AT(to + s) = $winner($KEYS_AT(to + s), $winner($KEYS_AT(first + s), $KEYS_AT(last + s)));
       }
     }
-    if (row >= WINDOW_HEIGHT - 1) dst_store_row(best[row - WINDOW_HEIGHT + 1], x, count, top + row - WINDOW_HEIGHT + 1);
+    const int done = row - WINDOW_HEIGHT + 1;
+    if (done >= 0) $store_keys(CONTEXT, best[done % $PLACES], x, count, top + done);
   }
 }

@@ -83,7 +83,7 @@ std::string fitted_workload(const Axes& axes) {
 }
 
 std::vector<kernel::Variant> fitted_variants(const Axes& axes, const kernel::Situation& situation) {
-  if (needs_columns_first(axes, sums_depth(situation))) return {};
+  if (needs_columns_first(axes, sums_depth(situation))) return float_variants(axes, situation);
   if (auto segments = segment_variant(axes, situation)) return {std::move(*segments)};
   std::vector<kernel::Variant> all;
   const auto add = [&](const std::vector<kernel::Variant>& more, bool first) {

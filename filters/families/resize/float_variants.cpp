@@ -58,9 +58,19 @@ kernel::Variant resize_tile(const Axes& axes, const kernel::Situation& situation
 
 std::optional<kernel::Variant> resize_strips(const Axes& axes, const kernel::Situation& situation, Taps taps) {
   const int columns = outputs_within(axes.x, taps.counts.width, StripLimits::source, StripLimits::width(taps.baked));
-  if (columns == 0 || taps.counts.height > StripLimits::ring) return {};
+  const bool needs_ring = !needs_columns_first(axes, sums_depth(situation));
+  if (columns == 0 || (needs_ring && taps.counts.height > StripLimits::ring)) return {};
   return strips_variant(table_code(embedded::resize_strips, axes, sums_depth(situation), taps, {{"columns", columns}}),
                         situation, taps.baked, columns);
+}
+
+std::optional<kernel::Variant> resize_byte_strips(const Axes& axes, const kernel::Situation& situation, Taps taps) {
+  const bool is_linear = axes.x.opencv != 0 && axes.x.method == LINEAR_METHOD && taps.baked == 2;
+  if (!is_linear || sums_depth(situation) != Depth::u8 || situation.reproducible) return {};
+  const int columns =
+      outputs_within(axes.x, 2, StripLimits::source, StripLimits::byte_width(situation.output.channels()));
+  return byte_strips_variant(table_code(embedded::resize_byte_strips, axes, Depth::u8, taps, {{"columns", columns}}),
+                             situation, columns);
 }
 
 bool can_sample(const Axis& axis) {
@@ -114,6 +124,15 @@ kernel::Variant strips_variant(kernel::Code code, const kernel::Situation& situa
   return common::strip_variant(std::move(code), situation, {columns, StripLimits::height(baked)});
 }
 
+kernel::Variant byte_strips_variant(kernel::Code code, const kernel::Situation& situation, int columns) {
+  code.defines.insert(code.defines.end(), {{"MAX_WIDTH", StripLimits::byte_width(situation.output.channels())},
+                                           {"MAX_SOURCE", StripLimits::source},
+                                           {"HEIGHT", StripLimits::byte_height}});
+  kernel::Variant variant = common::strip_variant(std::move(code), situation, {columns, StripLimits::byte_height});
+  variant.name = "byte_strips";
+  return variant;
+}
+
 bool needs_columns_first(const Axes& axes, Depth depth) {
   return is_fixed_point(axes.x.opencv != 0, depth) && !copies_axis(&axes.x) &&
          is_tall({axes.x.source, axes.y.source}, axes.target());
@@ -127,8 +146,10 @@ std::vector<kernel::Variant> float_variants(const Axes& axes, const kernel::Situ
   const Taps taps = taps_of(axes);
   std::vector<kernel::Variant> variants;
   if (situation.device.is_cpu()) {
+    if (auto strips = resize_byte_strips(axes, situation, taps)) variants.push_back(std::move(*strips));
     if (auto strips = resize_strips(axes, situation, taps)) variants.push_back(std::move(*strips));
   }
+  if (needs_columns_first(axes, sums_depth(situation))) return variants;
   // A tile sums its whole width and height, however little of them the image fills.
   const bool is_thin =
       std::max(taps.counts.width, taps.counts.height) > long_window && (axes.y.source <= 8 || axes.x.target <= 8);

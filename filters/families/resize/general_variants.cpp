@@ -48,15 +48,24 @@ kernel::Variant tile_for_any_size(const AxesSource& source, const kernel::Situat
   return tile_variant(code_for_any_size(embedded::resize_tile, source, cut), situation, shape);
 }
 
+/// Into strips that are at most `most`, and whose source fits a line.
+auto cut_into_strips(Size most) {
+  return [most](kernel::Arguments& arguments, const Axes& axes) {
+    const int columns = whole_within((StripLimits::source - window_bound(&axes.x) - 2) / axes.x.step, 1, most.width);
+    arguments.set_int("columns", columns);
+    arguments.set_groups({divide_up(axes.x.target, columns), divide_up(axes.y.target, most.height)});
+  };
+}
+
 kernel::Variant strips_for_any_size(const AxesSource& source, const kernel::Situation& situation) {
   const int baked = has_two_taps(source) ? 2 : 0;
-  const auto cut = [baked](kernel::Arguments& arguments, const Axes& axes) {
-    const int columns =
-        whole_within((StripLimits::source - window_bound(&axes.x) - 2) / axes.x.step, 1, StripLimits::width(baked));
-    arguments.set_int("columns", columns);
-    arguments.set_groups({divide_up(axes.x.target, columns), divide_up(axes.y.target, StripLimits::height(baked))});
-  };
+  const auto cut = cut_into_strips({StripLimits::width(baked), StripLimits::height(baked)});
   return strips_variant(code_for_any_size(embedded::resize_strips, source, cut), situation, baked, 1);
+}
+
+kernel::Variant byte_strips_for_any_size(const AxesSource& source, const kernel::Situation& situation) {
+  const auto cut = cut_into_strips({StripLimits::byte_width(situation.output.channels()), StripLimits::byte_height});
+  return byte_strips_variant(code_for_any_size(embedded::resize_byte_strips, source, cut), situation, 1);
 }
 
 kernel::Variant integer_tile(const AxesSource& source, int bunch) {
@@ -149,6 +158,7 @@ std::vector<kernel::Variant> general_variants(const AxesSource& source, const ke
   const bool is_cpu = situation.device.is_cpu();
   std::vector<kernel::Variant> all;
   if (needs_no_tables(source)) {
+    if (is_cpu && !situation.reproducible) all.push_back(byte_strips_for_any_size(source, situation));
     all.push_back(two_tap_columns(source, situation, 8, 4));
     if (!is_cpu) all.insert(all.end(), {two_tap_columns(source, situation, 4, 2)});
     return all;

@@ -50,7 +50,7 @@ std::optional<kernel::Variant> segment_variant(const Axes& axes, const kernel::S
 std::optional<kernel::Variant> sampling_variant(const Axes& axes, const kernel::Situation& situation);
 /// Whether Pillow may clamp its first pass. If it only rounds there, the other order stays within a level.
 bool clamps_between_passes(const Axes& axes, Depth depth);
-/// Whether only the general form gives Pillow's bytes.
+/// Whether only the general form and a CPU's strips give Pillow's bytes.
 bool needs_columns_first(const Axes& axes, Depth depth);
 
 // What the float variants for known sizes and for any share.
@@ -58,6 +58,8 @@ inline constexpr int max_tile_rows = 32;
 struct StripLimits {
   /// A ring of two lines stays in the cache at a width that lets the processor prefetch along the rows.
   static constexpr int width(int baked_taps) { return baked_taps == 2 ? 2048 : 256; }
+  static constexpr int byte_width(int channels) { return channels > 2 ? 1024 : 2048; }
+  static constexpr int byte_height = 64;
   static constexpr int source = 4096;
   static constexpr int ring = 256;
   static constexpr int height(int baked_taps) { return baked_taps == 2 ? 32 : 128; }
@@ -66,5 +68,6 @@ kernel::Code float_code(const Source& text, kernel::Defines defines);
 /// `shape` is the pixels across, and the source rows in one load.
 kernel::Variant tile_variant(kernel::Code code, const kernel::Situation& situation, Size shape, int rows = 1);
 kernel::Variant strips_variant(kernel::Code code, const kernel::Situation& situation, int baked, int columns);
+kernel::Variant byte_strips_variant(kernel::Code code, const kernel::Situation& situation, int columns);
 
 }  // namespace texflow::resize

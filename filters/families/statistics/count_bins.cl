@@ -21,7 +21,8 @@ FUNCTION void $add(CONTEXT_PARAMS, uint bin, uint count) {
 }
 
 FUNCTION void $count(CONTEXT_PARAMS, struct $State* state, int bin) {
-  if (COPIES > 0) atomic_add(state->copy + bin * $COPIES, 1u);
+  if (COPIES > 0 && ON_CPU) ++state->copy[bin];
+  if (COPIES > 0 && !ON_CPU) atomic_add(state->copy + bin * $COPIES, 1u);
   if (COPIES == 0) $add(CONTEXT, bin, 1u);
 }
 
@@ -50,8 +51,14 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
 #endif
   const int tile_top = GROUP_Y / $tiles_across * $tile_height;
   const int top = max(tile_top, $first_row), rows = max(min(tile_top + $tile_height, $end_row) - top, 0);
-  $walk(CONTEXT, &state, GROUP_Y % $tiles_across * $tile_width, top - $rows_above, $tile_width,
-        GROUP_Y * DOWN < DST_HEIGHT ? rows : 0, GROUP_X * THREADS + THREAD, $shares * THREADS);
+  const int left = GROUP_Y % $tiles_across * $tile_width, height = GROUP_Y * DOWN < DST_HEIGHT ? rows : 0;
+#if ON_CPU
+  // A group runs on one core, where one thread can count a band of rows in their order, and without atomics.
+  const int from = (long)height * GROUP_X / $shares, to = (long)height * (GROUP_X + 1) / $shares;
+  if (THREAD == 0) $walk(CONTEXT, &state, left, top - $rows_above + from, $tile_width, to - from, 0, 1);
+#else
+  $walk(CONTEXT, &state, left, top - $rows_above, $tile_width, height, GROUP_X * THREADS + THREAD, $shares * THREADS);
+#endif
 #if COPIES > 0
   BARRIER();
   for (int bin = THREAD; bin < ACROSS * DOWN; bin += THREADS) {

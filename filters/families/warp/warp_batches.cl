@@ -1,7 +1,7 @@
 // Each thread gives BATCHES batches of four pixels, which lie in a row or, if they fill words by themselves, in a
 // column. A batch that lies in the window, or wholly in a constant border, needs no border arithmetic; the others are
 // left to `$pixel`.
-// It is the default for warps without antialiasing. Its window is a tile (warp_tile.cl) where that saves loads: for
+// It is a GPU's default for warps without antialiasing. Its window is a tile (warp_tile.cl) where that saves loads: for
 // several taps that no texture unit takes, or for three channels. Otherwise it is the image itself (warp_in_place.cl).
 #define $ACROSS (DST_SPAN ? BLOCK_WIDTH / 4 : BLOCK_WIDTH)
 #define $X(i) (x + (DST_SPAN ? (i) : 0))

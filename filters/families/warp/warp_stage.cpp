@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "filters/common/options.hpp"
+#include "filters/common/strips.hpp"
 #include "filters/families/warp/clusters.hpp"
 #include "filters/families/warp/embedded.hpp"
 #include "filters/families/warp/matrix_rule.hpp"
@@ -112,6 +113,16 @@ kernel::Variant WarpStage::batches(const kernel::Situation& situation, Size bloc
                                 : kernel::Pattern::gather};
 }
 
+kernel::Variant WarpStage::strips(const kernel::Situation& situation) const {
+  constexpr Size block{128, 64};  // Its source stays in the cache at any angle.
+  kernel::Code code = function(situation);
+  code.source = embedded::warp_strips;
+  code.defines.insert(code.defines.end(), {{"BLOCK_WIDTH", block.width}, {"BLOCK_HEIGHT", block.height}});
+  kernel::Variant variant = common::strip_variant(std::move(code), situation, block);
+  variant.pattern = kernel::Pattern::gather;
+  return variant;
+}
+
 std::vector<kernel::Variant> WarpStage::variants(const kernel::Situation& situation) const {
   const kernel::Operand& source = situation.inputs.front();
   if (sampling_.over) return {};
@@ -119,8 +130,12 @@ std::vector<kernel::Variant> WarpStage::variants(const kernel::Situation& situat
   if (sampling_.antialias)
     return cluster_variants(situation, function(situation), taps() == 2 && situation.inputs.size() == 1);
   if (longer_side(source.size) > longest_batched_side) return {};
+  if (situation.device.is_cpu()) {
+    std::vector all{strips(situation), batches(situation, {32, 32}, 1, true)};
+    if (taps() < 8) all.push_back(batches(situation, {32, 32}, 1, false));
+    return all;
+  }
   if (taps() == 8) return {batches(situation, {32, 32}, 1, true)};
-  if (situation.device.is_cpu()) return {batches(situation, {32, 32}, 1, false), batches(situation, {32, 32}, 1, true)};
   // Sixteen cubic pixels are more code than runs fast.
   std::vector all{batches(situation, {64, 32}, taps() == 4 ? 2 : 4, true), batches(situation, {32, 32}, 2, true),
                   batches(situation, {64, 64}, 4, true)};

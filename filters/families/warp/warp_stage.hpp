@@ -55,6 +55,7 @@ class WarpStage : public kernel::Stage {
  private:
   [[nodiscard]] int taps() const { return taps_of(sampling_.method); }
   [[nodiscard]] kernel::Variant batches(const kernel::Situation& situation, Size block, int count, bool tiled) const;
+  [[nodiscard]] kernel::Variant strips(const kernel::Situation& situation) const;
 
   Sampling sampling_;
   Source position_;

@@ -25,8 +25,19 @@ FUNCTION void $load_row(CONTEXT_PARAMS, float* row, int x, int count, int y) { $
 FUNCTION void $load_bytes(CONTEXT_PARAMS, uchar* row, int x, int count, int y) { $load_run(CONTEXT, U8, row, x, count, y); }
 
 // Sample `s` of row `y` will be loaded soon. It may lie anywhere.
-FUNCTION void $prefetch(CONTEXT_PARAMS, int s, int y) {
+FUNCTION void $prefetch(CONTEXT_PARAMS, long s, int y) {
 #if $$FLAT
-  PREFETCH($$row(CONTEXT, y) + (long)s * SAMPLE_BYTES($$DEPTH));
+  PREFETCH($$row(CONTEXT, y) + s * SAMPLE_BYTES($$DEPTH));
+#endif
+}
+
+// A pixel inside the image but not in its last column, in one load. Channels that the image lacks may hold anything.
+FUNCTION Pixel $read_loosely(CONTEXT_PARAMS, int x, int y) {
+#if $$FLAT && $$CHANNELS > 1 && ($$DEPTH == U8 || $$DEPTH == U16 || $$DEPTH == F32)
+  GLOBAL const uchar* first = $$row(CONTEXT, y) + (long)x * $$PIXEL_BYTES;
+  if ($$DEPTH == F32) return *(GLOBAL const LoosePixel*)first;
+  return CONVERT($$DEPTH == U8 ? CONVERT(*(GLOBAL const LooseByteQuad*)first, int4) : CONVERT(*(GLOBAL const LooseShortQuad*)first, int4), Pixel);
+#else
+  return $$read(CONTEXT, x, y);
 #endif
 }

@@ -2,14 +2,22 @@
 #define LANES 8
 typedef float8 Lanes;
 typedef float8 __attribute__((aligned(4))) LooseLanes;
+typedef float4 __attribute__((aligned(4))) LoosePixel;
 typedef uchar8 __attribute__((aligned(1))) LooseBytes;
 typedef ushort8 __attribute__((aligned(2))) LooseShorts;
+typedef uchar4 __attribute__((aligned(1))) LooseByteQuad;
+typedef ushort4 __attribute__((aligned(2))) LooseShortQuad;
 
-// Asks for the cache line at any address. A loop that does so for its next row keeps memory busy while it computes.
-#ifdef __x86_64__
+// As `convert_`, for vectors of any length, and without PoCL's detour through halves of them.
+#define CONVERT(v, Type) __builtin_convertvector(v, Type)
+// PREFETCH asks for the cache line at any address. A loop that does so for its next row keeps memory busy while it
+// computes. Compilers that go through SPIR have neither that nor vectors of more than 16 elements.
+#if defined(__x86_64__) || defined(__aarch64__)
 #define PREFETCH(at) __builtin_prefetch((const void*)(size_t)(at), 0, 2)
+#define VECTOR_BYTES 32
 #else
 #define PREFETCH(at)
+#define VECTOR_BYTES 16
 #endif
 
 FUNCTION Lanes get_lanes(const float* from) { return *(const LooseLanes*)from; }
@@ -19,6 +27,12 @@ FUNCTION Pixel get_pixel(int channels, const float* row, int i) {
   Pixel p = splat(0.0f);
   EACH_CHANNEL(p, channels, row[i * channels + c]);
   return p;
+}
+
+// It may overwrite the next pixel, and so needs room for one after the last.
+FUNCTION void put_loosely(int channels, float* row, int i, Pixel p) {
+  if (channels == 1) row[i] = p.x;
+  else *(LoosePixel*)(row + i * channels) = p;
 }
 
 // A run is a row of interleaved samples, whose depth is F32 or U8.
