@@ -1,6 +1,6 @@
 // Gives each channel from the guide's pixel and the mean of the fits around it.
 FUNCTION float $fitted(Pixel guide, Pixel fit) {
-  guide -= CENTRE(GUIDE_DEPTH);
+  EACH_CHANNEL(guide, 3, channel(guide, c) - CENTRE(GUIDE_DEPTH));
   const float rest = FIT0_CHANNELS == 2 ? fit.y : fma(fit.y, guide.y, fma(fit.z, guide.z, fit.w));
   return fma(fit.x, guide.x, rest) + CENTRE(IMAGE_DEPTH);
 }

@@ -61,12 +61,14 @@ FUNCTION void $add_terms(uint* sums, const uint* raw, int sign) {
 }
 
 FUNCTION Pixel $result(CONTEXT_PARAMS, const float* means, int x, int y) {
-  const Pixel own = guide_read(x, y), p = (own - 128.0f) * (-1.0f / $UNIT);
+  Pixel own = guide_read(x, y);
   const float ab = means[3] - 8192.0f, ac = means[4] - 8192.0f, bc = means[5] - 8192.0f;
-  Pixel sum = add_weighted(own - 8192.0f / $MEAN_UNIT, 1.0f / $MEAN_UNIT, pixel(means[6], means[7], means[8], 8192.0f));
-  sum = add_weighted(sum, p.x, pixel(means[0], ab, ac, 0.0f));
-  sum = add_weighted(sum, p.y, pixel(ab, means[1], bc, 0.0f));
-  return add_weighted(sum, p.z, pixel(ac, bc, means[2], 0.0f));
+  const float m[3][3] = {{means[0], ab, ac}, {ab, means[1], bc}, {ac, bc, means[2]}};
+  float p[3], sums[3];
+  UNROLL for (int c = 0; c < 3; ++c) p[c] = (channel(own, c) - 128.0f) * (-1.0f / $UNIT);
+  UNROLL for (int c = 0; c < 3; ++c) sums[c] = fma(1.0f / $MEAN_UNIT, means[6 + c], channel(own, c) - 8192.0f / $MEAN_UNIT);
+  EACH_CHANNEL(own, 3, fma(p[2], m[2][c], fma(p[1], m[1][c], fma(p[0], m[0][c], sums[c]))));
+  return own;
 }
 #endif
 

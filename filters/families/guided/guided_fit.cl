@@ -13,11 +13,17 @@ FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel own, Pixel grey) {
   return pixel(slope, fma(-slope, grey.y, own.y), 0.0f, 0.0f);
 }
 #else
+FUNCTION Pixel $covariances(Pixel moments, Pixel means) {
+  const float mean = moments.w;
+  EACH_CHANNEL(moments, 3, fma(-mean, channel(means, c), channel(moments, c)));
+  return moments;
+}
+
 FUNCTION Pixel $pixel(CONTEXT_PARAMS, int x, int y, Pixel own, Pixel first, Pixel second, Pixel third) {
   const Pixel means = pixel(first.w, second.w, third.w, 0.0f);
   // The equations, whose coefficients and right-hand side are covariances, solved by elimination.
-  const Pixel a = add_weighted(first, -first.w, means), b = add_weighted(second, -second.w, means);
-  const Pixel c = add_weighted(third, -third.w, means), right = add_weighted(own, -own.w, means);
+  const Pixel a = $covariances(first, means), b = $covariances(second, means);
+  const Pixel c = $covariances(third, means), right = $covariances(own, means);
   const float by_a = 1.0f / $divisor(CONTEXT, a.x, first.x), ba = a.y * by_a, ca = a.z * by_a;
   const float by_b = 1.0f / $divisor(CONTEXT, fma(-ba, a.y, b.y), second.y), bz = fma(-ba, a.z, b.z), cb = bz * by_b;
   const float by_c = 1.0f / $divisor(CONTEXT, fma(-cb, bz, fma(-ca, a.z, c.z)), third.z);

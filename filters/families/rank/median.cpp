@@ -17,7 +17,7 @@ constexpr int largest_median = 255;
 constexpr int largest_network = 7;
 
 /// Beyond it, counting a whole window for each bit costs a CPU more than the other variants.
-int longest_side_in_strips(Depth depth) { return depth == Depth::u8 ? 63 : sample_bytes(depth) == 2 ? 31 : 15; }
+int longest_side_in_strips(Depth depth) { return depth == Depth::u8 ? 127 : sample_bytes(depth) == 2 ? 63 : 31; }
 
 class MedianStage final : public RankStage {
  public:

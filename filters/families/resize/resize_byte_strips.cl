@@ -25,8 +25,10 @@ FUNCTION void $fetch_taps(const uchar* line, const int* starts, ushort16* taps) 
   $GATHER(uint8, uint);
   taps[0] = $WIDENED(as_ushort16(pairs).even), taps[1] = $WIDENED(as_ushort16(pairs).odd);
 #else
-  $GATHER(ulong4, ulong);
-  taps[0] = $WIDENED(as_uint8(pairs).even), taps[1] = $WIDENED(as_uint8(pairs >> 8 * DST_CHANNELS).even);
+#define $EIGHT(p) (*(const LooseBytes*)(line + starts[p]))
+  const uchar16 low = (uchar16)($EIGHT(0), $EIGHT(1)), high = (uchar16)($EIGHT(2), $EIGHT(3));
+  taps[0] = $WIDENED((uchar16)(low.s012389ab, high.s012389ab));
+  taps[1] = $WIDENED(DST_CHANNELS == 3 ? (uchar16)(low.s3456bcde, high.s3456bcde) : (uchar16)(low.s4567cdef, high.s4567cdef));
 #endif
 }
 
