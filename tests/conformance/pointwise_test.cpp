@@ -1,8 +1,10 @@
+#include <cmath>
 #include <opencv2/imgproc.hpp>
 #include <texflow/pointwise.hpp>
 
 #include "runtime/core/numbers.hpp"
 #include "tests/support/conformance.hpp"
+#include "tests/support/devices.hpp"
 
 namespace texflow::test {
 namespace {
@@ -107,6 +109,30 @@ CONFORMANCE("The sRGB curves match IEC 61966-2-1", "[pointwise]", 4) {
               .filter = curve.encode ? Filter(ToSrgb({.to = curve.to})) : ToLinear({.to = curve.to}),
               .inputs = {picture(pointwise_size, make_format(curve.from, channels))},
               .reference = model});
+}
+
+TEST_CASE("Encoding sRGB rounds well beside every half level, and keeps white, infinity and NaN", "[pointwise]") {
+  cv::Mat_<float> light(2, 255);
+  cv::Mat_<std::uint8_t> levels(2, 255);
+  for (int level = 0; level < 255; ++level) {
+    for (int above = 0; above < 2; ++above) {
+      const double v = (level + 0.498 + 0.004 * above) / 255;
+      light(above, level) = static_cast<float>(v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4));
+      levels(above, level) = static_cast<std::uint8_t>(level + above);
+    }
+  }
+  const cv::Mat ends = (cv::Mat_<float>(1, 6) << -1, 0, 1, 1e30F, INFINITY, NAN);
+  const cv::Mat end_levels = (cv::Mat_<std::uint8_t>(1, 6) << 0, 0, 255, 255, 255, 0);
+  for (const Device& device : devices()) {
+    const ToSrgb to_bytes({.to = Depth::u8});
+    CHECK(mismatch(filtered(to_bytes, {light}, device), levels, identical()) == "");
+    CHECK(mismatch(filtered(to_bytes, {ends}, device), end_levels, identical()) == "");
+    const cv::Mat_<float> encoded = filtered(ToSrgb({.to = Depth::f32}), {ends}, device);
+    CHECK(encoded(2) == 1);
+    CHECK(std::abs(encoded(3) / (1.055 * std::pow(1e30, 1 / 2.4)) - 1) < 1e-5);
+    CHECK(std::isinf(encoded(4)));
+    CHECK(std::isnan(encoded(5)));
+  }
 }
 
 CONFORMANCE("Gain matches a diagonal cv::transform", "[pointwise]", 2) {

@@ -295,6 +295,14 @@ CONFORMANCE("Resize takes very wide and very tall images", "[resize][extreme]", 
   sample.add(resize_case({.size = {2, 540000}, .method = method, .like = like}, picture(extreme_sizes[1], format)));
 }
 
+CONFORMANCE("Tall images and windows of hundreds of rows are resized in Pillow's order", "[resize]", 2) {
+  const Format format = sample.each_of({Format::u8x3, Format::u8x1});
+  for (const auto& [from, to] : {std::pair<Size, Size>{{21, 2300}, {9, 700}}, {{300, 2300}, {290, 9}}}) {
+    sample.add(
+        resize_case({.size = to, .method = ResizeMethod::lanczos}, picture(from, format, Content::black_and_white)));
+  }
+}
+
 TEST_CASE("A few pixels are not enlarged with short weights", "[resize]") {
   const Pipeline usual = compile(Resize({.size = {320, 200}}), Format::u8x3, described_device(cuda_card()));
   const Pipeline pipeline = execution::general_and_fitted(usual).back();

@@ -13,16 +13,16 @@ FUNCTION ushort16 $times(ushort16 value, ushort16 weight) {
 
 // The two taps of a vector's pixels. `starts` has each pixel's first sample in the line.
 FUNCTION void $fetch_taps(const uchar* line, const int* starts, ushort16* taps) {
-#define $GATHER(Pairs, Pair)                          \
-  typedef Pair __attribute__((aligned(1))) LoosePair; \
-  Pairs pairs = 0;                                    \
-  UNROLL for (int p = 0; p < $PIXELS; ++p) pairs[p] = *(const LoosePair*)(line + starts[p])
 #define $WIDENED(bytes) (CONVERT(as_uchar16(bytes), ushort16) << 8)
 #if DST_CHANNELS == 1
-  $GATHER(ushort16, ushort);
+  typedef ushort __attribute__((aligned(1))) LoosePair;
+  ushort16 pairs = 0;
+  UNROLL for (int p = 0; p < $PIXELS; ++p) pairs[p] = *(const LoosePair*)(line + starts[p]);
   taps[0] = pairs << 8, taps[1] = pairs & (ushort)0xff00;
 #elif DST_CHANNELS == 2
-  $GATHER(uint8, uint);
+  typedef uint __attribute__((aligned(1))) LoosePair;
+  uint8 pairs = 0;
+  UNROLL for (int p = 0; p < $PIXELS; ++p) pairs[p] = *(const LoosePair*)(line + starts[p]);
   taps[0] = $WIDENED(as_ushort16(pairs).even), taps[1] = $WIDENED(as_ushort16(pairs).odd);
 #else
 #define $EIGHT(p) (*(const LooseBytes*)(line + starts[p]))

@@ -1,5 +1,5 @@
 // For CPU devices: one thread walks down a strip, and keeps the source rows that it has resized in a ring.
-// It is a CPU's default, since each source row is resized once for a strip and the sums down columns are vector loops.
+// It is a CPU's usual default, since each source row is resized once for a strip and the sums down columns are vector loops.
 #define $LINE (MAX_WIDTH * DST_CHANNELS + LANES)
 typedef float2 __attribute__((aligned(4))) $LoosePair;
 #if TAPS

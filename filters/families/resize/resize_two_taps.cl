@@ -1,6 +1,6 @@
 // OpenCV's linear resize of 8-bit pixels, for any sizes. Its two weights take less to work out than to load, so it needs
 // no tables. The part that is resized is the whole image, or with BOXED a box, or with GIVEN what the host says.
-// It is the default where the plan knows no sizes: in batches, for boxes and for small images.
+// It is a GPU's default where the plan knows no sizes: in batches, for boxes and for small images.
 #if !IN_STRIPS
 #define $source_height SRC_HEIGHT
 #define $target_height DST_HEIGHT
