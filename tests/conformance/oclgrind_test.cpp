@@ -95,9 +95,10 @@ std::string fault_in(const Run& run, bool optimises) {
 }
 
 // Oclgrind 21.10 cannot run all that its compiler makes: what `restrict` becomes, and an optimised rotation. It also
-// negates a vector of booleans wrongly, which the optimiser brings into one kernel.
+// negates a vector of booleans wrongly, which the optimiser brings into two kernels.
 void simulate(const Run& run) {
-  std::string fault = fault_in(run, !kernel_files(run).front().path.ends_with("bilateral_strips.cl"));
+  const std::string file = kernel_files(run).front().path;
+  std::string fault = fault_in(run, !file.ends_with("bilateral_strips.cl") && !file.ends_with("median_strips.cl"));
   if (fault.find("Undefined external function: llvm.") != std::string::npos) fault = fault_in(run, false);
   if (!fault.empty()) throw std::runtime_error(fault);
 }
