@@ -1,4 +1,5 @@
 #include <texflow/bilateral.hpp>
+#include <texflow/geometry.hpp>
 #include <texflow/linear.hpp>
 #include <texflow/pointwise.hpp>
 #include <texflow/resize.hpp>
@@ -148,6 +149,23 @@ TEST_CASE("Ever-changing sizes compile a handful of kernels and stop allocating"
   }
   CHECK(card.counters().compilations <= 16);
   CHECK(card.counters().allocations <= 50);
+}
+
+TEST_CASE("A turn into unaligned rows keeps its tiles in 32 KiB of shared memory", "[planner]") {
+  const Device gpu = described_device(minimal_opencl_gpu());
+  for (const Format format : {Format::u8x1, Format::u8x3, Format::u16x2}) {
+    const DeviceImage source = gpu.allocate({600, 700}, format, Storage::buffer);
+    const DeviceImage result = gpu.allocate({701, 600}, format, Storage::buffer);
+    const Pipeline turn = compile(Flip({.direction = Flip::Direction::diagonal}), format, gpu);
+    CHECK_HAS(turn.explain(source.view(), result.view().roi({1, 0, 700, 600})).kernels.at(0).variant, "tile_");
+  }
+}
+
+TEST_CASE("A steep shrink that is too wide for the tensor cores takes two passes", "[planner]") {
+  const Pipeline shrink = compile(Resize({.scale = 0.1}), Format::u8x3, described_device(cuda_card()));
+  const Pipeline fitted = execution::general_and_fitted(shrink).back();
+  CHECK(fitted.explain({{30000, 1000}}).kernels.size() == 1);
+  CHECK(fitted.explain({{40000, 1000}}).kernels.size() == 2);
 }
 
 TEST_CASE("Every variant keeps within a small device's threads, shared memory and arguments", "[planner]") {

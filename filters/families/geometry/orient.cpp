@@ -88,11 +88,12 @@ class OrientStage final : public kernel::Stage {
   [[nodiscard]] kernel::Variant tiles(const kernel::Situation& situation, int across, int run) const {
     const kernel::Operand& source = situation.inputs.front();
     const kernel::Operand& result = situation.output;
-    const bool staged = result.alignment < 16 && !situation.device.is_cpu();
     const int bytes = pixel_bytes(source.format);
     const int side = bytes == 1 ? 128 : bytes <= 4 ? 64 : 32;
     // An odd number of 16-byte steps puts rows that are four apart in different banks.
     const kernel::Tile tile{.samples = side * source.channels(), .rows = side, .pitch = side * bytes / 4 | 4};
+    const bool holds_two_tiles = std::size_t{8} * tile.words() <= situation.device.max_shared_bytes;
+    const bool staged = result.alignment < 16 && !situation.device.is_cpu() && holds_two_tiles;
     return {.name = fmt::format("tile_{}x{}", across, run),
             .code = code(embedded::orient_tiles, {{"SIDE", side}, {"ACROSS", across}, {"STAGED", staged}},
                          {.span = source.span(), .tile = tile, .reach = 0}),

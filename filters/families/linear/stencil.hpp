@@ -60,7 +60,7 @@ kernel::Code stencil_code(const Stencil& stencil, const kernel::Situation& situa
 /// The best first.
 std::vector<kernel::Variant> float_variants(const Stencil& stencil, const kernel::Situation& situation);
 std::vector<kernel::Variant> tensor_variants(const Stencil& stencil, const kernel::Situation& situation);
-/// Whether they take both axes of this Gaussian in one kernel, whatever is plain.
+/// Whether tensor cores take both axes of this Gaussian in one kernel. It does not depend on what is fused with it.
 bool fuses_on_tensor_cores(const Stencil& stencil, const kernel::Situation& situation);
 kernel::Variant cpu_variant(const Stencil& stencil, const kernel::Situation& situation);
 /// For one row or one column of taps.

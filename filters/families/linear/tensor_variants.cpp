@@ -75,8 +75,7 @@ kernel::Variant exact_gaussian(const Stencil& stencil, const kernel::Situation& 
   bands.steps = divide_up(bands.lead + 32 + bands.reach, 32);
   bands.depth = divide_up(15 + stencil.taps.height, 16);
 
-  // Spans of whole RGB pixels take three blocks. A long window leaves no registers for those, so three warps share
-  // them.
+  // Spans of whole RGB pixels take three blocks. A long window leaves no registers for three, so each has a warp.
   const bool in_threes = input.span() == 12 || output.span() == 12;
   const bool is_long = std::max(stencil.taps.width, stencil.taps.height) > max_fused_taps;
   const int blocks = !in_threes ? wanted_blocks : is_long ? 1 : 3;

@@ -8,7 +8,7 @@
 namespace texflow::resize {
 namespace {
 
-/// From this ratio a result has too few tiles for the tensor cores, and their matrices outgrow the registers.
+/// From this ratio a result has too few tiles for a warp to have its own, and their matrices outgrow the registers.
 constexpr double steep = 6.5;
 
 /// Whether the float variants beat the tensor cores, which have little to save on few taps and need aligned rows.
@@ -118,7 +118,7 @@ std::vector<kernel::StagePtr> passes_for(const Axes& axes, const kernel::Situati
                            std::max(x.taps, y.taps) > vast_window;
   // Beyond this ratio a result has too few bands.
   constexpr double sheer = 32;
-  const bool has_teams = fixed && situation.device.has_integer_mma() && x.step >= least_for_teams;
+  const bool has_teams = fixed && may_use_tensor_cores(axes, situation) && x.step >= least_for_teams;
   const bool is_starved = on_gpu && std::max(x.taps, y.taps) > 8 && std::min(x.step, y.step) >= 1 &&
                           std::max(x.step, y.step) >= (has_teams ? most_for_teams
                                                        : clamps  ? steep

@@ -4,7 +4,6 @@
 // It wins on tensor cores for steep shrinks, whose matrices outgrow the registers.
 #define $WARPS (THREADS / 32)
 #define $ROWS (ROWS_ONLY ? 32 : 16)
-#define $PITCH 36
 
 FUNCTION void $load_step(CONTEXT_PARAMS, int s, const int* rows, uint words[4][SRC_WORDS]) {
   const int samples = SRC_WIDTH * SRC_CHANNELS;
@@ -44,7 +43,7 @@ FUNCTION void $sum_part(CONTEXT_PARAMS, int tile, SHARED uint* part) {
   $sum_lines(CONTEXT, tile * $ROWS, SRC_HEIGHT - 1, warp, $WARPS, lines);
   UNROLL for (int i = 0; i < 32; ++i) {
     const int matrix = i / 8 % 2, lower = i / 4 % 2, e = i % 4;
-    part[(i / 16 * 16 + lower * 8 + 2 * t + e % 2) * $PITCH + g / 2 * 8 + g % 2 + (2 * matrix + e / 2) * 2] =
+    part[(i / 16 * 16 + lower * 8 + 2 * t + e % 2) * PART_PITCH + g / 2 * 8 + g % 2 + (2 * matrix + e / 2) * 2] =
         as_uint(lines[i / 16].of[matrix][lower][e] * 1024.0f);
   }
 #else
@@ -60,14 +59,14 @@ FUNCTION void $sum_part(CONTEXT_PARAMS, int tile, SHARED uint* part) {
   UNROLL for (int i = 0; i < 4; ++i) {
     uint four[4];
     UNROLL for (int k = 0; k < 4; ++k) four[k] = as_uint(sums.of[i % 2 * 2 + k / 2][i / 2 * 2 + k % 2]);
-    store_shared(four, part + (i / 2 * 8 + g) * $PITCH + t * 8 + i % 2 * 4, 4);
+    store_shared(four, part + (i / 2 * 8 + g) * PART_PITCH + t * 8 + i % 2 * 4, 4);
   }
 #endif
 }
 
 FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
   const int spans = BLOCK / DST_SPAN, top = GROUP_Y * $ROWS;
-  $sum_part(CONTEXT, GROUP_Y, shared + (uint)THREAD / 32 * $ROWS * $PITCH);
+  $sum_part(CONTEXT, GROUP_Y, shared + (uint)THREAD / 32 * $ROWS * PART_PITCH);
   BARRIER();
   NO_UNROLL for (uint i = THREAD; i < spans * $ROWS; i += THREADS) {
     const int row = i / spans, s = i % spans * DST_SPAN;
@@ -75,7 +74,7 @@ FUNCTION void $kernel(CONTEXT_PARAMS, SHARED uint* shared) {
     UNROLL for (int k = 0; k < DST_SPAN; ++k) samples[k] = PRODUCT_BIAS;
     UNROLL for (int warp = 0; warp < $WARPS; ++warp) {
       uint part[DST_SPAN];
-      MOVE_WORDS(load_shared, part, shared + (warp * $ROWS + row) * $PITCH + s, DST_SPAN, 16);
+      MOVE_WORDS(load_shared, part, shared + (warp * $ROWS + row) * PART_PITCH + s, DST_SPAN, 16);
       UNROLL for (int k = 0; k < DST_SPAN; ++k) samples[k] += as_float(part[k]);
     }
     if (GROUP_X * BLOCK + s < DST_WIDTH * DST_CHANNELS && top + row < DST_HEIGHT) dst_store(GROUP_X * BLOCK + s, top + row, samples);

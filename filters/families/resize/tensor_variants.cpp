@@ -171,6 +171,7 @@ std::optional<kernel::Variant> tensor_strips(const Banded& x, const Banded& y, c
 
 std::optional<kernel::Variant> tensor_teams(const Axis& across, const Banded& y, const kernel::Situation& situation) {
   constexpr int most_warps = 16;
+  constexpr int pitch = 36;  // Of a warp's sums. Four idle words keep their rows in different banks.
   const int span = situation.inputs[0].span();
   const int block = situation.output.span(4) == 12 ? 24 : 32;
   const auto x = std::make_shared<const BandedAxis>(across, situation.output.channels(), block, 4 * span, span);
@@ -178,23 +179,27 @@ std::optional<kernel::Variant> tensor_teams(const Axis& across, const Banded& y,
   const int warps = !rows_only ? divide_up(y->steps, 2) : x->steps > 16 ? 8 : 4;
   if (warps > most_warps) return {};
   const int rows = rows_only ? 32 : 16;
-  return kernel::Variant{
-      .name = "tensor_teams",
-      .code = product_code(embedded::resize_tensor_teams, x, y, span, {{"BLOCK", block}, {"ROWS_ONLY", rows_only}}, {}),
-      .threads = 32 * warps,
-      .block = {block, rows},
-      .shared_words = warps * rows * 36,
-      .span = situation.output.span(4)};
+  return kernel::Variant{.name = "tensor_teams",
+                         .code = product_code(embedded::resize_tensor_teams, x, y, span,
+                                              {{"BLOCK", block}, {"ROWS_ONLY", rows_only}, {"PART_PITCH", pitch}}, {}),
+                         .threads = 32 * warps,
+                         .block = {block, rows},
+                         .shared_words = warps * rows * pitch,
+                         .span = situation.output.span(4)};
 }
 
 }  // namespace
 
-std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Situation& situation) {
-  const kernel::Operand& input = situation.inputs[0];
-  if (!situation.device.has_integer_mma() || situation.reproducible || input.depth() != Depth::u8) return {};
+bool may_use_tensor_cores(const Axes& axes, const kernel::Situation& situation) {
   // The matrices take 64 bytes or more for each sample of a row, which a flat or narrow image does not repay.
   constexpr int longest_side = 1 << 15;
-  if (std::max({axes.x.source, axes.x.target, axes.y.source, axes.y.target}) > longest_side) return {};
+  return situation.device.has_integer_mma() && !situation.reproducible && situation.inputs[0].depth() == Depth::u8 &&
+         std::max({axes.x.source, axes.x.target, axes.y.source, axes.y.target}) <= longest_side;
+}
+
+std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Situation& situation) {
+  const kernel::Operand& input = situation.inputs[0];
+  if (!may_use_tensor_cores(axes, situation)) return {};
   // Rows and columns that no tap reaches would be loaded all the same.
   if (axes.x.step > 2 * axes.x.taps || axes.y.step > 2 * axes.y.taps) return {};
   // Short weights round about 1% of the sums along rows otherwise than Pillow does, and enlarging can turn that into

@@ -48,6 +48,7 @@ std::vector<kernel::Variant> columns_first_variants(const Axes& axes, const kern
 std::vector<kernel::Variant> band_variants(const Axes& axes, const kernel::Situation& situation);
 std::optional<kernel::Variant> segment_variant(const Axes& axes, const kernel::Situation& situation);
 std::optional<kernel::Variant> sampling_variant(const Axes& axes, const kernel::Situation& situation);
+bool may_use_tensor_cores(const Axes& axes, const kernel::Situation& situation);
 /// Whether Pillow may clamp its first pass. If it only rounds there, the other order stays within a level.
 bool clamps_between_passes(const Axes& axes, Depth depth);
 /// Whether only the general form and a CPU's strips give Pillow's bytes.

@@ -18,8 +18,8 @@ FUNCTION void $store_samples(CONTEXT_PARAMS, int s, int y, const float* samples)
   dst_store_words(s, y, words);
 }
 
-// The group stores a block from shared memory, where its rows lie `pitch` words apart. That and `samples` are
-// constants. What overhangs the result is dropped.
+// The group stores a block from shared memory, where its rows lie `pitch` words apart. That and `samples`, a multiple of
+// DST_SPAN, are constants. A barrier must come first. What overhangs the result is dropped.
 #define dst_store_block(block, pitch, s, y, samples, rows) \
   $store_block(CONTEXT, block, pitch, s, y, samples, rows, clamp(DST_HEIGHT - (y), 0, rows))
 
