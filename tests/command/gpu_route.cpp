@@ -1,4 +1,5 @@
 // The threads and slabs of the route for nvJPEG, on any device, with the CPU's decoder standing in.
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <random>
@@ -54,6 +55,27 @@ class StandInDecoder : public io::GpuJpegDecoder {
   std::atomic<int> files_ = 0;
 };
 
+// It notes how many files have been offered to it and are not yet written, and refuses them or throws.
+class RefusingDecoder : public io::GpuJpegDecoder {
+ public:
+  RefusingDecoder(fs::path outputs, std::ptrdiff_t& most_ahead)
+      : outputs_(std::move(outputs)), most_ahead_(most_ahead) {}
+  [[nodiscard]] bool hardware() const override { return true; }
+  [[nodiscard]] bool takes(ByteSpan /*file*/) override {
+    const std::lock_guard lock(mutex_);
+    if (++offered_ % 50 != 0) return false;
+    most_ahead_ = std::max(most_ahead_, offered_ - std::distance(fs::directory_iterator(outputs_), {}));
+    throw std::bad_alloc();
+  }
+  void decode(std::span<io::GpuDecodeJob> /*jobs*/, const Stream& /*stream*/) override {}
+
+ private:
+  fs::path outputs_;
+  std::mutex mutex_;
+  std::ptrdiff_t offered_ = 0;
+  std::ptrdiff_t& most_ahead_;
+};
+
 Bytes noisy_jpeg(Size size, Format format, std::uint8_t orientation) {
   Image image(size, format);
   std::generate_n(image.row<std::uint8_t>(0), image.byte_count(), std::minstd_rand(size.width));
@@ -102,6 +124,37 @@ TEST_CASE("files decoded on the device give what the CPU's do, whichever of them
     }
     fs::remove_all(folder / "gpu");
   }
+  fs::remove_all(folder);
+}
+
+TEST_CASE("mapped files that wait for nvJPEG, or that it refuses, do not use up the open files") {
+  const fs::path folder = fs::temp_directory_path() / ("texflow-refused-" + std::to_string(getpid()));
+  Bytes file = noisy_jpeg({40, 30}, Format::u8x3, 1);
+  Bytes comment{0xFF, 0xFE, 0xE0, 0};  // Over a quarter of the memory, so that the file is mapped.
+  comment.resize(2 + 0xE000, 'a');
+  file.insert(file.begin() + 2, comment.begin(), comment.end());
+  write_file(folder / "in/0.jpg", file);
+  for (int i = 1; i < 400; ++i) fs::copy_file(folder / "in/0.jpg", folder / "in" / (std::to_string(i) + ".jpg"));
+  fs::create_directory(folder / "out");
+  command::RunOptions options{.inputs = {folder / "in"},
+                              .quiet = true,
+                              .jobs = 2,
+                              .max_memory = 200'000,
+                              .decoder = command::JpegCodec::nvjpeg};
+  options.outputs.push_back({Script("resize size=21x13"), folder / "out"});
+  std::ptrdiff_t most_ahead = 0;
+  const auto start_slowly = [&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    return command::GpuCodecs{std::make_unique<RefusingDecoder>(folder / "out", most_ahead)};
+  };
+  const auto open = [&](const auto&... /*run*/) { return std::async(std::launch::async, start_slowly).share(); };
+  rlimit limit{};
+  REQUIRE(getrlimit(RLIMIT_NOFILE, &limit) == 0);
+  limit.rlim_cur = 128;
+  REQUIRE(setrlimit(RLIMIT_NOFILE, &limit) == 0);
+  CHECK(command::run_files(options, open) == command::all_worked);
+  CHECK(most_ahead > 0);
+  CHECK(most_ahead <= 4 * 64);
   fs::remove_all(folder);
 }
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "tests/support/catch.hpp"
@@ -39,6 +40,20 @@ TEST_CASE("a head start decodes the first files that fit its memory, and passes 
   options.resume = true;
   CHECK(levels().empty());
   std::filesystem::remove_all(folder);
+}
+
+TEST_CASE("a driver that sets a variable leaves the list that a head start's codecs are reading") {
+  command::RunOptions options{.jobs = 1};
+  options.outputs.push_back({Script("gaussian sigma=1"), "out"});
+  setenv("SET_BY_THE_COMMAND", "1", 1);
+  const command::HeadStart head_start(options, {});
+  char** const being_read = environ;
+  std::size_t count = 0;
+  while (being_read[count] != nullptr) ++count;
+  const std::vector before(being_read, being_read + count + 1);
+  setenv("SET_BY_A_DRIVER", "1", 1);
+  CHECK(std::ranges::equal(before, std::span(being_read, count + 1)));
+  CHECK(std::getenv("SET_BY_THE_COMMAND") != nullptr);
 }
 
 }  // namespace texflow::test

@@ -1,5 +1,7 @@
 #include "apps/texflow/run/gpu_route.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <texflow/devices.hpp>
 
@@ -29,6 +31,14 @@ constexpr int cores_without_engines = 4;
 
 const io::Frame& frame_of(const Job& job) { return job.source.header().frames.front(); }
 std::uint64_t stored_bytes(const Job& job) { return slab_bytes(io::stored_size(frame_of(job)), frame_of(job).format); }
+
+// A large file stays open while it waits, and the usual limit of 1,024 is less than two devices' queues hold.
+void allow_most_open_files() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
 
 GpuCodecs opened_codecs(const RunOptions& options, const Device& device) {
   const bool asked = options.decoder == JpegCodec::nvjpeg;
@@ -77,6 +87,7 @@ GpuRoute::GpuRoute(Workshop& shop, std::shared_future<GpuCodecs> codecs)
       slab_bytes_(std::min(largest_slab, shop.device.info().memory_bytes / 4 / slab_count)),
       slabs_(slab_count),
       waiting_(most_waiting) {
+  allow_most_open_files();
   for (Slab& slab : slabs_) free_slabs_.push(&slab);
   try {
     for (int i = 0; i < decoding_threads; ++i) decoders_.emplace_back([this] { decode_batches(); });
@@ -116,6 +127,12 @@ io::GpuJpegDecoder* GpuRoute::decoder() const try {
   return nullptr;
 }
 
+bool GpuRoute::decoder_takes(const Job& job) const try {
+  return decoder() != nullptr && decoder()->takes(job.source.bytes());
+} catch (const std::exception&) {
+  return false;  // The CPU's decoder says what is wrong with it.
+}
+
 // One thread gathers at a time, or each would get half a batch.
 Jobs GpuRoute::gather() {
   const std::lock_guard lock(gathering_);
@@ -137,9 +154,9 @@ void GpuRoute::decode_batches() {
     const std::shared_ptr<Slab> slab(*taken, [this](Slab* emptied) { free_slabs_.push(emptied); });
     Jobs jobs = gather();
     if (jobs.empty()) return;
-    const auto refused = std::ranges::stable_partition(
-        jobs, [&](const auto& job) { return decoder() != nullptr && decoder()->takes(job->source.bytes()); });
-    for (auto& job : refused) decoded_.push({std::move(job)});
+    // Refused files hold the slab too, or any number of them could pile up, open, before the finishing threads.
+    const auto refused = std::ranges::stable_partition(jobs, [&](const auto& job) { return decoder_takes(*job); });
+    for (auto& job : refused) decoded_.push({std::move(job), std::nullopt, slab});
     jobs.erase(refused.begin(), refused.end());
     const auto results = interrupted() || jobs.empty() ? std::vector<io::GpuDecodeJob>() : decode(jobs, *slab, stream);
     for (std::size_t i = 0; i < jobs.size(); ++i) {

@@ -48,6 +48,7 @@ class GpuRoute {
   };
 
   [[nodiscard]] io::GpuJpegDecoder* decoder() const;
+  [[nodiscard]] bool decoder_takes(const Job& job) const;
   Jobs gather();
   void decode_batches();
   std::vector<io::GpuDecodeJob> decode(const Jobs& jobs, Slab& slab, std::optional<Stream>& stream);

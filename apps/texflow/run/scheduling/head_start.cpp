@@ -1,6 +1,9 @@
 #include "apps/texflow/run/scheduling/head_start.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <list>
 
 #include "apps/texflow/run/scheduling/memory.hpp"
 
@@ -14,11 +17,21 @@ bool decodes_everything(const RunOptions& options) {
          std::ranges::any_of(options.outputs, has_stages);
 }
 
+// PoCL sets a variable as it starts, while libjpeg reads its own for every file. The C library then frees the list of
+// variables under the reader, unless that list is not its own.
+void own_the_environment() {
+  static auto& lists = *new std::list<std::vector<char*>>;
+  char** end = environ;
+  while (*end != nullptr) ++end;
+  environ = lists.emplace_back(environ, end + 1).data();
+}
+
 }  // namespace
 
 HeadStart::HeadStart(const RunOptions& options, const std::vector<const Input*>& inputs)
     : options_(options), inputs_(inputs), room_(static_cast<std::int64_t>(options.max_memory / 8)) {
   if (!decodes_everything(options) || options.device.tune) return;
+  own_the_environment();
   // The driver needs a core too.
   const std::size_t count = std::min<std::size_t>(std::max(options.jobs - 1, 1), inputs.size());
   while (threads_.size() < count) threads_.emplace_back([this] { work(); });

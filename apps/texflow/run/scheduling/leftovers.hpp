@@ -7,8 +7,8 @@
 
 namespace texflow::command {
 
-/// For what holds a GPU's memory at the end of a run. Freeing that piece by piece stalls the
-/// threads that still work, while the system takes it all back at once.
+/// Keeps what holds a GPU's memory from ever being destroyed. Freeing that piece by piece stalls the threads that still
+/// work, while the system takes it all back at once.
 inline void leave_until_exit(const Device& device, std::shared_ptr<const void> holder) {
   if (device.info().kind == DeviceKind::cpu) return;
   static std::mutex mutex;
