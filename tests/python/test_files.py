@@ -59,6 +59,16 @@ class Codecs(Case):
             self.assertClose(tf.decode(data), photo())
         self.assertEqual(caught.filename, __file__)
 
+    def test_a_band_in_the_place_of_alpha_is_a_warning(self):
+        pixels = noise(9, 12, 4)
+        marked = file_of(pixels, "TIFF")
+        extra_samples = b"\x52\x01\x03\x00\x01\x00\x00\x00"
+        with self.assertWarnsRegex(tf.TexflowWarning, "channel 4 is not marked as alpha"):
+            self.assertClose(tf.decode(marked.replace(extra_samples + b"\x02", extra_samples + b"\x00")), pixels)
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            self.assertClose(tf.decode(marked), pixels)
+
     def test_a_warning_reaches_the_thread_that_caused_it(self):
         pages = file_of(photo(), "TIFF", save_all=True, append_images=[Image.fromarray(photo(seed=1))])
         files = [pages, file_of(photo(), "TIFF")] * 500

@@ -30,6 +30,13 @@ nb::list decode_file(const Bytes& file, bool srgb, std::uint64_t max_pixels, boo
                           {.max_pixels = max_pixels, .first_frame = true, .exact = mask, .srgb = srgb && !mask});
     for (const std::string& warning : contents.warnings) warn("{}", warning);
     io::warn_of_losses(contents.losses, "decoding");
+    // An array says nothing of its channels, and `encode` takes the last of two or four for alpha.
+    const io::Frame& first = contents.frames.front();
+    const bool is_wide = first.exact && first.stored.bits > 16;
+    const int channels = channels_of(first.format) + first.band_count;
+    if (first.band_count > 0 && !is_wide && (channels == 2 || channels == 4)) {
+      warn("its channel {} is not marked as alpha", channels);
+    }
   });
   nb::list images;
   const io::Frame& frame = contents.frames.front();

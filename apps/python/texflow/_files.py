@@ -59,7 +59,8 @@ def decode(
 ) -> NDArray[Any]:
     """The first frame, upright, at the file's depth: grey as HW, and all else as HWC, with RGB in that order.
 
-    Further bands follow the colours and alpha. What else the pixels lose is a `TexflowWarning`.
+    Further bands follow the colours and alpha. One that lands where `encode` takes alpha is a `TexflowWarning`, and so
+    is whatever the pixels lose.
 
     srgb: converts from the file's colour space, since an array carries none.
     max_pixels: a larger image is refused before its pixels are allocated.
