@@ -34,7 +34,7 @@ struct StageDeclaration {
   std::vector<KeyDeclaration> keys;
   std::any defaults;
   std::function<Filter(const std::any& options)> make;
-  /// Whether a spatial stage leaves a flat image as it is. One that does not must keep off alpha. Null means yes.
+  /// Whether it may be given alpha like any channel, since it leaves a flat image as it is. Null means yes.
   std::function<bool(const std::any& options)> keeps_flat;
   /// Whether a spatial stage is a mean with no negative weight, which can pass over holes. Null means no.
   std::function<bool(const std::any& options)> averages;
@@ -48,6 +48,8 @@ struct StageDeclaration {
   std::function<bool(const std::any& options)> rescales;
   /// Whether it makes a mask from the colours, in which alpha must have no say. Null means no.
   std::function<bool(const std::any& options)> tests_colours;
+  /// Whether it lays something over the image by that image's alpha. Null means no.
+  std::function<bool(const std::any& options)> composites;
   /// Where a stage that moves pixels takes them. Null, or nothing, means that it is not affine.
   std::function<std::optional<Mapping>(const std::any& options, Size from, Size to)> mapping;
   /// Turns the options into those for a label image. Null leaves them.
@@ -148,6 +150,7 @@ class Declare {
   Declare& channels_apart(Test test = always) { return set(stage_.channels_apart, test); }
   Declare& measures(Test test = always) { return set(stage_.measures, test); }
   Declare& tests_colours(Test test) { return set(stage_.tests_colours, test); }
+  Declare& composites(Test test = always) { return set(stage_.composites, test); }
   Declare& rescales(Test test = always) { return set(stage_.rescales, test); }
 
   /// For a stage of unknown role that leaves every point in its place.

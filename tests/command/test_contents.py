@@ -149,6 +149,21 @@ class Values(CommandTest):
         self.assert_close("out.png", Image.new("RGBA", (4, 4), (200, 90, 30, 0)), 0)
         self.assertIn("color to=rgb", self.texflow("run", "in.png", "-o", "out.jpg", "--no-alpha", status=1))
 
+    def test_an_overlay_does_not_take_data_for_alpha(self):
+        self.put("logo.png", Image.new("RGBA", (8, 8), (100, 100, 100, 51)))
+        for mode, under, expected in [("RGBA", (200, 100, 0, 7), (180, 100, 20, 7)), ("LA", (200, 7), (180, 7))]:
+            self.put(f"{mode}.png", Image.new(mode, (8, 8), under))
+            self.texflow("run", f"{mode}.png", "-o", f"{mode}-out.png", "-p", "overlay file=logo.png", "--no-alpha")
+            self.assert_close(f"{mode}-out.png", Image.new(mode, (8, 8), expected), 0)
+
+    def test_a_signed_or_float_result_keeps_its_transparency(self):
+        self.put("in.png", Image.fromarray(np.uint8([[[0, 0, 0, 255], [9, 9, 9, 128], [20, 20, 20, 0]]])))
+        for i, pipeline in enumerate(["sobel dx=1", "sobel dx=1 to=f32", "convert to=f32", "abs to=f32"]):
+            self.texflow("run", "in.png", "-p", pipeline, "-o", f"{i}.png")
+            self.assertEqual(pixels(f"{i}.png")[0, :, 3].tolist(), [255, 128, 0], pipeline)
+        self.texflow("run", "in.png", "-p", "color to=rgb | convert to=f32 | color to=rgba", "-o", "opaque.png")
+        self.assertEqual(pixels("opaque.png")[0, :, 3].tolist(), [255, 255, 255])
+
     def test_lossy_webp_keeps_the_colours_under_data(self):
         stripes = np.zeros((32, 32, 4), np.uint8)
         stripes[:, 16:, :3] = 200

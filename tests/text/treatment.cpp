@@ -52,6 +52,19 @@ TEST_CASE("a range for the colours does not test alpha") {
   CHECK(mask("low=10 high=200", Alpha::data) == Row8{0, 0});
 }
 
+TEST_CASE("abs leaves a picture's alpha alone, but for a change of depth") {
+  const auto result = [](const char* pipeline, Alpha alpha = Alpha::weighs) {
+    return filter_row<std::uint8_t>(pipeline, Row8{200, 255, 40, 100}, Format::u8x2, {.alpha = alpha});
+  };
+  CHECK(result("abs scale=0.5") == Row8{100, 255, 20, 100});
+  CHECK(result("convert to=s16 | abs offset=-50 to=u8") == Row8{150, 255, 10, 100});
+  CHECK(result("laplacian delta=7 scale=0 to=f32 | abs to=u8") == Row8{7, 255, 7, 100});
+  CHECK(result("abs scale=0.2", Alpha::data) == Row8{40, 51, 8, 20});
+  CHECK(filter_row<std::uint16_t>("abs to=u16", Row8{9, 100}, Format::u8x2, {.alpha = Alpha::weighs}) ==
+        Row16{9, 25700});
+  CHECK(filter_row<int>("abs to=s32", Row8{9, 100}, Format::u8x2, {.alpha = Alpha::weighs}) == std::vector{9, 100});
+}
+
 TEST_CASE("a blur to another depth gives straight colours too") {
   CHECK(filter_row<std::uint16_t>("box size=3 to=u16", Row8{200, 51}, Format::u8x2, {.alpha = Alpha::weighs}) ==
         Row16{200, 51});

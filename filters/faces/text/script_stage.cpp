@@ -5,6 +5,7 @@
 
 #include "filters/catalog/spellings.hpp"
 #include "filters/catalog/words.hpp"
+#include "filters/common/pixel_stage.hpp"
 #include "filters/faces/text/numbers.hpp"
 #include "runtime/core/numbers.hpp"
 
@@ -96,6 +97,22 @@ bool only_moves(const ScriptStage& stage) {
 
 bool measures(const ScriptStage& stage) {
   return stage.declaration->measures && stage.declaration->measures(stage_options(stage, 1));
+}
+
+bool spares_alpha(const ScriptStage& stage) {
+  return stage.declaration->keeps_flat && !stage.declaration->keeps_flat(stage_options(stage, 1));
+}
+
+bool resets_scale(const ScriptStage& stage, Depth result) {
+  const auto& rescales = stage.declaration->rescales;
+  return result == Depth::u8 || result == Depth::u16 || (rescales && rescales(stage_options(stage, 1)));
+}
+
+double opaque_after(const ScriptStage& stage, Format input, Format result, double opaque) {
+  const Depth depth = depth_of(result);
+  const bool is_made_anew = common::has_alpha(input) ? spares_alpha(stage) && depth != depth_of(input)
+                                                     : common::has_alpha(result) && stage.declaration->name == "color";
+  return is_made_anew || resets_scale(stage, depth) ? full_scale(depth) : opaque;
 }
 
 bool treats_channels_apart(const ScriptStage& stage) {

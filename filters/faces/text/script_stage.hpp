@@ -41,4 +41,11 @@ bool only_moves(const ScriptStage& stage);
 bool treats_channels_apart(const ScriptStage& stage);
 bool measures(const ScriptStage& stage);
 
+/// Whether alpha that weighs goes round the stage, and only follows its change of depth.
+bool spares_alpha(const ScriptStage& stage);
+/// Whether its result is on its depth's own scale, whatever its input's was.
+bool resets_scale(const ScriptStage& stage, Depth result);
+/// The value of opaque alpha in the stage's result, given that in its input.
+double opaque_after(const ScriptStage& stage, Format input, Format result, double opaque);
+
 }  // namespace texflow::text

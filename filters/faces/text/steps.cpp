@@ -78,11 +78,20 @@ double Script::white_after(Format input, double white) const {
   for (const text::ScriptStage& stage : parsed_->stages) {
     node = node | text::stage_for(stage, depth_of(node.format()));
     const Depth depth = depth_of(node.format());
-    const auto& rescales = stage.declaration->rescales;
-    const bool is_unsigned = depth == Depth::u8 || depth == Depth::u16;
-    if (is_unsigned || (rescales && rescales(text::stage_options(stage, 1)))) white = full_scale(depth);
+    if (text::resets_scale(stage, depth)) white = full_scale(depth);
   }
   return white;
+}
+
+double Script::opaque_after(Format input, double white) const {
+  double opaque = white != 0 ? white : full_scale(depth_of(input));
+  Node node = Graph().input(input);
+  for (const text::ScriptStage& stage : parsed_->stages) {
+    const Format before = node.format();
+    node = node | text::stage_for(stage, depth_of(before));
+    opaque = text::opaque_after(stage, before, node.format(), opaque);
+  }
+  return opaque;
 }
 
 std::string Script::text() const { return text::to_text(*parsed_); }

@@ -79,23 +79,32 @@ Filter with_treated_border(const ScriptStage& stage, Format format, const Light*
   return declaration.make(options);
 }
 
-Node apply_stage(const ScriptStage& stage, const Node& node, Alpha meaning, const Light* light) {
+Node colours_of(const Node& image) {
+  return image | Channels({channels_of(image.format()) == 2 ? std::vector{0} : std::vector{0, 1, 2}});
+}
+
+// `opaque` is the value of opaque alpha in `node`.
+Node apply_stage(const ScriptStage& stage, const Node& node, Alpha meaning, const Light* light, double opaque) {
   const bool has_alpha = common::has_alpha(node.format());
+  const Depth depth = depth_of(node.format());
+  const auto has = [&](const auto& trait) { return trait && trait(stage_options(stage, 1)); };
+  if (has_alpha && meaning == Alpha::data && has(stage.declaration->composites)) {
+    const Node data = node | Channels({std::vector{channels_of(node.format()) - 1}});
+    return Merge({.images = 2})(colours_of(node) | repeated(stage, stage_for(stage, depth)), data);
+  }
   if (has_alpha && meaning == Alpha::data && stage.declaration->role == Role::colour) {
-    return node | repeated(stage, on_every_channel(stage, depth_of(node.format())));
+    return node | repeated(stage, on_every_channel(stage, depth));
   }
   const bool alpha = has_alpha && meaning == Alpha::weighs;
-  if (const auto& tests = stage.declaration->tests_colours; alpha && tests && tests(stage_options(stage, 1))) {
-    const Channels colours({channels_of(node.format()) == 2 ? std::vector{0} : std::vector{0, 1, 2}});
-    return node | colours | repeated(stage, stage_for(stage, depth_of(node.format())));
-  }
-  const auto& keeps_flat = stage.declaration->keeps_flat;
-  const bool keeps_alpha = alpha && keeps_flat && !keeps_flat(stage_options(stage, 1));
+  if (alpha && has(stage.declaration->tests_colours))
+    return colours_of(node) | repeated(stage, stage_for(stage, depth));
+  const bool keeps_alpha = alpha && spares_alpha(stage);
   // What is only moved keeps the colours that lie under transparency.
   const bool premultiplied = alpha && mixes_pixels(stage) && !keeps_alpha && !only_moves(stage);
   const Filter filter = repeated(stage, with_treated_border(stage, node.format(), light, alpha, premultiplied));
   const Node result = premultiplied ? pointwise::premultiplied(filter, {node}, true) : node | filter;
-  return keeps_alpha ? pointwise::with_alpha_of(result, node) : result;
+  if (!keeps_alpha) return result;
+  return pointwise::with_alpha_of(result, node, opaque_after(stage, node.format(), result.format(), opaque) / opaque);
 }
 
 Node apply_to_picture(const ParsedScript& script, const Treatment& treatment, Node node) {
@@ -111,6 +120,7 @@ Node apply_to_picture(const ParsedScript& script, const Treatment& treatment, No
     if (encoded) node = node | light.encoding(*encoded);
     encoded.reset();
   };
+  double opaque = full_scale(first);
   for (const ScriptStage& stage : script.stages) {
     const Depth depth = depth_of(node.format());
     if (!treatment.linear || !works_on_light(stage)) {
@@ -119,7 +129,9 @@ Node apply_to_picture(const ParsedScript& script, const Treatment& treatment, No
       encoded = depth;
       node = node | light.decoding();
     }
-    const Node result = apply_stage(stage, node, treatment.alpha, encoded ? &light : nullptr);
+    if (depth_of(node.format()) != depth) opaque = full_scale(depth_of(node.format()));
+    const Node result = apply_stage(stage, node, treatment.alpha, encoded ? &light : nullptr, opaque);
+    opaque = opaque_after(stage, node.format(), result.format(), opaque);
     node = holes ? holes->apply(stage, node, result) : result;
   }
   leave_linear();

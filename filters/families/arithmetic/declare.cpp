@@ -22,9 +22,11 @@ Declare<Operator> declare_operator(std::vector<StageDeclaration>& stages, const 
 
 void declare_arithmetic(std::vector<StageDeclaration>& stages) {
   Declare<Abs>(stages, "abs", Role::colour, "Takes the magnitude of value * scale + offset, as of a gradient.")
-      .key("scale", &Abs::Options::scale, "Multiplies every sample, alpha too.")
+      .key("scale", &Abs::Options::scale, "Multiplies every sample, but not the alpha of a file.")
       .key("offset", &Abs::Options::offset, "Added after scaling, in the result's own units.")
       .key("to", &Abs::Options::to, "The result's depth. Default: the input's.")
+      // 32-bit integers are numbers, of which none is opaque.
+      .keeps_flat_if([](const Abs::Options& options) { return options.to == Depth::s32; })
       .channels_apart()
       .example("abs scale=2 offset=-255")
       .reference("cv::convertScaleAbs, within 1 level; identical without scaling. A NaN stays NaN.");

@@ -18,6 +18,7 @@ void declare_overlay(std::vector<StageDeclaration>& stages) {
       .key("scale", &Options::scale, "Multiplies its size.")
       .key("share", &Options::share, "Instead of scale: its width as a share of the image's, such as 0.2.")
       .key("opacity", &Options::opacity, "From 0 to 1.")
+      .composites()
       .example("overlay file=docs/filters/source.png scale=0.35 margin=8 opacity=0.8")
       .reference(
           "the formulas of Pillow's bilinear resize and alpha_composite, within 1 level. A NaN under it stays NaN.");

@@ -40,9 +40,11 @@ Node pointwise::premultiplied(const Filter& filter, std::vector<Node> inputs, bo
   return result | alpha_filter("unpremultiply", embedded::unpremultiply, depth, depth_of(format));
 }
 
-Node pointwise::with_alpha_of(const Node& result, const Node& original) {
-  return common::add_pixel_stage("keep alpha", {result, original}, result.format(),
-                                 {.source = embedded::keep_alpha, .ports = {{.name = "result"}, {.name = "original"}}});
+Node pointwise::with_alpha_of(const Node& result, const Node& original, double factor) {
+  const auto write = [factor](kernel::Arguments& arguments) { arguments.set_float("factor", factor); };
+  return common::add_pixel_stage(
+      "keep alpha", {result, original}, result.format(),
+      {.source = embedded::keep_alpha, .ports = {{.name = "result"}, {.name = "original"}}, .arguments = write});
 }
 
 Premultiply::Premultiply(const Options& /*options*/) : Filter(alpha_filter("premultiply", embedded::premultiply)) {}

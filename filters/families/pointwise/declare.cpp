@@ -8,7 +8,7 @@ namespace texflow::text {
 void declare_pointwise(std::vector<StageDeclaration>& stages) {
   Declare<Convert>(stages, "convert", Role::colour, "Changes the depth: value * scale + offset, rounded and saturated.")
       .key("to", &Convert::Options::to, "The result's depth. Default: the input's.")
-      .key("scale", &Convert::Options::scale, "Multiplies every sample, alpha too.")
+      .key("scale", &Convert::Options::scale, "Multiplies every sample, alpha too. gain leaves alpha alone.")
       .key("offset", &Convert::Options::offset, "Added after scaling, in the result's own units.")
       .key("rescale", &Convert::Options::rescale, "First maps white to white: 255, 65535, 32767, or 1 for floats.")
       .channels_apart()

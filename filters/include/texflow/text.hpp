@@ -92,6 +92,8 @@ class TEXFLOW_API Script {
   /// The sample that is white in the result. A gradient keeps its source's scale, so after `sobel` on `u8` it is 255.
   /// `white` is the input's; 0 means its depth's own.
   [[nodiscard]] double white_after(Format input, double white = 0) const;
+  /// Likewise the alpha that is opaque, under `Alpha::weighs`. Where `sobel` changes the depth, it is that depth's own.
+  [[nodiscard]] double opaque_after(Format input, double white = 0) const;
 
   /// The stages on one line, without comments, includes or spare blanks.
   [[nodiscard]] std::string text() const;

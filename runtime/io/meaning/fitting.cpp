@@ -87,11 +87,11 @@ void fit_to_jpeg_compression(Frame& frame, const EncodeOptions& options) {
   frame.stored = {};
 }
 
-bool is_opaque(const Image& image, double white) {
+bool is_opaque(const Image& image, double opaque) {
   const std::size_t channels = channels_of(image.format());
   std::vector<float> row;
   for (int y = 0; y < image.size().height; ++y) {
-    read_unit_row(image, y, row, white);
+    read_unit_row(image, y, row, opaque);
     for (std::size_t i = channels - 1; i < row.size(); i += channels) {
       if (row[i] < 1) return false;
     }
@@ -204,11 +204,12 @@ void fit_samples(Frame& frame, const EncodeOptions& options, bool animated, Clip
     const bool to_tiff = options.format == FileFormat::tiff;
     if (is_tone_mapped(frame, facts_of(options.format))) convert_to_srgb(frame);
     const double white = to_tiff ? 0 : stated_white(frame);
+    const double opaque = white != 0 && frame.opaque != 0 ? frame.opaque : white;
     if (!to_tiff && !is_unsigned(frame.format)) clipping.add(frame, format);
-    if (has_alpha(frame.format) && !has_alpha(format) && !is_opaque(frame.image, white)) {
+    if (has_alpha(frame.format) && !has_alpha(format) && !is_opaque(frame.image, opaque)) {
       lose(losses, Loss::Kind::depth, "its transparency");
     }
-    frame.image = adapt(frame.image, format, options.background, white);
+    frame.image = adapt(frame.image, format, options.background, white, opaque);
     for (Image& band : frame.bands) band = adapt(band, make_format(depth_of(format), 1));
     frame.format = format;
     if (!to_tiff) frame.no_data.reset();

@@ -92,8 +92,10 @@ void orient(const Image& stored, int orientation, Image& upright) {
   }
 }
 
-Image adapt(const Image& image, Format format, Colour background, double white) {
-  if (image.format() == format && white == 0) return image;
+Image adapt(const Image& image, Format format, Colour background, double white, double opaque) {
+  if (image.format() == format && white == 0 && opaque == 0) return image;
+  const double divisor = white != 0 ? white : full_scale(depth_of(image.format()));
+  const double alpha_factor = opaque != 0 ? divisor / opaque : 1;
   const std::size_t from_colours = colour_channels(image.format());
   const std::size_t to_colours = colour_channels(format);
   require(to_colours >= from_colours, "{} cannot hold the colours of {}", to_string(format), to_string(image.format()));
@@ -111,7 +113,7 @@ Image adapt(const Image& image, Format format, Colour background, double white) 
     for (std::size_t x = 0; x < width; ++x) {
       const float* in = &from[x * from_channels];
       float* out = &to[x * to_channels];
-      const float alpha = from_channels > from_colours ? in[from_colours] : 1;
+      const float alpha = from_channels > from_colours ? static_cast<float>(in[from_colours] * alpha_factor) : 1;
       const float cover = to_channels > to_colours ? 1 : std::clamp(alpha, 0.0F, 1.0F);
       for (std::size_t c = 0; c < to_colours; ++c)
         out[c] = in[from_colours == 1 ? 0 : c] * cover + under[c] * (1 - cover);

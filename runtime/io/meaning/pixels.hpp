@@ -48,8 +48,8 @@ void read_unit_row(const Image& image, int y, std::vector<float>& samples, doubl
 void write_unit_row(const std::vector<float>& samples, Image& image, int y);
 
 /// The image in another format: white stays white, grey becomes RGB, and alpha is flattened onto `background`. Colour
-/// never becomes grey. Shares the pixels if nothing changes.
-Image adapt(const Image& image, Format format, Colour background = {}, double white = 0);
+/// never becomes grey. Shares the pixels if nothing changes. `white` and `opaque` are as in a `Frame`.
+Image adapt(const Image& image, Format format, Colour background = {}, double white = 0, double opaque = 0);
 
 /// The image with a band of its depth as one more channel.
 Image with_last_channel(const Image& image, const Image& band);

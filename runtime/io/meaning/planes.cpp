@@ -63,7 +63,8 @@ Frame without_labels(const Frame& frame) {
           .palette = frame.palette,
           .white_is_zero = frame.white_is_zero,
           .no_data = frame.no_data,
-          .white = frame.white};
+          .white = frame.white,
+          .opaque = frame.opaque};
 }
 
 }  // namespace texflow::io

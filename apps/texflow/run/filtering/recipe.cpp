@@ -183,7 +183,9 @@ void Recipe::describe_values(io::Contents& contents, io::Frame& frame, const Sta
     frame.stored.bits = 0;
   }
   if (frame.no_data) frame.no_data = no_data_at(*frame.no_data, depth_of(input), depth);
-  frame.white = depth == Depth::u8 || depth == Depth::u16 ? 0 : output_.script.white_after(input, frame.white);
+  const bool is_unsigned = depth == Depth::u8 || depth == Depth::u16;
+  frame.opaque = is_unsigned || options_.no_alpha ? 0 : output_.script.opaque_after(input, frame.white);
+  frame.white = is_unsigned ? 0 : output_.script.white_after(input, frame.white);
   relabel(output_.script, contents, frame.colour);
 }
 

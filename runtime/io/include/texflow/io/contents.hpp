@@ -70,6 +70,7 @@ struct Frame {
   /// The sample that is white, for writing signed or float pixels to a format that has neither; 0 means the depth's
   /// own. After a Sobel filter of 8-bit pixels it is 255, and the file then has 8 bits.
   double white = 0;
+  double opaque = 0;  ///< Likewise the alpha that is opaque; 0 means that it equals white.
 
   ColourSpace colour;
   Metadata metadata;
