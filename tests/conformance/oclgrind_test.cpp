@@ -1,7 +1,5 @@
 // Runs the OpenCL kernels in Oclgrind, which reports stray accesses and races. It manages a few thousand pixels a
 // second, so these tests choose few runs. They run only when named: see docs/testing.md.
-#include <sched.h>
-
 #include <algorithm>
 #include <iostream>
 #include <set>
@@ -11,50 +9,10 @@
 #include "runtime/core/numbers.hpp"
 #include "tests/support/conformance/runs.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/oclgrind.hpp"
 
 namespace texflow::test::simulation {
 namespace {
-
-/// Oclgrind calls itself a GPU. Posing as a CPU, it gets the other variants.
-Device open_oclgrind(DeviceKind kind) {
-  const auto context = backend::opencl::open_device(0);
-  auto& info = const_cast<DeviceInfo&>(context->abilities().info);
-  info.kind = kind;
-  if (kind == DeviceKind::cpu) info.id += " as a CPU";
-  return Internals::device(context);
-}
-
-void set_up_oclgrind() {
-  setenv("OCLGRIND_DATA_RACES", "1", 1);
-  setenv("OCLGRIND_CHECK_API", "1", 1);
-  setenv("OCLGRIND_LOCAL_MEM_SIZE", "65536", 1);
-  setenv("OCLGRIND_MAX_ERRORS", "100000000", 1);
-  // It cannot be called from two threads, and on one core there is only one.
-  cpu_set_t core;
-  CPU_ZERO(&core);
-  CPU_SET(sched_getcpu(), &core);
-  REQUIRE(sched_setaffinity(0, sizeof core, &core) == 0);
-}
-
-/// Oclgrind's findings change no status: it only prints them. This keeps the start of what it prints.
-class Findings : private std::streambuf {
- public:
-  Findings() : usual_(std::cerr.rdbuf(this)) {}
-  ~Findings() override { std::cerr.rdbuf(usual_); }
-  Findings(const Findings&) = delete;
-  Findings& operator=(const Findings&) = delete;
-
-  [[nodiscard]] const std::string& text() const { return text_; }
-
- private:
-  int overflow(int letter) override {
-    if (text_.size() < 1500 && (letter != '\n' || !text_.empty())) text_ += static_cast<char>(letter);
-    return letter;
-  }
-
-  std::streambuf* usual_;
-  std::string text_;
-};
 
 /// How much of a run is simulated.
 enum class Extent {
@@ -150,8 +108,6 @@ void simulate_goals(const std::vector<DeviceKind>& kinds, GoalsOf goals_of) {
     check_runs({run}, simulate);
   }
 }
-
-constexpr const char* not_simulated = "it must be started by oclgrind";
 
 TEST_CASE("A dropped barrier shows in Oclgrind's findings", "[.][oclgrind][oclgrind-tiles]") {
   if (!is_simulated()) SKIP_TEST(not_simulated);

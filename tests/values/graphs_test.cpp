@@ -4,71 +4,15 @@
 #include "runtime/backend/cuda/compiler.hpp"
 #include "tests/batches/items.hpp"
 #include "tests/support/described_device.hpp"
-#include "tests/values/cases.hpp"
+#include "tests/values/everything.hpp"
 
 namespace texflow::test::values {
 namespace {
 
-const Reduce reddest({.source = "Pixel stage(Pixel a, Pixel b) { return a.x > b.x ? a : b; }"});
-
-/// A grey image in, and something of every kernel out. `all` adds what a CPU device is spared.
-Graph everything(bool all) {
-  Graph graph;
-  const Node grey = graph.input(Format::u8x1);
-  const Node floats = grey | Convert({.to = Depth::f32, .scale = 0.37});
-  const Node mask = grey | Threshold({.method = Threshold::Method::otsu});
-  const ComponentStats found = component_stats(mask, 64);
-  for (const Node& node : {floats | MeanStdDev(), grey | Clahe(), found.boxes}) graph.output(node);
-  if (!all) return graph;
-  const Node colours = Merge()({grey, mask, grey});
-  for (const Node& node : {found.labels,
-                           found.count,
-                           found.centroids,
-                           grey | Canny(),
-                           colours | Canny({.size = 7, .l2 = true}),
-                           Canny({.gradients = true})(grey | Sobel({.dx = 1}), grey | Sobel({.dy = 1})),
-                           mask | Distance(),
-                           grey | Integral(),
-                           floats | Integral(),
-                           colours | Equalize(),
-                           colours | AutoContrast(),
-                           floats | Stretch(),
-                           colours | Sum(),
-                           MeanStdDev({true})(grey, mask),
-                           floats | Norm({Norm::Kind::infinity}),
-                           grey | CountNonZero(),
-                           floats | reddest,
-                           floats | Histogram({{{50, 0, 90}}}),
-                           grey | ThresholdLevel({Threshold::Method::triangle}),
-                           grey | Convert({.to = Depth::u16, .rescale = true}) | Clahe({.tiles = {2, 2}})}) {
-    graph.output(node);
-  }
-  return graph;
-}
-
 TEST_CASE("Each item of a batch has its own values, with the bits that it has alone", "[values]") {
   for (const Device& device : devices()) {
     const Pipeline pipeline = everything(is_full_run() || device.info().kind != DeviceKind::cpu).compile(device);
-    Arena arena(device, {1100, 1000}, Format::u8x1);
-    std::vector<std::vector<cv::Mat>> alone;
-    std::vector<std::vector<cv::Mat>> together;
-    Batch batch;
-    for (const Size size : sizes) {
-      const cv::Mat image = scene(size, Format::u8x1, batch.size());
-      alone.push_back(outputs_of(pipeline, {image}));
-      std::vector<View> outputs;
-      together.emplace_back();
-      for (const cv::Mat& like : alone.back())
-        outputs.push_back(view_of(together.back().emplace_back(like.size(), like.type())));
-      batch.add(arena.take(image), outputs);
-    }
-    pipeline.runner().run(batch);
-    for (std::size_t item = 0; item < alone.size(); ++item) {
-      for (std::size_t output = 0; output < alone[item].size(); ++output) {
-        CAPTURE(item, output);
-        CHECK(std::equal(alone[item][output].datastart, alone[item][output].dataend, together[item][output].datastart));
-      }
-    }
+    check_batch_against_items(pipeline, sizes);
   }
 }
 
