@@ -38,7 +38,7 @@ inline void set_up_oclgrind() {
 /// Oclgrind's findings change no status: it only prints them. This keeps the start of what it prints.
 class Findings : private std::streambuf {
  public:
-  Findings() : usual_(std::cerr.rdbuf(this)) {}
+  explicit Findings(std::size_t longest = 1500) : longest_(longest), usual_(std::cerr.rdbuf(this)) {}
   ~Findings() override { std::cerr.rdbuf(usual_); }
   Findings(const Findings&) = delete;
   Findings& operator=(const Findings&) = delete;
@@ -47,10 +47,11 @@ class Findings : private std::streambuf {
 
  private:
   int overflow(int letter) override {
-    if (text_.size() < 1500 && (letter != '\n' || !text_.empty())) text_ += static_cast<char>(letter);
+    if (text_.size() < longest_ && (letter != '\n' || !text_.empty())) text_ += static_cast<char>(letter);
     return letter;
   }
 
+  std::size_t longest_;
   std::streambuf* usual_;
   std::string text_;
 };
