@@ -118,13 +118,13 @@ fetch_content_builds_only_libraries() {
   test ! -e fetched/_deps/texflow-build/tests
 }
 
-# Whatever is exported is a function or a member of a class that an installed header marks for export, or the `log`
-# that our libraries share.
+# Whatever is exported is a function or a member of a class that an installed header marks for export, or one of
+# the three names that our libraries share.
 only_the_api_is_exported() {
   local name
   find shared -name '*.so' -exec nm -DC --defined-only {} + | grep -E '^[0-9a-f]+ [^A]' >symbols
   if grep -v ' texflow::' symbols; then return 1; fi
-  grep -oP '^[^:]* texflow::(ocv::)?\K\w+' symbols | grep -vx log | sort -u >names
+  grep -oP '^[^:]* texflow::(ocv::|io::|text::)?\K\w+' symbols | grep -vxE 'log|calls|CorePool' | sort -u >names
   while read -r name; do grep -rqE "TEXFLOW_API.*\b$name\b" shared/include || echo "$name"; done <names >private
   if grep . private; then return 1; fi
 }
