@@ -21,7 +21,7 @@ struct ValueContext {
 
 /// Specialise for an enum, with its enumerators' names in order, separated by `|`.
 template <class Enum>
-inline constexpr std::string_view enum_names{};
+[[gnu::visibility("hidden")]] inline constexpr std::string_view enum_names{};  // GCC would export specialisations.
 template <>
 inline constexpr std::string_view enum_names<Border> = "reflect101|reflect|replicate|wrap|constant";
 template <>

@@ -3,6 +3,7 @@
 #include <texflow/devices.hpp>
 #include <texflow/io/gpu_jpeg.hpp>
 
+#include "runtime/core/errors.hpp"
 #include "runtime/io/gpu/nvjpeg.hpp"
 
 namespace texflow::io {
