@@ -76,6 +76,8 @@ class NothingLost(CommandTest):
         self.put("plain.png")
         plain, inflated = (os.wait4(self.start("run", name, "-o", "out", "--dry-run").pid, 0) for name in ["plain.png", "texts.png"])
         self.assertEqual((plain[1], inflated[1]), (0, 0))
+        if "ASAN_OPTIONS" in os.environ or "TSAN_OPTIONS" in os.environ:
+            self.skipTest("a sanitizer keeps freed memory")
         self.assertLess(inflated[2].ru_maxrss - plain[2].ru_maxrss, 300_000, "in KiB, of 1.4 GB")
 
     def test_sources_are_replaced_only_on_request_and_only_by_whole_files(self):
