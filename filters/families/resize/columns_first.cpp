@@ -145,10 +145,13 @@ std::vector<kernel::Variant> columns_first_variants(const Axes& axes, const kern
   while (cuts.width > 0 && !groups_fit(axes.x, cuts)) cuts.width -= unit;
   if (cuts.width == 0) return {};
   std::vector all{columns_first(axes, cuts, span, 1), columns_first(axes, cuts, span, 2)};
-  // Packed pixels load a tap for each sample, which a second pair repays if enough groups remain to fill the device.
+  // A second pair repays loading many taps, such as one for each packed sample, if enough groups remain to fill the
+  // device.
   const Size groups{divide_up(axes.x.target * cuts.channels, cuts.width), divide_up(axes.y.target, all[1].block.rows)};
   const bool fills = pixel_count(groups) >= std::uint64_t{8} * situation.device.compute_units;
-  if (cuts.channels == 3 && fills && (cuts.lines <= 4 || !situation.output.plain)) std::swap(all[0], all[1]);
+  const bool repays =
+      cuts.channels == 3 ? cuts.lines <= 4 || !situation.output.plain : cuts.channels == 4 && cuts.taps == 4;
+  if (fills && repays) std::swap(all[0], all[1]);
   return all;
 }
 
