@@ -52,6 +52,14 @@ TEST_CASE("a range for the colours does not test alpha") {
   CHECK(mask("low=10 high=200", Alpha::data) == Row8{0, 0});
 }
 
+TEST_CASE("A gradient that is converted back keeps its transparency") {
+  for (const std::string to : {"f32", "s16"}) {
+    const std::string pipeline = "laplacian delta=7 scale=0 to=" + to + " | convert to=u8 scale=2";
+    CHECK(filter_row<std::uint8_t>(pipeline.c_str(), Row8{200, 255, 40, 100}, Format::u8x2, {.alpha = Alpha::weighs}) ==
+          Row8{14, 255, 14, 100});
+  }
+}
+
 TEST_CASE("abs leaves a picture's alpha alone, but for a change of depth") {
   const auto result = [](const char* pipeline, Alpha alpha = Alpha::weighs) {
     return filter_row<std::uint8_t>(pipeline, Row8{200, 255, 40, 100}, Format::u8x2, {.alpha = alpha});

@@ -83,8 +83,13 @@ Node colours_of(const Node& image) {
   return image | Channels({channels_of(image.format()) == 2 ? std::vector{0} : std::vector{0, 1, 2}});
 }
 
-// `opaque` is the value of opaque alpha in `node`.
-Node apply_stage(const ScriptStage& stage, const Node& node, Alpha meaning, const Light* light, double opaque) {
+// The values of white and of opaque alpha. They differ after a stage such as `sobel` has changed the depth.
+struct Scales {
+  double white;
+  double opaque;
+};
+
+Node apply_stage(const ScriptStage& stage, const Node& node, Alpha meaning, const Light* light, Scales scales) {
   const bool has_alpha = common::has_alpha(node.format());
   const Depth depth = depth_of(node.format());
   const auto has = [&](const auto& trait) { return trait && trait(stage_options(stage, 1)); };
@@ -103,8 +108,13 @@ Node apply_stage(const ScriptStage& stage, const Node& node, Alpha meaning, cons
   const bool premultiplied = alpha && mixes_pixels(stage) && !keeps_alpha && !only_moves(stage);
   const Filter filter = repeated(stage, with_treated_border(stage, node.format(), light, alpha, premultiplied));
   const Node result = premultiplied ? pointwise::premultiplied(filter, {node}, true) : node | filter;
-  if (!keeps_alpha) return result;
-  return pointwise::with_alpha_of(result, node, opaque_after(stage, node.format(), result.format(), opaque) / opaque);
+  // A conversion that suits the colours' scale would spoil an alpha that has another.
+  const bool converts = stage.declaration->role == Role::colour && depth != Depth::s32 &&
+                        depth_of(result.format()) != depth && depth_of(result.format()) != Depth::s32 &&
+                        channels_of(result.format()) == channels_of(node.format());
+  if (!keeps_alpha && !(alpha && converts && scales.opaque != scales.white)) return result;
+  const double opaque = opaque_after(stage, node.format(), result.format(), scales.opaque);
+  return pointwise::with_alpha_of(result, node, opaque / scales.opaque);
 }
 
 Node apply_to_picture(const ParsedScript& script, const Treatment& treatment, Node node) {
@@ -120,7 +130,7 @@ Node apply_to_picture(const ParsedScript& script, const Treatment& treatment, No
     if (encoded) node = node | light.encoding(*encoded);
     encoded.reset();
   };
-  double opaque = full_scale(first);
+  Scales scales{full_scale(first), full_scale(first)};
   for (const ScriptStage& stage : script.stages) {
     const Depth depth = depth_of(node.format());
     if (!treatment.linear || !works_on_light(stage)) {
@@ -129,9 +139,10 @@ Node apply_to_picture(const ParsedScript& script, const Treatment& treatment, No
       encoded = depth;
       node = node | light.decoding();
     }
-    if (depth_of(node.format()) != depth) opaque = full_scale(depth_of(node.format()));
-    const Node result = apply_stage(stage, node, treatment.alpha, encoded ? &light : nullptr, opaque);
-    opaque = opaque_after(stage, node.format(), result.format(), opaque);
+    if (depth_of(node.format()) != depth) scales.white = scales.opaque = full_scale(depth_of(node.format()));
+    const Node result = apply_stage(stage, node, treatment.alpha, encoded ? &light : nullptr, scales);
+    scales.opaque = opaque_after(stage, node.format(), result.format(), scales.opaque);
+    if (resets_scale(stage, depth_of(result.format()))) scales.white = full_scale(depth_of(result.format()));
     node = holes ? holes->apply(stage, node, result) : result;
   }
   leave_linear();

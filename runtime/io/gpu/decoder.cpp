@@ -14,9 +14,9 @@ class NvjpegDecoder final : public GpuJpegDecoder {
   explicit NvjpegDecoder(const Device& device)
       : context_(device), handle_(context_.create_handle(NVJPEG_BACKEND_HARDWARE)), hardware_(handle_ != nullptr) {
     if (!hardware_) handle_ = context_.create_handle(NVJPEG_BACKEND_GPU_HYBRID);
-    // It takes as long as all the rest, and files should not be waiting for it.
+    // For the engines it takes as long as all the rest, and files should not be waiting for it.
     const NvjpegContext::Current current(context_);
-    batches_.give_back(new_batch_state());
+    if (hardware_) batches_.give_back(new_batch_state());
   }
 
   [[nodiscard]] bool hardware() const override { return hardware_; }
