@@ -155,9 +155,10 @@ void GpuRoute::decode_batches() {
     Jobs jobs = gather();
     if (jobs.empty()) return;
     // Refused files hold the slab too, or any number of them could pile up, open, before the finishing threads.
-    const auto refused = std::ranges::stable_partition(jobs, [&](const auto& job) { return decoder_takes(*job); });
-    for (auto& job : refused) decoded_.push({std::move(job), std::nullopt, slab});
-    jobs.erase(refused.begin(), refused.end());
+    const auto refused =
+        std::stable_partition(jobs.begin(), jobs.end(), [&](const auto& job) { return decoder_takes(*job); });
+    for (auto job = refused; job != jobs.end(); ++job) decoded_.push({std::move(*job), std::nullopt, slab});
+    jobs.erase(refused, jobs.end());
     const auto results = interrupted() || jobs.empty() ? std::vector<io::GpuDecodeJob>() : decode(jobs, *slab, stream);
     for (std::size_t i = 0; i < jobs.size(); ++i) {
       DecodedJob decoded{std::move(jobs[i])};
