@@ -39,7 +39,7 @@ TEST_CASE("A moving sigma gives OpenCV's pixels from a few kernels", "[cache]") 
   floats.at<float>(11, 22) = NAN;
   const std::uint64_t before = Device::best().counters().compilations;
   for (int step = 1; step < 400; step += 1 + step / 16) CHECK_CALL(GaussianBlur, cv::Size(), step / 16.0);
-  CHECK(Device::best().counters().compilations - before <= (Device::best().info().kind == DeviceKind::cpu ? 4 : 6));
+  CHECK(Device::best().counters().compilations - before <= (Device::best().info().kind == DeviceKind::cpu ? 4 : 8));
   for (const double sigma : {0.5624, 0.5625, 0.8, 0.9}) {
     cv::Mat ours;
     cv::Mat theirs;

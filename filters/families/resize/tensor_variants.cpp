@@ -206,7 +206,8 @@ std::vector<kernel::Variant> tensor_variants(const Axes& axes, const kernel::Sit
   // two levels. Among few sums, that may be more samples than the tolerance allows.
   constexpr int fewest_sums = 4096;
   const bool spreads_roundings = axes.y.opencv == 0 && axes.y.target > axes.y.source;
-  if (spreads_roundings && axes.y.source * axes.x.target < fewest_sums) return {};
+  const bool keeps_roundings = copies_axis(&axes.y);
+  if ((spreads_roundings || keeps_roundings) && axes.y.source * axes.x.target < fewest_sums) return {};
 
   const auto x = std::make_shared<const BandedAxis>(axes.x, input.channels(), 32, 32, 8);
   const auto y = std::make_shared<const BandedAxis>(axes.y, 1, 16, 16, 1);

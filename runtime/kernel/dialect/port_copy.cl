@@ -12,6 +12,7 @@ FUNCTION void $copy(CONTEXT_PARAMS, int s, int y, SHARED uint* to) {
 }
 
 // Loads a span that a whole one follows in its row. Where rows start at any byte, it can then be cut out of three loads.
+// The first of those may begin up to 7 bytes before the row: inside the same aligned word, so it cannot fault.
 #define $CUTS (INLINE_PTX && $$FLAT && $$ALIGNMENT < 4 && SAMPLE_BYTES($$DEPTH) < 4 && $WORDS == 4)
 
 FUNCTION void $load_inner(CONTEXT_PARAMS, int s, int y, uint* words) {
