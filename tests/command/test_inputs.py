@@ -5,6 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
+from PIL import Image
 from support import HALF, PROGRAM, PROJECT, CommandTest, load, manifest, names
 
 
@@ -64,6 +65,14 @@ class Inputs(CommandTest):
             self.texflow("run", "beside", "-o", "beside", "--suffix", "_s", "--overwrite")
         self.assertEqual(names("in"), ["a.png", "out/a.png"])
         self.assertEqual(names("beside"), ["a.png", "a_s.png"])
+
+    def test_inputs_after_an_earlier_output_keep_their_own_pixels(self):
+        for level, name in enumerate("abc"):
+            self.put(f"in/{name}.png", Image.new("L", (8, 8), 10 * level))
+        for bias in [1, 2]:
+            self.texflow("run", "in", "-o", "in", "--suffix", "_s", "--overwrite", "-p", f"gain bias={bias}")
+        self.assertEqual({name: Image.open(f"in/{name}").getpixel((0, 0)) for name in names("in")},
+                         {"a.png": 0, "a_s.png": 2, "b.png": 10, "b_s.png": 12, "c.png": 20, "c_s.png": 22})
 
     def test_inputs_that_would_share_an_output_fail_alone(self):
         for name in ["0.png", "a.png", "a.bmp", "a.jpg"]:

@@ -140,6 +140,7 @@ ExitStatus run_files(RunOptions options, const std::function<decltype(open_nvjpe
   check_manifest_path(options.manifest);
   keep_freed_memory(options);
   Inputs inputs = find_inputs(options);
+  drop_earlier_outputs(options, inputs);
   std::vector<const Input*> ours;
   bool others_have_images = false;
   for (const Input& input : inputs.all) {

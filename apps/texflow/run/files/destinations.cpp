@@ -24,21 +24,39 @@ bool ignores_case_beside(const fs::path& temporary) {
   return fs::exists(temporary.parent_path() / name, ignored);
 }
 
+fs::path folder_of(const OutputOptions& output) {
+  return resolved(output.is_file ? fs::absolute(output.path).parent_path() : output.path);
+}
+
 }  // namespace
+
+void drop_earlier_outputs(const RunOptions& options, Inputs& inputs) {
+  if (options.in_place) return;
+  History history;
+  for (const OutputOptions& output : options.outputs) {
+    const fs::path folder = folder_of(output);
+    if (std::ranges::none_of(options.inputs, [&](const fs::path& input) { return resolved(input) == folder; }))
+      continue;
+    std::unordered_set<std::uint64_t> names;
+    for (const Input& input : inputs.all) names.insert(hash_of(input.name));
+    std::erase_if(inputs.all, [&](const Input& input) {
+      const auto entry = history.entry_for(folder, input.name);
+      return entry && entry->input_name != entry->output_name && names.contains(entry->input_name) &&
+             stamp_of(input.path).value_or(Stamp{}).matches(entry->output);
+    });
+  }
+}
 
 Destinations::Destinations(const RunOptions& options, Inputs& inputs)
     : options_(options), inputs_(inputs), input_files_(inputs) {
   open_journals();
   if (options.in_place) return;
-  drop_earlier_outputs();
   namesakes_ = mark_shared_outputs(options, folders_, inputs);
 }
 
 void Destinations::open_journals() {
   for (const OutputOptions& output : options_.outputs) {
-    const fs::path folder = options_.in_place ? inputs_.common_folder
-                            : output.is_file  ? resolved(fs::absolute(output.path).parent_path())
-                                              : resolved(output.path);
+    const fs::path folder = options_.in_place ? inputs_.common_folder : folder_of(output);
     const std::size_t same = std::ranges::find(folders_, folder) - folders_.begin();
     std::shared_ptr<Journal> journal = same < journals_.size() ? journals_[same] : nullptr;
     // One named file leaves no journal beside it unasked, so that many such runs can share a folder.
@@ -54,21 +72,6 @@ void Destinations::open_journals() {
   // A file may have been moved here from a folder that had a run of its own.
   if (!options_.resume || !options_.in_place) return;
   for (const fs::path& folder : inputs_.folders_with_journals) history_.read(folder);
-}
-
-// With outputs beside their inputs, a second run would otherwise filter the first one's results.
-void Destinations::drop_earlier_outputs() {
-  for (const fs::path& folder : folders_) {
-    if (std::ranges::none_of(options_.inputs, [&](const fs::path& input) { return resolved(input) == folder; }))
-      continue;
-    std::unordered_set<std::uint64_t> names;
-    for (const Input& input : inputs_.all) names.insert(hash_of(input.name));
-    std::erase_if(inputs_.all, [&](const Input& input) {
-      const auto entry = history_.entry_for(folder, input.name);
-      return entry && entry->input_name != entry->output_name && names.contains(entry->input_name) &&
-             stamp_of(input.path).value_or(Stamp{}).matches(entry->output);
-    });
-  }
 }
 
 fs::path Destinations::journal_name(const Target& target) const {

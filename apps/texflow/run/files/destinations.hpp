@@ -24,11 +24,15 @@ struct Target {
   std::optional<Strips> strips{};  ///< If it is made in strips.
 };
 
+/// With outputs beside their inputs, a second run would otherwise filter the first one's results. This moves the inputs
+/// that stay, so nothing may point to them yet.
+void drop_earlier_outputs(const RunOptions& options, Inputs& inputs);
+
 /// Any thread may use it, once it is made.
 class Destinations {
  public:
-  /// Locks the journals, except in a dry run. Then it gives a `problem` to inputs that would share an output, and
-  /// removes those that an earlier run made from the others. `inputs` must outlive it.
+  /// Locks the journals, except in a dry run. Then it gives a `problem` to inputs that would share an output.
+  /// `inputs` must outlive it.
   Destinations(const RunOptions& options, Inputs& inputs);
 
   /// `recipe` is the fingerprint of how it would be made. The source must be loaded if it `needs_header`.
@@ -42,7 +46,6 @@ class Destinations {
   [[nodiscard]] fs::path journal_name(const Target& target) const;
 
   void open_journals();
-  void drop_earlier_outputs();
 
   const RunOptions& options_;
   Inputs& inputs_;
