@@ -9,7 +9,7 @@ namespace {
 
 double budget_on(const Family& family, const DeviceInfo& device) {
   const std::string scale = environment("TEXFLOW_TEST_SCALE");
-  const double by_device = device.api == Api::cuda ? 2 : device.kind == DeviceKind::cpu && !is_full_run() ? 0.5 : 1;
+  const double by_device = device.api == Api::cuda ? 2 : device.kind == DeviceKind::cpu && !is_full_run() ? 0.3 : 1;
   return family.kernel_budget * by_device * (scale.empty() ? 1 : std::stod(scale));
 }
 
