@@ -281,7 +281,7 @@ TEST_CASE("A matrix changes between runs without compiling", "[warp]") {
     // Half a pixel is a tie everywhere, and each goes to the even pixel.
     const cv::Mat ties = matrix_map(cv::Mat(cv::Matx23d(1, 0, -0.5, 0, 1, 3.5)), size_of(image));
     CHECK_SAME(run_with({1, 0, 0.5, 0, 1, -3.5}),
-               interpolated(to_double(image), ties, {nearest, Border::constant, {9}}));
+               interpolated(to_double(image), ties, {nearest, Border::constant, {9, 9, 9, 9}}));
     CHECK(cv::countNonZero(run_with({1, 2, 0, 2, 4, 0}) != 9) == 0);
     CHECK(device.counters().compilations == compilations);
   }
